@@ -99,7 +99,9 @@ type merger struct {
 func (m *merger) rename(r rename) {
 	from, to := r.from.name, r.to.name
 	source := m.draft.byName[from]
-	if m.delta.renameApplied(m.draft.spec, r) {
+	// An earlier rename may have taken away what looked like this one's result.
+	movedOn := m.draft.spec.has(to) && m.draft.byName[to] == nil
+	if !movedOn && m.delta.renameApplied(m.draft.spec, r) {
 		// A lookalike of FROM suggests a typo, unless the delta itself put it there.
 		if near := m.draft.nearMiss(from); source == nil && near != "" && near != to && !m.adds(near) {
 			m.missing(r.from, opRenamed)

@@ -119,11 +119,19 @@ func (p *parser) readRemovals(s *section) {
 		}
 		if ok {
 			p.record(&p.delta.removed, string(opRemoved), &entry{name: name, line: number})
-		} else if _, meant := cutLabel(strings.TrimLeft(item, "`*# "), "Requirement"); meant && !strings.HasPrefix(strings.TrimSpace(text), "#") {
-			// Headings are left to checkLookalikes.
+		} else if resemblesRemoval(text) {
 			p.warn(number, fmt.Sprintf("%s is not read as a removal", quoted(text)), entryRemedy(opRemoved))
 		}
 	})
+}
+
+// resemblesRemoval reports whether text names a requirement in a form that is
+// too loose to delete it on. Headings are left to checkLookalikes.
+func resemblesRemoval(text string) bool {
+	item, _ := cutListMarker(text)
+	_, labelled := cutLabel(strings.TrimLeft(item, "`*# "), "Requirement")
+	_, isHeading := lookalikeTitle(text)
+	return labelled && !isHeading
 }
 
 func (p *parser) readRenames(s *section) {
