@@ -1,0 +1,110 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Repo is one worktree of a repository, laid out as gitrepository-layout(5) says.
+type Repo struct {
+	Top       string // the worktree's top folder
+	Dir       string // this worktree's own Git folder
+	CommonDir string // the Git folder that all worktrees share
+}
+
+// Open returns the worktree whose top is exactly dir, or nil.
+func Open(dir string) *Repo {
+	gitDir := filepath.Join(dir, ".git")
+	info, err := os.Stat(gitDir)
+	if err != nil {
+		return nil
+	}
+	if !info.IsDir() {
+		gitDir = resolve(dir, strings.TrimPrefix(firstLine(gitDir), "gitdir: "))
+	}
+	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err != nil {
+		return nil
+	}
+	return &Repo{Top: dir, Dir: gitDir, CommonDir: resolve(gitDir, firstLine(filepath.Join(gitDir, "commondir")))}
+}
+
+// Branch returns the checked-out branch, born or not, or "" when HEAD is detached.
+func (r *Repo) Branch(ctx context.Context) string {
+	head := firstLine(filepath.Join(r.Dir, "HEAD"))
+	if head == "" || head == "ref: refs/heads/.invalid" { // a reftable repository keeps HEAD elsewhere
+		ref, _ := Run(ctx, r.Top, "symbolic-ref", "--quiet", "HEAD")
+		head = "ref: " + ref
+	}
+	if branch, attached := strings.CutPrefix(head, "ref: refs/heads/"); attached {
+		return branch
+	}
+	return ""
+}
+
+// Linked reports whether this is a worktree made by `git worktree add`.
+func (r *Repo) Linked() bool { return r.Dir != r.CommonDir }
+
+// MainTop returns the top of the main worktree, or "" in a bare repository.
+func (r *Repo) MainTop() string {
+	switch {
+	case !r.Linked():
+		return r.Top
+	case filepath.Base(r.CommonDir) == ".git":
+		return filepath.Dir(r.CommonDir)
+	}
+	return ""
+}
+
+// Prefix returns dir's path below the top, with a final slash, or "" at the top.
+func (r *Repo) Prefix(dir string) string {
+	rel, err := filepath.Rel(r.Top, dir)
+	if err != nil || rel == "." {
+		return ""
+	}
+	return filepath.ToSlash(rel) + "/"
+}
+
+// Merging reports whether a merge, rebase, cherry-pick or revert awaits resolution.
+func (r *Repo) Merging() bool {
+	for _, marker := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
+		if _, err := os.Stat(filepath.Join(r.Dir, marker)); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// WorktreeOf returns the top of the worktree that has branch checked out, or "".
+func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
+	out, err := Run(ctx, r.Top, "worktree", "list", "--porcelain")
+	top := ""
+	for line := range strings.SplitSeq(out, "\n") {
+		if path, ok := strings.CutPrefix(line, "worktree "); ok {
+			top = resolve(r.Top, path)
+		} else if line == "branch refs/heads/"+branch && Open(top) != nil {
+			return top, nil
+		}
+	}
+	return "", err
+}
+
+func firstLine(path string) string {
+	data, _ := os.ReadFile(path)
+	line, _, _ := strings.Cut(string(data), "\n")
+	return strings.TrimSuffix(line, "\r")
+}
+
+func resolve(base, path string) string {
+	if path == "" {
+		return base
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return filepath.Clean(path)
+}

@@ -1,0 +1,70 @@
+// Package shell reads POSIX shell command lines. It never runs one.
+package shell
+
+import (
+	"fmt"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Split returns the argv of a command line that needs no shell: one command,
+// with no operator, redirection, assignment or expansion.
+func Split(line string) ([]string, error) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil || len(file.Stmts) == 0 {
+		return nil, err
+	}
+	needsShell := fmt.Errorf("%q needs a shell, and comet runs none; list each command on its own, or put the line in a script", line)
+	stmt := file.Stmts[0]
+	call, simple := stmt.Cmd.(*syntax.CallExpr)
+	if len(file.Stmts) > 1 || !simple || len(call.Assigns) > 0 || len(stmt.Redirs) > 0 || stmt.Background || stmt.Negated {
+		return nil, needsShell
+	}
+	argv := make([]string, len(call.Args))
+	for i, word := range call.Args {
+		var literal bool
+		if argv[i], literal = unquote(word.Parts, false); !literal {
+			return nil, needsShell
+		}
+	}
+	return argv, nil
+}
+
+// unquote returns a word's value, unless that depends on an expansion.
+func unquote(parts []syntax.WordPart, quoted bool) (string, bool) {
+	var value strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			value.WriteString(unescape(part.Value, quoted))
+		case *syntax.SglQuoted:
+			if part.Dollar {
+				return "", false
+			}
+			value.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			inner, literal := unquote(part.Parts, true)
+			if !literal {
+				return "", false
+			}
+			value.WriteString(inner)
+		default:
+			return "", false
+		}
+	}
+	return value.String(), true
+}
+
+// unescape drops the backslashes that quote the next character. Between double
+// quotes they do so for only four characters.
+func unescape(s string, quoted bool) string {
+	var out strings.Builder
+	for i := 0; i < len(s); i++ {
+		if s[i] == '\\' && i+1 < len(s) && (!quoted || strings.IndexByte("$`\"\\", s[i+1]) >= 0) {
+			i++
+		}
+		out.WriteByte(s[i])
+	}
+	return out.String()
+}

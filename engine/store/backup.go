@@ -1,0 +1,133 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"modernc.org/sqlite"
+
+	"comet/engine/fault"
+	"comet/engine/project"
+	"comet/schema"
+)
+
+// Backup writes a consistent copy of the database to a new file, while others write.
+func (db *DB) Backup(ctx context.Context, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fault.New("FILE_EXISTS", "a backup never replaces a file").At(path, 0).Hint("Choose another name, or delete that file first.")
+	}
+	if err := schema.Copy(ctx, db.pool.DB, path); err != nil {
+		return fault.New("BACKUP_FAILED", "cannot write the backup: %v", err).At(path, 0).Hint("Check that its folder exists and has room, and run `comet doctor`.")
+	}
+	return nil
+}
+
+// Check returns what SQLite finds wrong with the file's structure and references.
+func (db *DB) Check(ctx context.Context) ([]string, error) {
+	return View(ctx, db, func(tx *Tx) ([]string, error) {
+		return All[string](tx, `SELECT integrity_check FROM pragma_integrity_check(20) WHERE integrity_check <> 'ok'
+			UNION ALL SELECT DISTINCT 'rows of ' || "table" || ' refer to missing rows of ' || parent FROM pragma_foreign_key_check`)
+	})
+}
+
+// Restore replaces the database's content with a backup's, and returns where
+// the previous content was saved. Open connections see it as one more commit.
+func Restore(ctx context.Context, p *project.Project, backup string) (previous string, err error) {
+	previous = fmt.Sprintf("%s.before-restore-%s", p.DBPath, time.Now().UTC().Format("20060102T150405.000"))
+	db, openErr := Open(ctx, p)
+	if openErr == nil {
+		defer db.Close()
+	} else if !fault.Is(openErr, "DATABASE_DAMAGED") {
+		return "", openErr
+	}
+	source := previous + ".incoming"
+	defer func() { _ = schema.Remove(source) }()
+	if err := prepareBackup(ctx, backup, source); err != nil {
+		return "", err
+	}
+	if openErr == nil {
+		if openErr = explain(p.DBPath, schema.Copy(ctx, db.pool.DB, previous)); openErr == nil {
+			return previous, explain(p.DBPath, overwrite(ctx, db.pool.DB, source))
+		}
+		if err := db.Close(); err != nil || !fault.Is(openErr, "DATABASE_DAMAGED") {
+			return "", errors.Join(openErr, err)
+		}
+	}
+	return previous, explain(p.DBPath, replaceDamaged(ctx, p.DBPath, previous, source))
+}
+
+// prepareBackup copies a sound backup to dest and upgrades it there, leaving the original as it is.
+func prepareBackup(ctx context.Context, backup, dest string) error {
+	original, err := sql.Open("sqlite", schema.URI(backup, "ro"))
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	var version, soundness = 0, ""
+	err = original.QueryRowContext(ctx, "SELECT user_version, integrity_check FROM pragma_user_version, pragma_integrity_check(1) WHERE (SELECT count(*) FROM goose_db_version, meta) >= 0").Scan(&version, &soundness)
+	if err == nil && soundness != "ok" {
+		err = errors.New(soundness)
+	}
+	switch {
+	case err != nil:
+		return fault.New("BACKUP_INVALID", "not a sound comet database: %v", err).At(backup, 0).Hint("Give a file written by `comet backup`. Nothing was changed.")
+	case version > schema.Version:
+		return explain(backup, &schema.NewerError{Found: version})
+	}
+	if err := schema.Copy(ctx, original, dest); err != nil {
+		return explain(dest, err)
+	}
+	upgraded := schema.Connect(dest)
+	defer upgraded.Close()
+	if err = schema.Upgrade(ctx, upgraded); err == nil {
+		// The file work in a backup belongs to a moment long past.
+		_, err = upgraded.ExecContext(ctx, "DELETE FROM intents")
+	}
+	return explain(dest, err)
+}
+
+// overwrite copies source into db with SQLite's backup API, under its ordinary write lock.
+func overwrite(ctx context.Context, db *sql.DB, source string) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Raw(func(raw any) error {
+		copying, err := raw.(interface {
+			NewRestore(string) (*sqlite.Backup, error)
+		}).NewRestore(schema.URI(source, "ro"))
+		if err != nil {
+			return err
+		}
+		_, err = copying.Step(-1)
+		return errors.Join(err, copying.Finish())
+	})
+}
+
+// replaceDamaged sets aside a file that SQLite cannot write into, once no comet process has it open.
+func replaceDamaged(ctx context.Context, path, previous, source string) error {
+	lock := inUseLock(path)
+	defer lock.Close()
+	wait, cancel := context.WithTimeout(ctx, schema.BusyTimeout)
+	defer cancel()
+	if _, err := lock.TryLockContext(wait, 20*time.Millisecond); err != nil {
+		return fault.New("DATABASE_BUSY", "the damaged database is open in another comet process").At(path, 0).
+			Hint("Stop the workbench and any other comet that is running, then restore again.")
+	}
+	for _, suffix := range []string{"-wal", ""} {
+		if err := os.Rename(path+suffix, previous+suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	fresh, err := schema.Open(ctx, path)
+	if err != nil {
+		return err
+	}
+	defer fresh.Close()
+	return overwrite(ctx, fresh, source)
+}

@@ -1,0 +1,148 @@
+// Package store is the project's database: transactions, the journal, and the
+// one mechanism that keeps files and rows in step.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/jmoiron/sqlx"
+
+	"comet/engine/files"
+	"comet/engine/project"
+	"comet/schema"
+)
+
+// DB is a project's open database.
+type DB struct {
+	// Now is read once for each transaction.
+	Now func() time.Time
+
+	pool    *sqlx.DB
+	project *project.Project
+	inUse   *flock.Flock
+}
+
+// Open opens the project's database, creating or upgrading it if needed.
+func Open(ctx context.Context, p *project.Project) (*DB, error) {
+	isNew := !p.HasDatabase()
+	pool, err := schema.Open(ctx, p.DBPath)
+	if err != nil {
+		return nil, explain(p.DBPath, err)
+	}
+	db := &DB{Now: time.Now, pool: sqlx.NewDb(pool, "sqlite"), project: p, inUse: inUseLock(p.DBPath)}
+	// Best effort, as a sandbox may forbid it: the lock only tells Restore that the file is open.
+	_, _ = db.inUse.TryRLock()
+	if isNew && db.Dir() == files.Dir(p.Root.Abs(".comet")) {
+		err = db.Write(ctx, func(tx *Tx) error {
+			return tx.CreateFile(p.Root, ".comet/.gitignore", []byte("*\n!config.yaml\n!check-policy.json\n"))
+		})
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func inUseLock(path string) *flock.Flock { return flock.New(path + ".lock") }
+
+// Close closes the database.
+func (db *DB) Close() error { return errors.Join(db.pool.Close(), db.inUse.Close()) }
+
+// Dir returns the folder of the database, which also holds logs and backups.
+func (db *DB) Dir() files.Dir { return files.Dir(filepath.Dir(db.project.DBPath)) }
+
+// Tx is one transaction. Its methods take no context: they end with the transaction's.
+type Tx struct {
+	Now time.Time
+
+	ctx    context.Context
+	tx     *sqlx.Tx
+	db     *DB
+	staged []*intent
+	tail   *Record // the journal's verified last record, once this transaction has appended
+}
+
+// Read runs fn on one snapshot. It takes the write lock only to finish file
+// work that a killed process left.
+func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
+	pending := false
+	err := db.transact(ctx, true, func(tx *Tx) (err error) {
+		if pending, err = tx.Exists("SELECT 1 FROM intents"); pending || err != nil {
+			return err
+		}
+		return fn(tx)
+	})
+	if !pending {
+		return err
+	}
+	// A reader that cannot finish the work still gets its answer. Writers and doctor report the cause.
+	_, _ = db.settle(ctx)
+	return db.transact(ctx, true, fn)
+}
+
+// Write runs fn under the write lock and commits, then does the file work that
+// fn staged. fn must not start a process or use the network.
+func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	for {
+		pending, staged := false, false
+		err := db.transact(ctx, false, func(tx *Tx) (err error) {
+			if pending, err = tx.Exists("SELECT 1 FROM intents"); pending || err != nil {
+				return err
+			}
+			if err := fn(tx); err != nil {
+				return err
+			}
+			staged = len(tx.staged) > 0
+			return tx.recordIntents()
+		})
+		if err != nil || !pending && !staged {
+			return err
+		}
+		conflicts, err := db.settle(ctx)
+		if err != nil {
+			return err
+		}
+		if staged {
+			return conflictError(conflicts)
+		}
+	}
+}
+
+// View is Read for a function that returns a value.
+func View[T any](ctx context.Context, db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.Read(ctx, func(tx *Tx) (err error) { result, err = fn(tx); return err })
+	return result, err
+}
+
+// Update is Write for a function that returns a value.
+func Update[T any](ctx context.Context, db *DB, fn func(*Tx) (T, error)) (result T, err error) {
+	err = db.Write(ctx, func(tx *Tx) (err error) { result, err = fn(tx); return err })
+	if err != nil {
+		var zero T
+		return zero, err
+	}
+	return result, nil
+}
+
+func (db *DB) transact(ctx context.Context, readOnly bool, fn func(*Tx) error) error {
+	inner, err := db.pool.BeginTxx(ctx, &sql.TxOptions{ReadOnly: readOnly})
+	if err != nil {
+		return explain(db.project.DBPath, err)
+	}
+	defer func() { _ = inner.Rollback() }()
+	if err = fn(&Tx{Now: db.Now(), ctx: ctx, tx: inner, db: db}); err == nil {
+		err = inner.Commit()
+	}
+	return explain(db.project.DBPath, err)
+}
+
+// Timestamp returns the transaction's time as it is stored.
+func (tx *Tx) Timestamp() string { return Timestamp(tx.Now) }
+
+// Timestamp writes t in UTC with a fixed width, so that text order is time order.
+func Timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }

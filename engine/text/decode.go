@@ -1,0 +1,88 @@
+package text
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"comet/engine/fault"
+)
+
+// JSON decodes one JSON value into v, refusing keys that v does not have.
+func JSON(name string, raw []byte, v any) error {
+	data, err := Decode(name, raw)
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	decoder.UseNumber()
+	if err := decoder.Decode(v); err != nil {
+		return invalidJSON(name, data, err)
+	}
+	end := int(decoder.InputOffset())
+	if len(bytes.TrimSpace(data[end:])) > 0 {
+		return fault.New("INVALID_JSON", "more text follows the JSON value").At(name, LineAt(data, end)).Hint("Keep one JSON value, then run the command again.")
+	}
+	return nil
+}
+
+func invalidJSON(name string, data []byte, err error) error {
+	line, message := 0, strings.TrimPrefix(err.Error(), "json: ")
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line = LineAt(data, max(int(syntax.Offset)-1, 0))
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		line = LineAt(data, int(mismatch.Offset))
+		message = fmt.Sprintf("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+		if mismatch.Field == "" {
+			message = "the input cannot be a JSON " + mismatch.Value
+		}
+	} else if errors.Is(err, io.EOF) {
+		message = "the input is empty"
+	} else if errors.Is(err, io.ErrUnexpectedEOF) {
+		line, message = LineAt(data, len(bytes.TrimSpace(data))), "the JSON ends before it is complete"
+	}
+	return fault.New("INVALID_JSON", "%s", message).At(name, line).Hint("Correct the JSON, then run the command again.")
+}
+
+// Encode writes v as compact JSON. v must be a value that JSON can hold.
+func Encode(v any) string { return strings.TrimSuffix(encode(v, ""), "\n") }
+
+// Indent writes v as a JSON file: two-space indents and a final newline.
+func Indent(v any) string { return encode(v, "  ") }
+
+func encode(v any, indent string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	if err := encoder.Encode(v); err != nil {
+		panic(err)
+	}
+	return out.String()
+}
+
+// YAML decodes a YAML document into v. Keys that v does not have are ignored.
+func YAML(name string, raw []byte, v any) error {
+	data, err := Decode(name, raw)
+	if err != nil {
+		return err
+	}
+	if err = yaml.Unmarshal(data, v); err == nil {
+		return nil
+	}
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
+		message = mismatch.Errors[0]
+	}
+	line := 0
+	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
+		_, message, _ = strings.Cut(message, ": ")
+	}
+	return fault.New("INVALID_YAML", "%s", message).At(name, line).Hint("Correct the YAML, then run the command again.")
+}

@@ -1,0 +1,86 @@
+// Package schema opens comet's SQLite database and keeps its tables current.
+package schema
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"modernc.org/sqlite"
+)
+
+// Version is the number of the last migration. Each migration also stores its
+// number in PRAGMA user_version, which is far cheaper to read than goose's table.
+const Version = 1
+
+// BusyTimeout is how long a command waits for another's lock.
+const BusyTimeout = 10 * time.Second
+
+// NewerError reports a database written by a later release.
+type NewerError struct{ Found int }
+
+func (e *NewerError) Error() string {
+	return fmt.Sprintf("the database has schema version %d, and this comet knows only %d", e.Found, Version)
+}
+
+// Open returns the database at path, creating or upgrading it first if needed.
+// Any number of processes may call it at once.
+func Open(ctx context.Context, path string) (*sql.DB, error) {
+	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+		if err := migrate(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	db := Connect(path)
+	found, err := version(ctx, db)
+	if err == nil && found < Version {
+		err = migrate(ctx, path)
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+// Connect returns a pool for an existing file, whatever its schema.
+func Connect(path string) *sql.DB { return sql.OpenDB(connector{path}) }
+
+// URI returns the SQLite URI of a file, which must exist.
+func URI(path, mode string) string {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "mode=" + mode}
+	return uri.String()
+}
+
+type connector struct{ path string }
+
+func (connector) Driver() driver.Driver { return &sqlite.Driver{} }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	// Write transactions are immediate: a deferred one that reads first fails
+	// at once when another process has written, whatever the timeout.
+	conn, err := c.Driver().Open(fmt.Sprintf("%s&_txlock=immediate&_pragma=busy_timeout(%d)"+
+		"&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=journal_size_limit(0)", URI(c.path, "rw"), BusyTimeout.Milliseconds()))
+	if err != nil {
+		return nil, err
+	}
+	// Keeping the -wal and -shm files lets a sandboxed process read from a
+	// folder that it cannot write. journal_size_limit keeps the log empty.
+	if _, err := conn.(sqlite.FileControl).FileControlPersistWAL("main", 1); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return conn, nil
+}
+
+func version(ctx context.Context, db *sql.DB) (found int, err error) {
+	if err = db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&found); err == nil && found > Version {
+		err = &NewerError{found}
+	}
+	return found, err
+}

@@ -1,0 +1,87 @@
+package docs
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"comet/engine/fault"
+	"comet/engine/text"
+)
+
+// splitFrontMatter returns the lines up to and including the closing ---, and the rest.
+func splitFrontMatter(content string) (front []string, body string) {
+	opened, length := false, 0
+	for line := range strings.Lines(content) {
+		front, length = append(front, line), length+len(line)
+		switch trimmed := strings.TrimSpace(line); {
+		case trimmed == "---" && opened:
+			return front, content[length:]
+		case trimmed == "---":
+			opened = true
+		case trimmed != "" && !opened:
+			return nil, content
+		}
+	}
+	return nil, content
+}
+
+// FrontMatter returns the document's YAML header.
+func (d Document) FrontMatter() (map[string]yaml.Node, error) {
+	fields := map[string]yaml.Node{}
+	if d.File == nil {
+		return fields, nil
+	}
+	front, _ := splitFrontMatter(string(d.File.Text))
+	if front == nil {
+		return fields, nil
+	}
+	return fields, text.YAML(d.Path, []byte(strings.Join(front[:len(front)-1], "")), &fields)
+}
+
+// DesignHeader describes the front matter of a change's Design Doc.
+func DesignHeader(change string) string {
+	return fmt.Sprintf("`comet_change: %s`, `role: technical-design`, `canonical_spec: openspec`", change)
+}
+
+// DesignProblems says why the document is not this change's Design Doc.
+func (d Document) DesignProblems(change string) []fault.Issue {
+	if !d.Written() {
+		return d.Problems()
+	}
+	fields, err := d.FrontMatter()
+	if err != nil {
+		return []fault.Issue{fault.AsIssue(err)}
+	}
+	var wrong []string
+	for _, want := range [][2]string{{"comet_change", change}, {"role", "technical-design"}, {"canonical_spec", "openspec"}} {
+		if !strings.EqualFold(fields[want[0]].Value, want[1]) {
+			wrong = append(wrong, want[0]+": "+want[1])
+		}
+	}
+	if wrong == nil {
+		return nil
+	}
+	return []fault.Issue{{Code: "DESIGN_DOC_INVALID", Path: d.Path, Line: 1, Message: "the front matter lacks " + strings.Join(wrong, ", "),
+		Remediation: "Start the file with " + DesignHeader(change) + " between two --- lines."}}
+}
+
+// WithFrontMatter returns content with each key set in its header, leaving all other bytes.
+func WithFrontMatter(content []byte, pairs ...[2]string) []byte {
+	newline := text.Newline(content)
+	front, body := splitFrontMatter(string(content))
+	if front == nil {
+		front = []string{"---" + newline, "---" + newline}
+	}
+	for _, pair := range pairs {
+		line := pair[0] + ": " + pair[1] + newline
+		if i := slices.IndexFunc(front, func(l string) bool { return strings.HasPrefix(l, pair[0]+":") }); i >= 0 {
+			front[i] = line
+		} else {
+			front = slices.Insert(front, len(front)-1, line)
+		}
+	}
+	return []byte(strings.Join(front, "") + body)
+}

@@ -1,0 +1,253 @@
+// Package specs finds a project's spec files and plans their merge. It writes nothing.
+package specs
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"comet/engine/fault"
+	"comet/engine/files"
+	"comet/engine/text"
+	"comet/workflow/internal/delta"
+)
+
+// Options is a change's .openspec.yaml.
+type Options struct {
+	Present            bool `yaml:"-"`
+	SkipSpecs          bool `yaml:"skip_specs"`
+	RetireCapabilities bool `yaml:"retire_capabilities"`
+}
+
+// Change is the delta specs of one change.
+type Change struct {
+	Options Options
+	// Issues are what is wrong with the deltas themselves, whatever the main specs hold.
+	Issues []fault.Issue
+
+	root      files.Dir
+	name      string
+	specsRoot string
+	deltas    []capabilityDelta
+}
+
+type capabilityDelta struct {
+	*delta.Delta
+	capability, path string
+}
+
+// Capabilities lists the folders below dir that hold a spec.md, in order.
+func Capabilities(root files.Dir, dir string) ([]string, error) {
+	var found []string
+	var walk func(id string) error
+	walk = func(id string) error {
+		entries, err := root.List(path.Join(dir, id))
+		for _, entry := range entries {
+			if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+				if err := walk(path.Join(id, entry.Name())); err != nil {
+					return err
+				}
+			} else if entry.Name() == "spec.md" {
+				found = append(found, id)
+			} else if strings.EqualFold(entry.Name(), "spec.md") {
+				return fault.New("SPEC_DELTA_INVALID", "a spec file is named spec.md, in lower case").At(path.Join(dir, id, entry.Name()), 0).Hint("Rename it.")
+			}
+		}
+		return err
+	}
+	err := walk("")
+	slices.Sort(found)
+	return found, err
+}
+
+// ReadOptions reads a change's .openspec.yaml.
+func ReadOptions(root files.Dir, dir string) (options Options, err error) {
+	name := path.Join(dir, ".openspec.yaml")
+	raw, err := root.Read(name, files.MaxSettings)
+	if raw == nil || err != nil {
+		return options, err
+	}
+	options.Present = true
+	return options, text.YAML(name, raw, &options)
+}
+
+// Load reads and checks the deltas of the change in dir.
+func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
+	options, err := ReadOptions(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	c := &Change{Options: options, root: root, name: name, specsRoot: specsRoot}
+	capabilities, err := Capabilities(root, path.Join(dir, "specs"))
+	if err != nil {
+		return nil, err
+	}
+	for _, capability := range capabilities {
+		deltaPath := path.Join(dir, "specs", capability, "spec.md")
+		if capability == "" || options.SkipSpecs {
+			issue := fault.Issue{Code: "SPEC_DELTA_INVALID", Path: deltaPath, Message: "a delta spec needs a capability folder", Remediation: "Move it to specs/<capability>/spec.md."}
+			if options.SkipSpecs {
+				issue.Message, issue.Remediation = "there is a delta spec, but .openspec.yaml says skip_specs", "Remove one of the two."
+			}
+			c.Issues = append(c.Issues, issue)
+			continue
+		}
+		file, err := root.ReadText(deltaPath, files.MaxDocument)
+		if err != nil {
+			return nil, err
+		}
+		if file != nil {
+			parsed, findings := delta.Parse(string(file.Text))
+			c.deltas = append(c.deltas, capabilityDelta{parsed, capability, deltaPath})
+			c.Issues = append(c.Issues, issues(findings, deltaPath, "")...)
+		}
+	}
+	return c, nil
+}
+
+// Count returns the number of delta specs.
+func (c *Change) Count() int { return len(c.deltas) }
+
+// Missing is the finding for a change that must have deltas and has none.
+func Missing(dir string) fault.Issue {
+	return fault.Issue{Code: "SPEC_DELTA_MISSING", Path: dir + "/specs", Message: "the change has no delta spec",
+		Remediation: "Write specs/<capability>/spec.md, or put `skip_specs: true` in .openspec.yaml."}
+}
+
+func issues(findings []delta.Finding, deltaPath, specPath string) []fault.Issue {
+	converted := make([]fault.Issue, len(findings))
+	for i, f := range findings {
+		converted[i] = fault.Issue{Code: f.Code, Message: f.Message, Warning: f.Warning, Path: deltaPath, Line: f.Line, Remediation: f.Remedy}
+		if f.InSpec {
+			converted[i].Path = specPath
+		}
+	}
+	return converted
+}
+
+// Spec is one main spec.
+type Spec struct {
+	Capability   string              `json:"capability"`
+	Path         string              `json:"path"`
+	Purpose      string              `json:"purpose"`
+	Requirements []delta.Requirement `json:"requirements"`
+	Issues       []fault.Issue       `json:"issues"`
+	Content      string              `json:"content"`
+
+	parsed *delta.Spec
+	file   *files.File // nil if there is no such spec yet
+}
+
+// Exists reports whether the spec's file is there.
+func (s *Spec) Exists() bool { return s.file != nil }
+
+// Read returns a capability's main spec, which is empty if it does not exist.
+func Read(root files.Dir, specsRoot, capability string) (*Spec, error) {
+	s := &Spec{Capability: capability, Path: path.Join(specsRoot, capability, "spec.md")}
+	var err error
+	if s.file, err = root.ReadText(s.Path, files.MaxDocument); err != nil {
+		return nil, err
+	}
+	if s.file != nil {
+		s.Content = string(s.file.Text)
+	}
+	parsed, findings := delta.ParseSpec(s.Content)
+	s.parsed, s.Purpose, s.Requirements, s.Issues = parsed, parsed.Purpose, text.List(parsed.Requirements), issues(findings, s.Path, s.Path)
+	return s, nil
+}
+
+// Base is a requirement as it stood when a change set out to alter it.
+type Base struct {
+	Capability  string `db:"capability" json:"capability"`
+	Requirement string `db:"requirement" json:"requirement"`
+	Text        string `db:"text" json:"text"`
+}
+
+// Bases returns the present text of each requirement that the change modifies, renames or removes.
+func (c *Change) Bases() ([]Base, error) {
+	bases := []Base{}
+	for _, d := range c.deltas {
+		spec, err := Read(c.root, c.specsRoot, d.capability)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range d.Touched() {
+			if requirement, found := spec.parsed.Find(name); found {
+				bases = append(bases, Base{d.capability, name, requirement.Text})
+			}
+		}
+	}
+	return bases, nil
+}
+
+// File is a main spec as the merge leaves it.
+type File struct {
+	Path     string `json:"path"`
+	Content  string `json:"content"`
+	Created  bool   `json:"created,omitempty"`
+	Deleted  bool   `json:"deleted,omitempty"`
+	Added    int    `json:"added"`
+	Modified int    `json:"modified"`
+	Removed  int    `json:"removed"`
+	Renamed  int    `json:"renamed"`
+
+	// Before and After are the stored bytes; nil stands for no file.
+	Before, After []byte `json:"-"`
+}
+
+// Merge returns the main specs that archiving would change, and every finding.
+// A requirement that no longer equals its base is a conflict.
+func (c *Change) Merge(bases []Base) ([]File, []fault.Issue, error) {
+	merged, found := []File{}, slices.Clone(c.Issues)
+	if len(fault.Blocking(found)) > 0 {
+		return merged, found, nil
+	}
+	baseOf := map[[2]string]string{}
+	for _, base := range bases {
+		baseOf[[2]string{base.Capability, base.Requirement}] = base.Text
+	}
+	for _, d := range c.deltas {
+		spec, err := Read(c.root, c.specsRoot, d.capability)
+		if err != nil {
+			return nil, nil, err
+		}
+		if conflicts := c.conflicts(d, spec, baseOf); len(conflicts) > 0 {
+			found = append(found, conflicts...)
+			continue
+		}
+		result, findings := d.Merge(delta.Target{Capability: d.capability, Change: c.name, Text: spec.Content, Exists: spec.Exists(), MayRetire: c.Options.RetireCapabilities})
+		found = append(found, issues(findings, d.path, spec.Path)...)
+		if result.Changed {
+			merged = append(merged, mergedFile(spec, result))
+		}
+	}
+	return merged, found, nil
+}
+
+func mergedFile(spec *Spec, result delta.Result) File {
+	file := File{Path: spec.Path, Content: result.Text, Created: !spec.Exists(), Deleted: result.Retired, After: []byte(result.Text),
+		Added: result.Added, Modified: result.Modified, Removed: result.Removed, Renamed: result.Renamed}
+	if spec.Exists() {
+		file.Before, file.After = spec.file.Raw, spec.file.Edited(file.After)
+	}
+	if file.Deleted {
+		file.Content, file.After = "", nil
+	}
+	return file
+}
+
+func (c *Change) conflicts(d capabilityDelta, spec *Spec, baseOf map[[2]string]string) (found []fault.Issue) {
+	for _, name := range d.Touched() {
+		base, recorded := baseOf[[2]string{d.capability, name}]
+		current, _ := spec.parsed.Find(name)
+		if !recorded || text.OneLine(base) == text.OneLine(current.Text) || d.Applied(spec.parsed, name) {
+			continue
+		}
+		found = append(found, fault.Issue{Code: "SPEC_CONFLICT", Path: spec.Path, Line: current.Line, Expected: base, Actual: current.Text,
+			Message:     fmt.Sprintf("requirement %q was altered after %s took it as its base", name, c.name),
+			Remediation: fmt.Sprintf("Bring the present text into %s, then run `comet spec rebase %s`.", d.path, c.name),
+			Argv:        []string{"comet", "spec", "rebase", c.name}})
+	}
+	return found
+}

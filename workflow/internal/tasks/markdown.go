@@ -1,0 +1,217 @@
+package tasks
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	markdown "github.com/yuin/goldmark/text"
+
+	"comet/engine/fault"
+	"comet/engine/text"
+)
+
+// maxIndent bounds the nesting, whose parsing takes quadratic time.
+const maxIndent = 512
+
+// scanner finds the checkboxes in a CommonMark document.
+type scanner struct {
+	path   string
+	source []byte
+	starts []int // the offset of each line
+	list   List
+	isTask map[int]bool
+	hidden map[int]hiding
+}
+
+// hiding is the fence or comment that a line lies in.
+type hiding struct {
+	kind   string
+	opened int
+	closed bool
+}
+
+func scan(path string, source []byte) (*List, error) {
+	s := &scanner{path: path, source: withoutBareCR(source), starts: []int{0}, isTask: map[int]bool{}, hidden: map[int]hiding{}}
+	for line := range bytes.Lines(s.source) {
+		if len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789")) > maxIndent {
+			return nil, fault.New("TOO_LARGE", "the line is nested more than %d columns deep", maxIndent).At(path, len(s.starts)).Hint("Flatten the list.")
+		}
+		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
+	}
+	// Block structure decides what a task is, so the inline parsers are left out.
+	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	if err := ast.Walk(blocks.Parse(markdown.NewReader(s.source)), s.visit); err != nil {
+		return nil, err
+	}
+	s.reportLookalikes()
+	return &s.list, nil
+}
+
+// withoutBareCR keeps every offset: goldmark does not end a line at a lone CR.
+func withoutBareCR(source []byte) []byte {
+	if bytes.Count(source, []byte("\r")) == bytes.Count(source, []byte("\r\n")) {
+		return source
+	}
+	fixed := slices.Clone(source)
+	for i, b := range fixed {
+		if b == '\r' && (i+1 == len(fixed) || fixed[i+1] != '\n') {
+			fixed[i] = '\n'
+		}
+	}
+	return fixed
+}
+
+func (s *scanner) lineOf(offset int) int { return sort.SearchInts(s.starts, offset+1) }
+
+func (s *scanner) line(n int) string {
+	if n >= len(s.starts) {
+		return ""
+	}
+	return string(s.source[s.starts[n-1]:s.starts[n]])
+}
+
+func (s *scanner) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
+		return ast.WalkContinue, nil
+	}
+	lines := node.Lines()
+	first, last := s.lineOf(lines.At(0).Start), s.lineOf(lines.At(lines.Len()-1).Start)
+	switch node := node.(type) {
+	case *ast.FencedCodeBlock:
+		next := strings.TrimLeft(s.line(last+1), " \t>")
+		s.hide(first, last, hiding{"code fence", first - 1, strings.HasPrefix(next, "```") || strings.HasPrefix(next, "~~~")})
+	case *ast.HTMLBlock:
+		if node.HTMLBlockType == ast.HTMLBlockType2 {
+			if node.HasClosure() {
+				last++
+			}
+			s.hide(first, last, hiding{"comment", first, strings.Contains(s.line(last), "-->")})
+		}
+	case *ast.TextBlock, *ast.Paragraph, *ast.Heading:
+		if node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil {
+			return ast.WalkSkipChildren, s.readTask(lines, first)
+		}
+	}
+	return ast.WalkSkipChildren, nil
+}
+
+func (s *scanner) hide(first, last int, by hiding) {
+	for line := first; line <= last; line++ {
+		s.hidden[line] = by
+	}
+}
+
+// checkbox returns the mark of a leading [ ], [x] or similar, and tells it from a link.
+func checkbox(line string) (mark string, ok bool) {
+	end := strings.IndexByte(line[:min(len(line), 12)], ']')
+	if end < 0 || line[0] != '[' {
+		return "", false
+	}
+	mark = line[1:end]
+	next, _ := utf8.DecodeRuneInString(line[end+1:] + " ")
+	usual := mark == " " || mark == "x" || mark == "X"
+	separated := unicode.IsSpace(next) || mark == " " || usual && !strings.ContainsRune("([:", next)
+	return mark, separated && utf8.RuneCountInString(strings.TrimRight(strings.TrimSpace(mark), "\uFE0F")) <= 1
+}
+
+func (s *scanner) readTask(lines *markdown.Segments, number int) error {
+	head := lines.At(0)
+	raw := string(s.source[head.Start:head.Stop])
+	mark, ok := checkbox(raw)
+	if !ok {
+		return nil
+	}
+	task := Task{Completed: mark == "x" || mark == "X", Line: number, MarkStart: head.Start + 1, MarkEnd: head.Start + 1 + len(mark),
+		lineEnd: head.Start + len(strings.TrimRightFunc(raw, unicode.IsSpace))}
+	words := make([]string, lines.Len())
+	for i := range words {
+		line := raw[len(mark)+2:]
+		if i > 0 {
+			line = string(s.source[lines.At(i).Start:lines.At(i).Stop])
+		}
+		var err error
+		if words[i], err = s.takeMarkers(&task, strings.TrimSpace(line), number+i); err != nil {
+			return err
+		}
+	}
+	task.Text = strings.TrimSpace(strings.Join(words, " "))
+	if !task.Completed && mark != " " {
+		s.report(fault.Issue{Code: "TASK_MARK_UNKNOWN", Warning: true, Line: number, Message: fmt.Sprintf("[%s] counts as open", mark), Remediation: "Write [ ] or [x]."})
+	}
+	s.isTask[number] = true
+	s.list.Tasks = append(s.list.Tasks, task)
+	return nil
+}
+
+// takeMarkers moves a line's ID marker into task and returns the rest.
+func (s *scanner) takeMarkers(task *Task, line string, number int) (string, error) {
+	found := comments(line, idMarker)
+	if len(found) == 0 {
+		return line, nil
+	}
+	marker := found[0]
+	if len(found) > 1 || task.ID != "" || marker.end != len(line) || !validID(marker.value) {
+		return "", fault.New("TASK_INVALID", "the ID marker is malformed, repeated or not last on its line").At(s.path, number).
+			Hint("End the line with one <!-- comet-task:ID -->, whose ID is up to 80 letters, digits, - and _.")
+	}
+	task.ID = text.Opt(marker.value)
+	return strings.TrimSpace(line[:marker.start]), nil
+}
+
+// lookalike returns the mark of a line that a reader would take for a task.
+func lookalike(line string) (string, bool) {
+	line = strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '>' })
+	rest := strings.TrimLeft(line, "-+*•–—－0123456789.)、")
+	if len(rest) == len(line) {
+		return "", false
+	}
+	rest = strings.TrimSpace(rest)
+	for _, wide := range [][2]string{{"［", "］"}, {"【", "】"}} {
+		if inner, ok := strings.CutPrefix(rest, wide[0]); ok {
+			mark, ok := checkbox("[" + strings.Replace(inner, wide[1], "]", 1))
+			return mark, ok && strings.Trim(mark, " xX\u3000") == ""
+		}
+	}
+	return checkbox(rest)
+}
+
+func (s *scanner) reportLookalikes() {
+	for number := 1; number < len(s.starts); number++ {
+		if s.isTask[number] {
+			continue
+		}
+		mark, ok := lookalike(s.line(number))
+		if !ok {
+			continue
+		}
+		switch by, hidden := s.hidden[number]; {
+		case !hidden:
+			s.report(fault.Issue{Code: "TASK_NOT_LIST_ITEM", Warning: strings.EqualFold(mark, "x"), Line: number,
+				Message:     "this checkbox is not a Markdown list item, so it is not counted",
+				Remediation: "Write it as `- [ ] text` with ASCII brackets, after a blank line and no deeper than its list, or put it in a code fence."})
+		case by.closed:
+			s.report(fault.Issue{Code: "TASK_HIDDEN", Warning: true, Line: number, Message: "a checkbox in a " + by.kind + " is not a task",
+				Remediation: "Move it out if it is real work."})
+		default:
+			s.report(fault.Issue{Code: "TASK_FENCE_UNCLOSED", Line: by.opened, Remediation: "Close the " + by.kind + ".",
+				Message: fmt.Sprintf("the %s opened on line %d never closes, and hides the checkbox on line %d", by.kind, by.opened, number)})
+		}
+	}
+}
+
+// report keeps the first issues, and among them always one that blocks if there is any.
+func (s *scanner) report(issue fault.Issue) {
+	issues := s.list.Issues
+	repeated := len(issues) > 0 && issues[len(issues)-1].Line == issue.Line
+	if !repeated && (len(issues) < maxIssues || len(issues) == maxIssues && !issue.Warning) {
+		issue.Path = s.path
+		s.list.Issues = append(issues, issue)
+	}
+}

@@ -1,0 +1,127 @@
+package tasks
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"comet/engine/fault"
+	"comet/engine/files"
+	"comet/engine/text"
+)
+
+// Plan is how a plan document refers to the tasks. A legacy plan has checkboxes
+// that copy them; a canonical plan names tasks.md as its authority and refers to each ID.
+type Plan struct {
+	source      []byte
+	boxes       []Task
+	authorities []string
+	refs        []Task
+}
+
+// Unmapped is a place where a plan and the tasks do not correspond.
+type Unmapped struct {
+	Line   int    `json:"line"`
+	Text   string `json:"text"`
+	Reason string `json:"reason"`
+}
+
+// ParsePlan reads a plan.
+func ParsePlan(path string, source []byte) (*Plan, error) {
+	plan := &Plan{source: source}
+	number, fenced, hasBoxes := 0, false, false
+	for line := range strings.Lines(string(withoutBareCR(source))) {
+		number++
+		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
+			fenced = !fenced
+		}
+		if !hasBoxes {
+			_, hasBoxes = lookalike(line)
+		}
+		if fenced {
+			continue
+		}
+		for _, found := range comments(line, "comet-task-authority:") {
+			plan.authorities = append(plan.authorities, found.value)
+		}
+		for _, found := range comments(line, "comet-task-ref:") {
+			plan.refs = append(plan.refs, Task{ID: text.Opt(found.value), Line: number})
+		}
+	}
+	if !hasBoxes {
+		return plan, nil
+	}
+	list, err := scan(path, source)
+	if err != nil {
+		return nil, err
+	}
+	plan.boxes = list.Tasks
+	return plan, nil
+}
+
+// RefersToTasks reports whether the plan has anything to map.
+func (p *Plan) RefersToTasks() bool { return len(p.boxes)+len(p.authorities) > 0 }
+
+// Unmapped lists what does not correspond, by ID alone, to the tasks in
+// tasksPath. done maps each task's ID to whether it is ticked.
+func (p *Plan) Unmapped(tasksPath string, done map[text.Opt]bool) []Unmapped {
+	unmapped := []Unmapped{}
+	canonical := len(p.authorities) > 0
+	for _, box := range p.boxes {
+		reason := ""
+		switch _, known := done[box.ID]; {
+		case canonical:
+			reason = "a plan that names its authority has no checkboxes"
+		case box.ID == "":
+			reason = "the checkbox has no comet-task ID"
+		case !known:
+			reason = fmt.Sprintf("no task has the ID %s", box.ID)
+		default:
+			continue
+		}
+		unmapped = append(unmapped, Unmapped{box.Line, text.Clip(box.Text, 200), reason})
+	}
+	if !canonical {
+		return unmapped
+	}
+	if authority, _ := files.Clean(p.authorities[0]); len(p.authorities) > 1 || authority != tasksPath {
+		unmapped = append(unmapped, Unmapped{Reason: "the plan must name " + tasksPath + " as its authority, exactly once"})
+	}
+	unreferenced := maps.Clone(done)
+	for _, ref := range p.refs {
+		if _, known := done[ref.ID]; !known {
+			unmapped = append(unmapped, Unmapped{Line: ref.Line, Reason: fmt.Sprintf("no task has the ID %s", ref.ID)})
+		}
+		delete(unreferenced, ref.ID)
+	}
+	for _, id := range slices.Sorted(maps.Keys(unreferenced)) {
+		unmapped = append(unmapped, Unmapped{Reason: fmt.Sprintf("the plan has no <!-- comet-task-ref:%s -->", id)})
+	}
+	return unmapped
+}
+
+// Synced returns the plan with each mapped checkbox showing its task's state,
+// and whether that differs from the plan as it is.
+func (p *Plan) Synced(done map[text.Opt]bool) ([]byte, bool) {
+	synced := Mark(p.source, p.boxes, func(box Task) string {
+		switch ticked, known := done[box.ID]; {
+		case !known || ticked == box.Completed || len(p.authorities) > 0:
+			return ""
+		case ticked:
+			return "x"
+		}
+		return " "
+	})
+	return synced, !bytes.Equal(synced, p.source)
+}
+
+// Legacy reports whether the plan copies the tasks' ticks.
+func (p *Plan) Legacy() bool { return len(p.boxes) > 0 && len(p.authorities) == 0 }
+
+// Issue describes an unmapped place as a finding.
+func (u Unmapped) Issue(path string) fault.Issue {
+	return fault.Issue{Code: "PLAN_MAPPING_REQUIRED", Path: path, Line: u.Line, Message: u.Reason,
+		Remediation: "Give it the ID of the task that it means, or add the work to tasks.md. Ask the user if unsure; never match by position or title."}
+}

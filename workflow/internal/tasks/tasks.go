@@ -1,0 +1,146 @@
+// Package tasks reads and edits the checkboxes of tasks.md and of plans.
+package tasks
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"comet/engine/fault"
+	"comet/engine/text"
+)
+
+// Task is one checkbox. The offsets count bytes of the decoded text.
+type Task struct {
+	ID        text.Opt `db:"id" json:"id"`
+	Text      string   `db:"text" json:"text"`
+	Completed bool     `db:"completed" json:"completed"`
+	Line      int      `db:"line" json:"line"`
+	MarkStart int      `db:"mark_start" json:"-"`
+	MarkEnd   int      `db:"mark_end" json:"-"`
+
+	lineEnd int // where the ID marker belongs
+}
+
+// List is a parsed tasks.md.
+type List struct {
+	Tasks []Task
+	// Revision changes with any edit but a tick, a byte order mark or the line endings.
+	Revision string
+	// Issues are the lines that look like tasks and are not. Those that may hide open work block the guards.
+	Issues []fault.Issue
+}
+
+const (
+	idMarker  = "comet-task:"
+	maxIssues = 20
+)
+
+// Parse reads tasks.md. path is for messages.
+func Parse(path string, source []byte) (*List, error) {
+	list, err := scan(path, source)
+	if err != nil {
+		return nil, err
+	}
+	lines := make(map[text.Opt]int, len(list.Tasks))
+	for _, task := range list.Tasks {
+		if first, taken := lines[task.ID]; taken && task.ID != "" {
+			return nil, fault.New("TASK_ID_DUPLICATE", "task ID %s is already used on line %d", task.ID, first).At(path, task.Line).
+				Hint("Delete the marker from one of the two, then run `comet state tasks --assign-ids`.")
+		}
+		if task.Text == "" {
+			return nil, fault.New("TASK_INVALID", "the task has no text").At(path, task.Line).Hint("Describe the task, or delete the line.")
+		}
+		lines[task.ID] = task.Line
+	}
+	sum := sha256.Sum256([]byte(text.LF(string(Mark(source, list.Tasks, func(Task) string { return " " })))))
+	list.Revision = hex.EncodeToString(sum[:])
+	return list, nil
+}
+
+// Completed counts the ticked tasks.
+func (l *List) Completed() (n int) {
+	for _, task := range l.Tasks {
+		if task.Completed {
+			n++
+		}
+	}
+	return n
+}
+
+// NeedsIDs reports whether any task lacks an ID.
+func (l *List) NeedsIDs() bool {
+	for _, task := range l.Tasks {
+		if task.ID == "" {
+			return true
+		}
+	}
+	return false
+}
+
+// Mark returns source with each task's mark replaced by what mark returns; "" keeps it.
+func Mark(source []byte, tasks []Task, mark func(Task) string) []byte {
+	out, copied := make([]byte, 0, len(source)+1), 0
+	for _, task := range tasks {
+		if replacement := mark(task); replacement != "" {
+			out = append(append(out, source[copied:task.MarkStart]...), replacement...)
+			copied = task.MarkEnd
+		}
+	}
+	return append(out, source[copied:]...)
+}
+
+// AssignIDs returns source with a new ID on every task that has none.
+func (l *List) AssignIDs(source []byte) []byte {
+	var out bytes.Buffer
+	copied := 0
+	for _, task := range l.Tasks {
+		if task.ID == "" {
+			out.Write(source[copied:task.lineEnd])
+			out.WriteString(Marker(text.RandomID(8)))
+			copied = task.lineEnd
+		}
+	}
+	out.Write(source[copied:])
+	return out.Bytes()
+}
+
+// Marker returns what ends the line of the task with this ID.
+func Marker(id string) string { return fmt.Sprintf(" <!-- %s%s -->", idMarker, id) }
+
+func validID(id string) bool {
+	const alphanumeric = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+	return len(id) <= 80 && strings.IndexAny(id, alphanumeric) == 0 && strings.Trim(id, alphanumeric+"_-") == ""
+}
+
+// comment is an HTML comment such as <!-- comet-task:ID -->, outside code spans.
+type comment struct {
+	value      string
+	start, end int
+}
+
+// comments finds the comments on one line whose text starts with key.
+func comments(line, key string) (found []comment) {
+	ticks := 0
+	for at := 0; ; {
+		i := strings.Index(line[at:], "<!--")
+		if i < 0 {
+			return found
+		}
+		start := at + i
+		ticks += strings.Count(line[at:start], "`")
+		at = start + len("<!--")
+		rest := strings.TrimLeft(line[at:], " \t")
+		if len(rest) < len(key) || !strings.EqualFold(rest[:len(key)], key) || ticks%2 == 1 {
+			continue
+		}
+		value, after, closed := strings.Cut(rest[len(key):], "-->")
+		if !closed {
+			value = ""
+		}
+		at = len(line) - len(after)
+		found = append(found, comment{strings.TrimSpace(value), start, at})
+	}
+}
