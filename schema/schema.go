@@ -16,10 +16,6 @@ import (
 	"modernc.org/sqlite"
 )
 
-// Version is the number of the last migration. Each migration also stores its
-// number in PRAGMA user_version, which is far cheaper to read than goose's table.
-const Version = 1
-
 // BusyTimeout is how long a command waits for another's lock.
 const BusyTimeout = 10 * time.Second
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -105,4 +106,14 @@ func Dirty(ctx context.Context, repo *Repo, dir string, paths ...string) ([]stri
 		entries[i] = strings.TrimPrefix(entry[len("XY "):], prefix)
 	}
 	return entries, err
+}
+
+// HasCredentials reports whether a remote's address holds a password or a token.
+func HasCredentials(remote string) bool {
+	parsed, err := url.Parse(remote)
+	if err != nil || parsed.User == nil {
+		return false
+	}
+	_, hasPassword := parsed.User.Password()
+	return hasPassword || strings.HasPrefix(parsed.Scheme, "http")
 }

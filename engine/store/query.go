@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -98,7 +100,10 @@ func collect(ctx context.Context, conn *sql.Conn, query string) (*Table, error) 
 		if err := rows.Scan(cells...); err != nil {
 			return nil, err
 		}
-		for _, cell := range row {
+		for i, cell := range row {
+			if number, ok := cell.(float64); ok && math.IsInf(number, 0) { // JSON has no infinity
+				row[i] = fmt.Sprint(number)
+			}
 			size += cellSize(cell)
 		}
 		if size > files.MaxRequest {

@@ -30,6 +30,8 @@ type Verdict struct {
 	Records []int64 `json:"-"`
 	// Command is the one that the verdict is about, if any ran.
 	Command *project.Command `json:"-"`
+	// Pinned means that the configuration names the commands that count.
+	Pinned bool `json:"-"`
 }
 
 // Holds reports whether nothing is known against the evidence.
@@ -71,15 +73,23 @@ func (j *Judge) newest(match func(*Record) bool) *Record {
 // Scope judges the evidence of build or verify: each pinned command's newest
 // record, or with none pinned the scope's newest.
 func (j *Judge) Scope(ctx context.Context, scope string) (*Verdict, error) {
+	pinned := j.Reader.Checks.For(scope)
+	verdict, err := j.scope(ctx, scope, pinned)
+	if err != nil {
+		return nil, err
+	}
+	verdict.Pinned = len(pinned) > 0
+	return verdict, nil
+}
+
+func (j *Judge) scope(ctx context.Context, scope string, wanted project.Commands) (*Verdict, error) {
 	last := j.newest(func(r *Record) bool { return r.Scope == scope })
 	if last == nil {
 		return rerun(nil, "no %s check has run", scope), nil
 	}
-	wanted := j.Reader.Checks.For(scope)
 	if len(wanted) == 0 {
 		if last.Cwd != "." && last.Cwd != j.Cwd && last.passed() {
-			v := rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere", quoted(last.Command()), project.ConfigPath)
-			return v, nil
+			return rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere", quoted(last.Command()), project.ConfigPath), nil
 		}
 		wanted = project.Commands{last.Command()}
 	}

@@ -73,3 +73,9 @@ func (r rule) covers(name string) bool {
 		return files.Within(name, pattern) || doublestar.MatchUnvalidated(pattern, name)
 	})
 }
+
+// CheckPolicy returns what is wrong with the check policy, if anything.
+func (r *Reader) CheckPolicy() error {
+	_, err := loadPolicy(r.Project)
+	return err
+}

@@ -184,7 +184,7 @@ func (c *Change) Bases() ([]Base, error) {
 // File is a main spec as the merge leaves it.
 type File struct {
 	Path     string `json:"path"`
-	Content  string `json:"content"`
+	Content  string `json:"content,omitempty"`
 	Created  bool   `json:"created,omitempty"`
 	Deleted  bool   `json:"deleted,omitempty"`
 	Added    int    `json:"added"`

@@ -1,0 +1,26 @@
+version: "3"
+
+env:
+  CGO_ENABLED: "0"
+
+tasks:
+  build:
+    desc: Build bin/comet
+    cmds:
+      - go build -o bin/ ./cmd/comet
+
+  test:
+    desc: Run every test
+    cmds:
+      - go test ./...
+
+  lint:
+    desc: Run the linters and type checkers
+    cmds:
+      - go vet ./...
+      - golangci-lint run
+
+  bench:
+    desc: Time whole processes, as ratios within one run
+    cmds:
+      - go test ./fixtures/bench -run '^$' -bench '{{.CLI_ARGS | default "."}}' -benchtime 1x -timeout 60m

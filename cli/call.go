@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"comet/engine/fault"
+	"comet/engine/files"
+	"comet/engine/project"
+	"comet/engine/sessions"
+	"comet/engine/store"
+	"comet/workflow"
+)
+
+// call is one run of one command. It opens what the command asks for, once.
+type call struct {
+	Process
+	globals
+	ctx     context.Context
+	command *command
+	// program is what follows --, for a command that runs one.
+	program []string
+	// creates lets the command start a project in a folder outside Git that shows no sign of one.
+	creates bool
+
+	project *project.Project
+	db      *store.DB
+}
+
+func (c *call) close() {
+	if c.db != nil {
+		_ = c.db.Close() // what was committed is already durable
+	}
+}
+
+func (c *call) findProject() (_ *project.Project, err error) {
+	if c.project == nil {
+		c.project, err = project.Find(cmp.Or(c.Root, "."), c.Getenv)
+	}
+	return c.project, err
+}
+
+func (c *call) database() (*store.DB, error) {
+	p, err := c.findProject()
+	if c.db != nil || err != nil {
+		return c.db, err
+	}
+	if p.Repo == nil && !c.creates && !p.InUse() && !p.Root.Exists("openspec") && !p.Root.Exists("docs/openspec") {
+		return nil, fault.New("NOT_A_PROJECT", "%s is neither in a Git repository nor a comet project", p.Root).Hint("Go to your project or pass --root; or start one here with `comet init`.")
+	}
+	c.db, err = store.Open(c.ctx, p)
+	return c.db, err
+}
+
+func (c *call) claim() sessions.Claim { return sessions.Claimed(c.Session, c.Getenv) }
+
+// actor is never the human: that capability exists only in the workbench.
+func (c *call) actor() store.Actor { return store.Actor{Kind: store.Agent, SessionID: c.claim().ID} }
+
+func (c *call) workflow() (*workflow.Service, error) {
+	db, err := c.database()
+	if err != nil {
+		return nil, err
+	}
+	return workflow.New(db, c.project, c.actor())
+}
+
+// onChange runs one workflow operation. An operation may refuse and still have a result to show.
+func onChange[T any](c *call, operation func(*workflow.Service) (*T, error), describe func(*T) string) (*reply, error) {
+	service, err := c.workflow()
+	if err != nil {
+		return nil, err
+	}
+	result, err := operation(service)
+	if result == nil {
+		return nil, err
+	}
+	r := &reply{data: result}
+	if located, ok := any(result).(interface{ Where() *workflow.Position }); ok {
+		if r.position = located.Where(); r.position.Change == "" { // it failed before it had a result
+			return nil, err
+		}
+	}
+	r.text = describe(result)
+	return r, err
+}
+
+// interruptible lets Ctrl-C end the command's context instead of the process.
+// Short commands do without: they are safe to kill at any instant.
+func (c *call) interruptible() (stop func()) {
+	c.ctx, stop = signal.NotifyContext(c.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	return stop
+}
+
+// childOutput is where a program's standard output goes, so that comet's own stays one JSON value.
+func (c *call) childOutput() io.Writer {
+	if c.JSON {
+		return c.Stderr
+	}
+	return c.Stdout
+}
+
+// projectInput reads a file inside the project, or standard input for "-". It returns the name to use in errors.
+func (c *call) projectInput(name string, limit int64) (source string, raw []byte, err error) {
+	if name == "-" {
+		raw, err = files.ReadAll("standard input", c.Stdin, limit)
+		return "standard input", raw, err
+	}
+	p, err := c.findProject()
+	if err == nil {
+		source, err = p.Rel(name)
+	}
+	if err == nil {
+		raw, err = p.Root.Read(source, limit)
+	}
+	if raw == nil && err == nil {
+		err = fault.New("FILE_UNREADABLE", "there is no such file").At(name, 0).Hint("Check the path, or pass - to read standard input.")
+	}
+	return source, raw, err
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"path/filepath"
+	"time"
+
+	"comet/engine/fault"
+	"comet/engine/store"
+	"comet/engine/text"
+	"comet/workflow"
+)
+
+type logCmd struct {
+	Name  string `arg:"" optional:"" help:"Only this change."`
+	Kind  string `placeholder:"KIND" help:"Only this kind, such as check or change.transition."`
+	Limit int    `default:"30" help:"How many of the newest records, up to 10000."`
+}
+
+type history struct {
+	Records []store.Event `json:"records"`
+}
+
+func (cmd *logCmd) run(c *call) (*reply, error) {
+	if cmd.Limit < 1 || cmd.Limit > 10_000 {
+		return nil, c.usage("--limit must be from 1 to 10000")
+	}
+	return onChange(c, func(s *workflow.Service) (*history, error) {
+		events, err := s.History(c.ctx, cmd.Name, store.Filter{Kind: cmd.Kind, Limit: cmd.Limit})
+		if err != nil {
+			return nil, err
+		}
+		return &history{events}, nil
+	}, func(h *history) string {
+		rows := make([][]string, len(h.Records))
+		for i, event := range h.Records {
+			at, _ := time.Parse(time.RFC3339, event.At)
+			rows[i] = []string{at.Local().Format(time.DateTime), cmp.Or(string(event.Change), event.Kind), event.Summary}
+		}
+		return cmp.Or(columns(rows), "The journal has no such record yet.")
+	})
+}
+
+type doctorCmd struct {
+	Fix bool `help:"Mend what is certain, and nothing else."`
+}
+
+type diagnosis struct {
+	Healthy bool                   `json:"healthy"`
+	Checks  []workflow.Examination `json:"checks"`
+	Issues  []fault.Issue          `json:"issues"`
+}
+
+func (cmd *doctorCmd) run(c *call) (*reply, error) {
+	db, err := c.database()
+	if err != nil {
+		return nil, err
+	}
+	d := diagnosis{Checks: workflow.Examine(c.ctx, db, c.project, c.actor(), cmd.Fix), Issues: []fault.Issue{}}
+	var out []string
+	for _, check := range d.Checks {
+		d.Issues = append(d.Issues, check.Issues...)
+		line := "✓ " + check.Name
+		if len(fault.Blocking(check.Issues)) > 0 {
+			line = "✗ " + check.Name
+		}
+		if check.Detail != "" {
+			line += ": " + check.Detail
+		}
+		for _, fixed := range check.Fixed {
+			line += "\n  ✓ " + fixed
+		}
+		out = append(out, line, describeIssues(check.Issues))
+	}
+	blocking := fault.Blocking(d.Issues)
+	if d.Healthy = len(blocking) == 0; !d.Healthy {
+		err = fault.New("UNHEALTHY", "doctor found %s", text.Count(len(blocking), "problem")).Hint("%s", blocking[0].Remediation)
+	}
+	return &reply{data: d, text: lines(out...)}, err
+}
+
+type backupFiles struct {
+	File string `json:"file"`
+	// Previous is where a restore saved what it replaced.
+	Previous string `json:"previous,omitempty"`
+}
+
+type backupCmd struct {
+	File string `arg:"" help:"The new file."`
+}
+
+func (cmd *backupCmd) run(c *call) (*reply, error) {
+	db, err := c.database()
+	if err != nil {
+		return nil, err
+	}
+	path, err := filepath.Abs(cmd.File)
+	if err == nil {
+		err = db.Backup(c.ctx, path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &reply{data: backupFiles{File: path}, text: "Wrote " + path + ".\nTo bring it back: " + text.Command("comet", "restore", path)}, nil
+}
+
+type restoreCmd struct {
+	File string `arg:"" help:"A file written by 'comet backup'."`
+}
+
+func (cmd *restoreCmd) run(c *call) (*reply, error) {
+	p, err := c.findProject()
+	if err != nil {
+		return nil, err
+	}
+	var result backupFiles
+	if result.File, err = filepath.Abs(cmd.File); err == nil {
+		result.Previous, err = store.Restore(c.ctx, p, result.File)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &reply{data: result, text: "Restored " + result.File + ". What it replaced is saved as " + result.Previous +
+		".\nNext: see whether files have moved on since the backup.\n  $ comet doctor"}, nil
+}

@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"comet/engine/files"
+	"comet/engine/text"
+	"comet/workflow"
+)
+
+func describeGate(g *workflow.Gate) string {
+	switch {
+	case g.Event != "":
+		return lines(g.Event+": "+describePosition(&g.Position)+".", warnings(g.Issues))
+	case g.Checks == nil:
+		return describePosition(&g.Position) + "."
+	case g.Checks.Blocked:
+		return ""
+	}
+	return lines(fmt.Sprintf("The %s guard of %s passes.", g.From, g.Change), warnings(g.Issues))
+}
+
+type guardCmd struct {
+	orSelected
+	Phase string `arg:"" optional:"" enum:",open,design,build,verify,archive" default:"" help:"The phase to leave; the current one if omitted."`
+	Apply bool   `help:"Leave the phase if the guard passes."`
+}
+
+func (cmd *guardCmd) run(c *call) (*reply, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
+		return s.Guard(c.ctx, cmd.Name, cmd.Phase, cmd.Apply)
+	}, describeGate)
+}
+
+type transitionCmd struct {
+	named
+	Event        string `arg:"" help:"open-complete, design-complete, build-complete, verify-pass, verify-fail, archive-confirm, archive-reopen, archived or preset-escalate."`
+	UserApproved bool   `help:"Attest that the user agreed to go on after three failed verifications."`
+}
+
+func (cmd *transitionCmd) run(c *call) (*reply, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
+		return s.Transition(c.ctx, cmd.Name, cmd.Event, cmd.UserApproved)
+	}, describeGate)
+}
+
+type completeDesignCmd struct {
+	named
+	DesignDoc string `required:"" placeholder:"PATH" help:"The Design Doc, relative to the project root."`
+}
+
+func (cmd *completeDesignCmd) run(c *call) (*reply, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
+		return s.CompleteDesign(c.ctx, cmd.Name, cmd.DesignDoc)
+	}, describeGate)
+}
+
+type handoffCmd struct {
+	named
+	Phase    string `arg:"" optional:"" enum:"design" default:"design" help:"The phase that hands over."`
+	Write    bool   `help:"Write the handoff."`
+	Full     bool   `help:"Include each artifact whole, not its first 80 lines."`
+	HashOnly bool   `help:"Only print the hash of the artifacts."`
+}
+
+func (cmd *handoffCmd) run(c *call) (*reply, error) {
+	switch {
+	case cmd.Write == cmd.HashOnly:
+		return nil, c.usage("give either --write or --hash-only")
+	case cmd.HashOnly:
+		result, err := onChange(c, func(s *workflow.Service) (*workflow.Handoff, error) { return s.HandoffHash(c.ctx, cmd.Name) },
+			func(h *workflow.Handoff) string { return h.Hash })
+		return valueOnly(result), err
+	}
+	return onChange(c, func(s *workflow.Service) (*workflow.Handoff, error) { return s.WriteHandoff(c.ctx, cmd.Name, cmd.Full) },
+		func(h *workflow.Handoff) string { return "Wrote " + strings.Join(h.Files, " and ") + "." })
+}
+
+type archiveCmd struct {
+	orSelected
+	DryRun  bool `help:"Make every check and say what would happen."`
+	Confirm bool `help:"Attest that the user said yes."`
+}
+
+func (cmd *archiveCmd) run(c *call) (*reply, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.Archived, error) {
+		return s.Archive(c.ctx, cmd.Name, workflow.ArchiveOptions{DryRun: cmd.DryRun, Confirm: cmd.Confirm})
+	}, describeArchive)
+}
+
+func describeArchive(a *workflow.Archived) string {
+	out := []string{fmt.Sprintf("%s is archived in %s.", a.Change, a.ArchiveDir)}
+	closing := "Nothing is committed yet; one commit can hold it all."
+	if a.Status != "archived" {
+		out[0], closing = fmt.Sprintf("%s would be archived in %s.", a.Change, a.ArchiveDir), ""
+	}
+	for _, spec := range a.Specs {
+		out = append(out, "  "+describeMerge(spec.Path, spec.Added, spec.Modified, spec.Removed, spec.Renamed))
+	}
+	return lines(append(out, warnings(a.Issues), closing)...)
+}
+
+type deliveryCmd struct {
+	orSelected
+	File    string `xor:"mode" placeholder:"FILE" help:"Record the user's choice: JSON with action (local, push or pr) and targetBranch, from a file in the project or - for standard input."`
+	Verify  bool   `xor:"mode" help:"Ask the remote, and gh for a pull request. Nothing else here uses the network."`
+	Replace bool   `help:"With --file, replace an earlier authorization because the user has chosen anew."`
+}
+
+func (cmd *deliveryCmd) run(c *call) (*reply, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.DeliveryState, error) {
+		if cmd.File == "" {
+			return s.ReadDelivery(c.ctx, cmd.Name, cmd.Verify)
+		}
+		source, raw, err := c.projectInput(cmd.File, files.MaxSettings)
+		if err != nil {
+			return nil, err
+		}
+		return s.AuthorizeDelivery(c.ctx, cmd.Name, source, raw, cmd.Replace)
+	}, describeDelivery)
+}
+
+func describeDelivery(d *workflow.DeliveryState) string {
+	record, v := d.Delivery.Delivery, d.Verification
+	if record == nil {
+		return fmt.Sprintf("No delivery of %s is authorized.\nTo record the user's choice: comet state delivery %[1]s --file FILE", d.Change)
+	}
+	rows := [][]string{{"  archive commit", text.Clip(string(v.ObservedCommit), 64)}}
+	if !v.ArchiveCommitted {
+		rows[0][1] = "none yet"
+	}
+	if record.Action != "local" {
+		rows = append(rows, []string{"  " + record.Remote, v.RemoteStatus})
+	}
+	if record.Action == "pr" {
+		rows = append(rows, []string{"  pull request", v.PRStatus + " " + string(v.ObservedPRURL)})
+	}
+	return lines(fmt.Sprintf("Delivery of %s (%s, on %s): %s.", d.Change, record.Action, record.TargetBranch, v.Status), columns(rows))
+}

@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"comet/engine/project"
+	"comet/engine/text"
+	"comet/fixtures/demo"
+	"comet/schema"
+	"comet/workflow"
+)
+
+type initCmd struct {
+	Scope string `enum:"project" default:"project" help:"Only project is supported."`
+}
+
+func (*initCmd) run(c *call) (*reply, error) {
+	c.creates = true
+	return onChange(c, func(s *workflow.Service) (*workflow.Setup, error) { return s.SetUp(c.ctx) }, describeSetup)
+}
+
+func describeSetup(s *workflow.Setup) string {
+	out := []string{"comet is set up in " + s.ProjectRoot + "."}
+	for _, name := range s.Created {
+		out = append(out, "  ✓ created "+name)
+	}
+	for _, scope := range []string{"build", "verify"} {
+		for _, command := range s.Checks.For(scope) {
+			out = append(out, fmt.Sprintf("  ✓ %s check: %s", scope, command))
+		}
+	}
+	if len(s.Checks.Build)+len(s.Checks.Verify) == 0 {
+		out = append(out, "  ! no check command is pinned; add yours under checks in "+project.ConfigPath)
+	}
+	return lines(append(out, "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`.")...)
+}
+
+type statusCmd struct {
+	All bool `help:"Add the archived and abandoned changes."`
+}
+
+type statusList struct {
+	Changes []workflow.Summary `json:"changes"`
+}
+
+func (cmd *statusCmd) run(c *call) (*reply, error) {
+	return onChange(c, func(s *workflow.Service) (*statusList, error) {
+		changes, err := s.Status(c.ctx, cmd.All)
+		if err != nil {
+			return nil, err
+		}
+		return &statusList{changes}, nil
+	}, describeStatus)
+}
+
+func describeStatus(list *statusList) string {
+	if len(list.Changes) == 0 {
+		return "No change is active.\nNext: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`."
+	}
+	rows := make([][]string, len(list.Changes))
+	for i, change := range list.Changes {
+		mark, phase := "  ", string(change.Phase)
+		if change.Selected {
+			mark = "* "
+		}
+		if change.Status != "active" {
+			phase = change.Status
+		}
+		rows[i] = []string{mark + change.Name, string(cmp.Or(change.Workflow, "-")), phase,
+			fmt.Sprintf("%d/%s", change.Progress.Completed, text.Count(change.Progress.Total, "task")), string(change.Branch)}
+	}
+	out := strings.Split(columns(rows), "\n")
+	for i, change := range list.Changes {
+		if step := nextStep(change.NextAction); step != "" {
+			out[i] += "\n" + indent(step, "    ")
+		}
+	}
+	return lines(out...)
+}
+
+type demoCmd struct {
+	Keep bool `help:"Keep the sample repository, to look around in it."`
+}
+
+func (cmd *demoCmd) run(c *call) (*reply, error) {
+	defer c.interruptible()()
+	dir, err := demo.Tour(c.ctx, c.childOutput(), cmd.Keep)
+	if err != nil {
+		return nil, err
+	}
+	result := &reply{text: "Next: in a repository of your own, run `comet init`.", data: struct {
+		Repository text.Opt `json:"repository"`
+	}{text.Opt(dir)}}
+	if cmd.Keep {
+		result.text = lines("The sample repository is "+dir, result.text)
+	}
+	return result, nil
+}
+
+type versionCmd struct{}
+
+type versionInfo struct {
+	Version  string `json:"version"`
+	Schema   int    `json:"schemaVersion"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+}
+
+// release is the version of a build that Go did not stamp from a tag.
+const release = "0.1.0"
+
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "" || info.Main.Version == "(devel)" {
+		return release
+	}
+	if _, commit, untagged := strings.Cut(info.Main.Version, "v0.0.0-"); untagged {
+		return release + "-" + commit
+	}
+	return strings.TrimPrefix(info.Main.Version, "v")
+}
+
+func (*versionCmd) run(*call) (*reply, error) {
+	info := versionInfo{version(), schema.Version, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
+	return &reply{data: info, text: fmt.Sprintf("comet %s (schema %d, %s, %s)", info.Version, info.Schema, info.Go, info.Platform)}, nil
+}

@@ -1,0 +1,13 @@
+// Command comet keeps coding agents' work in one SQLite database for each project.
+package main
+
+import (
+	"context"
+	"os"
+
+	"comet/cli"
+)
+
+func main() {
+	os.Exit(cli.Run(context.Background(), cli.Process{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}))
+}

@@ -1,0 +1,87 @@
+package probe
+
+import (
+	"cmp"
+	"fmt"
+
+	"comet/engine/text"
+)
+
+// Option is one real answer to a question, with the command that follows from it, if any.
+type Option struct {
+	ID    string   `json:"id"`
+	Label string   `json:"label"`
+	Argv  []string `json:"argv,omitempty"`
+}
+
+// say writes in the language of the request.
+func (s *situation) say(english, chinese string, args ...any) string {
+	if s.request.chinese() {
+		return fmt.Sprintf(chinese, args...)
+	}
+	return fmt.Sprintf(english, args...)
+}
+
+func recoverArgv(name string) []string {
+	return []string{"comet", "state", "check", name, "--recover", "--json"}
+}
+
+func (s *situation) resume(c Candidate) Option {
+	return Option{"resume:" + c.Name, s.say("Continue %s (%s)", "继续 %s（%s）", c.Name, cmp.Or(c.Phase, "no state")), recoverArgv(c.Name)}
+}
+
+func (s *situation) newWork() Option {
+	return Option{ID: "new-work", Label: s.say("This is new work: start a new change", "这是新的工作：开始新的 change")}
+}
+
+func askConfig(s *situation) (string, []Option) {
+	return s.say("comet's configuration cannot be read: %s. How should this go on?", "无法读取 comet 配置：%s。接下来怎么做？", s.BadConfig), []Option{
+		{"repair", s.say("Repair the configuration first", "先修复配置"), []string{"comet", "doctor"}},
+		{ID: "skip", Label: s.say("Do this request without comet", "本次请求不使用 comet")}}
+}
+
+func askState(s *situation) (string, []Option) {
+	name := s.change.Name
+	return s.say("The state of %s cannot be used: %s. Which copy is right?", "%s 的状态不可用：%s。以哪一份为准？", name, s.change.Invalid), []Option{
+		{"restore", s.say("The database: rewrite the file from it", "以数据库为准，重写文件"), []string{"comet", "state", "restore", name}},
+		{"adopt", s.say("The file: mend it, then adopt it", "以文件为准，修好后采纳"), []string{"comet", "state", "adopt", name}}}
+}
+
+func askWhich(s *situation) (string, []Option) {
+	var options []Option
+	for _, c := range s.Candidates {
+		options = append(options, s.resume(c))
+	}
+	return s.say("Which change should continue?", "要继续哪一个 change？"), append(options, s.newWork())
+}
+
+func askAttribution(s *situation) (string, []Option) {
+	return s.say("Where do these uncommitted edits belong: %s? They stay untouched until you say.", "这些未提交的改动属于哪里：%s？确认前不会修改或提交它们。", text.Some(s.Dirty, 5)), []Option{
+		{"current", s.say("To %s", "属于 %s", s.change.Name), recoverArgv(s.change.Name)},
+		{ID: "other", Label: s.say("To another change, which I will name", "属于另一个 change，我来说明名称")},
+		{ID: "explain", Label: s.say("I will explain them", "我来说明这些改动")}}
+}
+
+func askDelivery(s *situation) (string, []Option) {
+	return s.say("%s is archived, and its delivery is not finished. What now?", "%s 已归档，但交付尚未完成。接下来做什么？", s.change.Name), []Option{
+		{"deliver", s.say("Finish the authorized delivery", "完成已授权的交付"), []string{"comet", "state", "delivery", s.change.Name, "--verify"}}, s.newWork()}
+}
+
+func askInit(s *situation) (string, []Option) {
+	var options []Option
+	for _, workflow := range []string{"full", "hotfix", "tweak"} {
+		options = append(options, Option{"init:" + workflow, s.say("Track it as a %s change", "按 %s 流程建立状态", workflow), []string{"comet", "state", "init", s.change.Name, workflow}})
+	}
+	return s.say("%s has OpenSpec files but no .comet.yaml. Should comet track it?", "%s 有 OpenSpec 文件，但没有 .comet.yaml。要由 comet 跟踪吗？", s.change.Name),
+		append(options, Option{ID: "not-comet", Label: s.say("It is not comet's work", "它不归 comet 管理")})
+}
+
+func askDecision(s *situation) (string, []Option) {
+	c := s.change
+	return s.say("%s waits in %s for your decision (%s). How should it go on?", "%s 停在 %s 阶段，等待你的决定（%s）。接下来怎么做？", c.Name, c.Phase, c.Decision), []Option{
+		s.resume(c), {ID: "decide", Label: s.say("I will give my decision now", "我现在直接给出决定")}}
+}
+
+func askUnrelated(s *situation) (string, []Option) {
+	return s.say("This request does not seem to be about %s. Which is it?", "这个请求看起来与 %s 无关。属于哪种情况？", s.change.Name), []Option{s.resume(s.change), s.newWork()}
+}
