@@ -85,6 +85,14 @@ type backupFiles struct {
 	Previous string `json:"previous,omitempty"`
 }
 
+// fromCwd resolves a path against the caller's folder, which --root may have set.
+func fromCwd(c *call, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(c.project.Cwd, name)
+}
+
 type backupCmd struct {
 	File string `arg:"" help:"The new file."`
 }
@@ -94,11 +102,8 @@ func (cmd *backupCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	path, err := filepath.Abs(cmd.File)
-	if err == nil {
-		err = db.Backup(c.ctx, path)
-	}
-	if err != nil {
+	path := fromCwd(c, cmd.File)
+	if err := db.Backup(c.ctx, path); err != nil {
 		return nil, err
 	}
 	return &reply{data: backupFiles{File: path}, text: "Wrote " + path + ".\nTo bring it back: " + text.Command("comet", "restore", path)}, nil
@@ -109,15 +114,15 @@ type restoreCmd struct {
 }
 
 func (cmd *restoreCmd) run(c *call) (*reply, error) {
-	p, err := c.findProject()
-	if err != nil {
+	// Opening refuses a folder that is no project. A damaged database is what restore is for.
+	if _, err := c.database(); err != nil && !fault.Is(err, "DATABASE_DAMAGED") {
 		return nil, err
 	}
-	var result backupFiles
-	if result.File, err = filepath.Abs(cmd.File); err == nil {
-		result.Previous, err = store.Restore(c.ctx, p, result.File)
-	}
-	if err != nil {
+	c.close()
+	c.db = nil
+	result := backupFiles{File: fromCwd(c, cmd.File)}
+	var err error
+	if result.Previous, err = store.Restore(c.ctx, c.project, c.actor(), result.File); err != nil {
 		return nil, err
 	}
 	return &reply{data: result, text: "Restored " + result.File + ". What it replaced is saved as " + result.Previous +

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/git"
 	"comet/engine/store"
+	"comet/engine/text"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/state"
 )
@@ -30,7 +30,8 @@ func (s *Service) reconcile(ctx context.Context, name string, r *row) (*change, 
 		if err != nil || again == nil || again.Version != r.Version {
 			return nil, err
 		}
-		if later := s.arrival(ctx, r, file); later != nil {
+		// A change that is at home in another worktree follows there, until it is retired.
+		if later := s.arrival(ctx, r, file); later != nil && (!later.state.Active() || !fault.Is(c.away, "WRONG_WORKTREE")) {
 			return nil, s.adopt(ctx, name, *later, r, "followed")
 		}
 	}
@@ -103,7 +104,7 @@ func (s *Service) discover(ctx context.Context, name string, retired *row) (*cha
 	if file.err != nil {
 		cause := fault.From(file.err)
 		return nil, fault.New("STATE_MALFORMED", "%s", cause.Message).At(cause.Path, cause.Line).
-			Hint("%s Do not guess the phase: `git log -p -- %s` shows earlier versions.", cause.Hint, cause.Path)
+			Hint("%s Do not guess the phase: `%s` shows earlier versions.", cause.Hint, text.Command("git", "log", "-p", "--", cause.Path))
 	}
 	if file.state != nil {
 		known, err := store.View(ctx, s.db, func(tx *store.Tx) (*row, error) { return rowByID(tx, file.state.RunID) })
@@ -177,8 +178,16 @@ func (s *Service) adopt(ctx context.Context, name string, file stateFile, replac
 
 // takeState stores a row that came from files, with what lies beside them. Evidence never comes along.
 func (s *Service) takeState(tx *store.Tx, r *row, verb string) error {
+	if _, err := tx.Get(&r.FixTask, "SELECT fix_task FROM changes WHERE run_id = ? AND workflow = ?", r.RunID, r.Workflow); err != nil {
+		return err
+	}
 	if err := put(tx, r); err != nil {
 		return err
+	}
+	if r.Phase != state.Archive { // it was reopened, which voids an authorization
+		if err := tx.Exec("DELETE FROM deliveries WHERE run_id = ?", r.RunID); err != nil {
+			return err
+		}
 	}
 	if err := tx.Exec("UPDATE evidence SET consumed = 0, voided = 1 WHERE run_id = ?", r.RunID); err != nil {
 		return err
@@ -186,7 +195,7 @@ func (s *Service) takeState(tx *store.Tx, r *row, verb string) error {
 	if _, err := s.mirror(tx, r); err != nil && !isFileFault(err) {
 		return err
 	}
-	if err := s.adoptCheckpoint(tx, r); err != nil {
+	if err := s.adoptCheckpoint(tx, r, s.projectedCheckpoint(r)); err != nil {
 		return err
 	}
 	if err := s.adoptBases(tx, r); err != nil {
@@ -197,103 +206,3 @@ func (s *Service) takeState(tx *store.Tx, r *row, verb string) error {
 
 // isFileFault tells a fault in a user's file from one of the database.
 func isFileFault(err error) bool { return fault.From(err).Path != "" }
-
-// Repair is the result of Adopt or Restore.
-type Repair struct {
-	Position
-	// Backup is where the replaced file was saved, if there was one.
-	Backup string `json:"backup,omitempty"`
-}
-
-// Adopt makes .comet.yaml win over the database. No evidence comes with it.
-func (s *Service) Adopt(ctx context.Context, name string) (*Repair, error) {
-	c, err := s.find(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	if c.Active() && c.away != nil {
-		return nil, c.away
-	}
-	if c.drift != nil {
-		if err := s.db.Write(ctx, func(tx *store.Tx) error { return s.adoptEdited(tx, c) }); err != nil {
-			return nil, err
-		}
-	}
-	return s.repaired(ctx, c.Name, "")
-}
-
-func (s *Service) adoptEdited(tx *store.Tx, c *change) error {
-	file := s.readState(c.Name, c.Dir, nil)
-	for _, dir := range s.archivedDirs(c.Name) {
-		if archived := s.readState(c.Name, dir, nil); file.raw == nil && archived.state != nil && archived.state.RunID == c.RunID {
-			file = archived
-		}
-	}
-	if file.err != nil {
-		return file.err
-	}
-	if file.state == nil {
-		return fault.New("STATE_MISSING", "there is no file to adopt").At(c.statePath(), 0).Hint("Run `comet state restore %s`.", c.Name)
-	}
-	r := &row{State: *file.state, Name: c.Name, Home: c.Home, Dir: file.dir}
-	if r.RunID != c.RunID { // another change has taken the name
-		if known, err := rowByID(tx, r.RunID); err != nil || known != nil && known.Name != c.Name {
-			return cmp.Or(err, c.drift)
-		}
-		if err := tx.Exec("UPDATE changes SET abandoned = 1 WHERE run_id = ?", c.RunID); err != nil {
-			return err
-		}
-	}
-	// Confirming is the user's act, which an edit cannot stand in for.
-	if r.Active() && r.ArchiveConfirmation == "confirmed" && c.ArchiveConfirmation != "confirmed" {
-		r.ArchiveConfirmation = "pending"
-	}
-	r.Version = max(r.Version, c.Version)
-	if err := s.takeState(tx, r, "adopted on request"); err != nil {
-		return err
-	}
-	return s.save(tx, r)
-}
-
-// Restore rewrites .comet.yaml from the database, after saving the file that was there.
-func (s *Service) Restore(ctx context.Context, name string) (*Repair, error) {
-	c, err := s.find(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	if c.Active() && c.away != nil {
-		return nil, c.away
-	}
-	backup := ""
-	if c.drift != nil {
-		err = s.mutate(ctx, c, func(tx *store.Tx, r *row) (_ *note, err error) {
-			if backup, err = s.backUpState(tx, r); err != nil {
-				return nil, err
-			}
-			return &note{"change.restore", "rewrote " + r.statePath() + " from the database", nil}, s.save(tx, r)
-		})
-	}
-	if err != nil {
-		return nil, err
-	}
-	return s.repaired(ctx, c.Name, backup)
-}
-
-// backUpState saves a .comet.yaml that differs from r, and returns where.
-func (s *Service) backUpState(tx *store.Tx, r *row) (string, error) {
-	file := s.readState(r.Name, r.Dir, r)
-	if file.raw == nil || file.driftFrom(r) == nil {
-		return "", nil
-	}
-	name := "backups/" + r.Name + "-" + tx.Now.UTC().Format("20060102T150405.000") + state.FileName
-	return s.db.Dir().Abs(name), s.db.Dir().Replace(name, file.raw)
-}
-
-func (s *Service) repaired(ctx context.Context, name, backup string) (*Repair, error) {
-	c, err := s.find(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	position, err := s.locate(ctx, c, quick)
-	return &Repair{position, backup}, err
-}

@@ -1,17 +1,15 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"comet/engine/fault"
 	"comet/engine/store"
 	"comet/engine/text"
-	"comet/workflow/internal/docs"
-	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
-	"comet/workflow/internal/tasks"
 )
 
 // CheckOptions choose what Check does.
@@ -23,117 +21,14 @@ type CheckOptions struct {
 	Details bool
 }
 
-// Report is everything that an agent needs in order to go on with a change.
-type Report struct {
-	Position
-	RequestedPhase  string           `json:"requestedPhase,omitempty"`
-	ProjectRoot     string           `json:"projectRoot"`
-	ChangeDir       string           `json:"changeDir"`
-	Workspace       Workspace        `json:"workspace"`
-	StateVersion    int              `json:"stateVersion"`
-	Iteration       int              `json:"iteration"`
-	Checks          *rules.Outcome   `json:"checks,omitempty"`
-	Issues          []fault.Issue    `json:"issues"`
-	Layout          Layout           `json:"layout"`
-	ArtifactRefs    ArtifactRefs     `json:"artifactRefs"`
-	Configuration   state.State      `json:"configuration"`
-	Readiness       state.Readiness  `json:"configurationReadiness"`
-	NextAction      LocatedAction    `json:"nextAction"`
-	Continuation    Continuation     `json:"continuation"`
-	NextTask        *Task            `json:"nextTask"`
-	TaskState       TaskState        `json:"taskState"`
-	PlanMapping     PlanMapping      `json:"planMapping"`
-	Coordination    Coordination     `json:"coordination"`
-	Delivery        *Delivery        `json:"delivery"`
-	Evidence        EvidenceState    `json:"evidence"`
-	RequiredFiles   []string         `json:"requiredFiles"`
-	DesignReadiness *DesignReadiness `json:"designReadiness,omitempty"`
-	*Recovery
-}
-
-// Recovery is what only a recovering caller is told.
-type Recovery struct {
-	CurrentStep string          `json:"currentStep"`
-	Checkpoint  *CheckpointFile `json:"checkpoint"`
-}
-
-// CheckpointFile is the Markdown projection of the checkpoint.
-type CheckpointFile struct {
-	Path    string `json:"path"`
-	Content string `json:"content,omitempty"`
-}
-
-// Workspace names the change's home.
-type Workspace struct {
-	ProjectRoot string `json:"projectRoot"`
-}
-
-// Layout holds absolute paths.
-type Layout struct {
-	Schema          string `json:"schema"`
-	OpenSpecRoot    string `json:"openSpecRoot"`
-	ChangesRoot     string `json:"changesRoot"`
-	ArchiveRoot     string `json:"archiveRoot"`
-	SpecsRoot       string `json:"specsRoot"`
-	SuperpowersRoot string `json:"superpowersRoot"`
-}
-
-// ArtifactRefs holds paths relative to the project root.
-type ArtifactRefs struct {
-	Change         string   `json:"change"`
-	Tasks          string   `json:"tasks"`
-	DesignDoc      text.Opt `json:"designDoc"`
-	Plan           text.Opt `json:"plan"`
-	PlansRoot      string   `json:"plansRoot"`
-	HandoffContext text.Opt `json:"handoffContext"`
-}
-
-// LocatedAction is an Action with the folder to run it in.
-type LocatedAction struct {
-	Action
-	Cwd string `json:"cwd"`
-}
-
-// TaskState summarizes tasks.md. Tasks is filled only with details.
-type TaskState struct {
-	Authority string   `json:"authority"`
-	Exists    bool     `json:"exists"`
-	Revision  text.Opt `json:"revision"`
-	Progress
-	NeedsIDs bool   `json:"needsIds"`
-	Next     *Task  `json:"next"`
-	Tasks    []Task `json:"tasks,omitzero"`
-}
-
-// PlanMapping says whether the plan corresponds to the tasks.
-type PlanMapping struct {
-	Status        string           `json:"status"`
-	UnmappedCount int              `json:"unmappedCount"`
-	Unmapped      []tasks.Unmapped `json:"unmapped,omitzero"`
-}
-
-// EvidenceState says whether the checks' results can be reused.
-type EvidenceState struct {
-	Status string `json:"status"`
-	Reason string `json:"reason"`
-	// Scopes has the status of build and verify, and Reasons the cause of each.
-	Scopes  map[string]string `json:"scopes,omitempty"`
-	Reasons map[string]string `json:"reasons,omitempty"`
-	Changed []string          `json:"changed,omitempty"`
-}
-
-// DesignReadiness says what Design still lacks.
-type DesignReadiness struct {
-	Design  string        `json:"design"`
-	Handoff string        `json:"handoff"`
-	Issues  []fault.Issue `json:"issues"`
-}
-
 // Check reports where a change stands. If its entry check fails, both the report and an error come back.
 func (s *Service) Check(ctx context.Context, name string, options CheckOptions) (*Report, error) {
 	c, err := s.find(ctx, name)
 	if err == nil {
 		err = s.bind(ctx, c)
+	}
+	if err == nil {
+		err = s.followCheckpoint(ctx, c)
 	}
 	d := quick
 	if err == nil && options.Recover {
@@ -159,22 +54,36 @@ func (s *Service) Check(ctx context.Context, name string, options CheckOptions) 
 	return r, r.enter(c, l, options)
 }
 
-// enter runs the entry check. Recovery skips it outside Design, but never the binding.
-func (r *Report) enter(c *change, l *loaded, options CheckOptions) error {
-	phase := c.Phase
-	if !options.Recover && options.Phase != "" {
-		phase = options.Phase
+// recoveryIssues returns what a recovering caller is told of the entry check. Its
+// next action already deals with the rest, so in Build the findings only warn.
+func recoveryIssues(l *loaded) []fault.Issue {
+	if l.Blocker != nil || l.Phase == state.Design {
+		return rules.Entry(l.Facts, l.Phase).Issues
 	}
+	if l.Phase != state.Build {
+		return l.Tasks.Issues
+	}
+	issues := rules.Entry(l.Facts, l.Phase).Issues
+	for i := range issues {
+		issues[i].Warning = issues[i].Warning || issues[i].Path != l.Tasks.Path
+	}
+	return issues
+}
+
+// enter runs the entry check. Only a wrong place or unreadable files refuse a recovery.
+func (r *Report) enter(c *change, l *loaded, options CheckOptions) error {
+	phase := cmp.Or(options.Phase, c.Phase)
 	var issues []fault.Issue
-	if !options.Recover || c.Phase == state.Design || l.Blocker != nil {
+	if options.Recover {
+		issues = recoveryIssues(l)
+	} else {
 		outcome := rules.Entry(l.Facts, phase)
-		if issues = outcome.Issues; !options.Recover {
-			r.RequestedPhase, r.Checks = phase, &outcome
+		r.RequestedPhase, r.Checks, issues = phase, &outcome, outcome.Issues
+		if l.Blocker == nil && (phase == state.Open || phase == state.Verify) { // their entry does not look at the tasks
+			issues = append(issues, l.Tasks.Issues...)
 		}
 	}
-	if options.Recover && l.Blocker == nil && c.Phase != state.Design || !options.Recover && (phase == state.Open || phase == state.Verify) && l.Blocker == nil {
-		issues = append(issues, l.Tasks.Issues...)
-	}
+	issues = slices.Clone(issues)
 	blocking := fault.Blocking(issues)
 	if r.Issues = text.List(issues); !options.Details && len(issues) > briefIssues {
 		r.Issues = append(blocking, slices.DeleteFunc(issues, func(i fault.Issue) bool { return !i.Warning })...)[:briefIssues]
@@ -208,61 +117,6 @@ func (s *Service) endUnreusable(ctx context.Context, c *change) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.Exec("UPDATE evidence SET voided = 1"+unreusable, c.RunID) })
 }
 
-func (s *Service) report(ctx context.Context, c *change, l *loaded, details bool) *Report {
-	root, t := s.project.Root, l.Tasks
-	r := &Report{
-		Position: s.position(c, l.Facts), ProjectRoot: string(root), ChangeDir: root.Abs(c.Dir), Workspace: Workspace{c.Home},
-		StateVersion: c.Version, Iteration: c.VerifyFailures, Configuration: c.State, Readiness: c.Readiness(),
-		Layout: Layout{"comet.classic-layout.v1", root.Abs(s.config.SpecRoot()), root.Abs(s.changesRoot()), root.Abs(s.archiveRoot()),
-			root.Abs(s.specsRoot()), root.Abs(docs.Root)},
-		ArtifactRefs:  ArtifactRefs{c.Dir, t.Path, c.DesignDoc, c.Plan, docs.PlansDir, c.HandoffContext},
-		TaskState:     TaskState{Authority: t.Path, Exists: t.Exists, Revision: text.Opt(t.Revision), Progress: Progress{t.Total, t.Completed}, NeedsIDs: t.NeedsIDs},
-		PlanMapping:   PlanMapping{Status: "ready", UnmappedCount: len(l.Unmapped)},
-		Coordination:  l.coordination(c, details),
-		Evidence:      EvidenceState{Status: evidence.NotRevalidated, Reason: "entry"},
-		RequiredFiles: requiredFiles(&c.row),
-	}
-	r.Continuation, r.NextAction = r.Next, LocatedAction{r.Next.Action, r.Next.Cwd}
-	if t.Next != nil {
-		next := *t.Next
-		if !details {
-			next.Text = text.Clip(next.Text, briefText)
-		}
-		r.NextTask, r.TaskState.Next = &next, &next
-	}
-	if len(l.Unmapped) > 0 {
-		r.PlanMapping.Status = "reconciliation-required"
-	}
-	if details {
-		r.PlanMapping.Unmapped = text.List(l.Unmapped)
-	}
-	if c.Phase == state.Archive {
-		r.Delivery = s.deliveryOf(ctx, l.delivery)
-	}
-	if c.Phase == state.Design && l.Blocker == nil {
-		r.DesignReadiness = &DesignReadiness{Design: "missing", Handoff: l.Handoff, Issues: []fault.Issue{}}
-		if c.DesignDoc != "" {
-			r.DesignReadiness.Design = "ready"
-			if problems := l.DesignDocument.DesignProblems(c.Name); problems != nil {
-				r.DesignReadiness.Design, r.DesignReadiness.Issues = "invalid", problems
-			}
-		}
-	}
-	return r
-}
-
-// requiredFiles are the documents to read for the phase's work.
-func requiredFiles(r *row) []string {
-	required := []string{r.file(docs.Proposal), r.tasksPath()}
-	if !r.Preset() && (r.Phase == state.Open || r.Phase == state.Design) {
-		required = append(required, r.file(docs.Design))
-	}
-	if r.Phase == state.Verify && r.VerificationReport != "" {
-		required = append(required, string(r.VerificationReport))
-	}
-	return required
-}
-
 func (s *Service) addRecovery(ctx context.Context, c *change, l *loaded, r *Report, details bool) error {
 	r.Recovery = &Recovery{CurrentStep: c.Phase + ":" + r.NextAction.Kind}
 	if l.checkpoint != nil {
@@ -277,7 +131,7 @@ func (s *Service) addRecovery(ctx context.Context, c *change, l *loaded, r *Repo
 	}
 	r.Evidence.Scopes, r.Evidence.Reasons = map[string]string{}, map[string]string{}
 	for _, scope := range []string{state.Build, state.Verify} {
-		current := scope == state.Build == (c.Phase == state.Build)
+		current := (scope == state.Build) == (c.Phase == state.Build)
 		verdict := l.Evidence
 		if !current || verdict == nil {
 			var err error
@@ -305,6 +159,9 @@ type NextStep struct {
 // Next returns the next step, with the evidence compared but none of it voided.
 func (s *Service) Next(ctx context.Context, name string) (*NextStep, error) {
 	c, err := s.find(ctx, name)
+	if err == nil {
+		err = s.followCheckpoint(ctx, c)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -60,6 +60,8 @@ func (p *Checkpoint) problem() string {
 		return "taskIds must name at least one task, and each once"
 	case !slices.Contains(stages, p.Stage):
 		return "stage must be one of " + strings.Join(stages, ", ")
+	case p.Revision == "" || p.SessionID == "":
+		return "revision and sessionId are both required"
 	case p.ReviewRounds < 0:
 		return "reviewRounds must be a whole number, 0 or more"
 	}
@@ -78,6 +80,8 @@ func (p *Checkpoint) problem() string {
 	}
 	return ""
 }
+
+func (p *Checkpoint) summary() string { return p.Stage + ": " + text.Some(p.TaskIDs, 5) }
 
 func (p *Checkpoint) markdown(change string) string {
 	var out strings.Builder
@@ -158,6 +162,9 @@ type CheckpointState struct {
 // ReadCheckpoint returns a change's checkpoint, if it has one.
 func (s *Service) ReadCheckpoint(ctx context.Context, name string) (*CheckpointState, error) {
 	c, err := s.find(ctx, name)
+	if err == nil {
+		err = s.followCheckpoint(ctx, c)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -188,8 +195,7 @@ func (s *Service) SaveCheckpoint(ctx context.Context, name, source string, raw [
 		if err := tx.WriteFile(s.project.Root, r.file(coordinationFile), []byte(text.Indent(p))); err != nil {
 			return nil, err
 		}
-		summary := fmt.Sprintf("%s: %s", p.Stage, text.Some(p.TaskIDs, 5))
-		return &note{"checkpoint.save", summary, p}, tx.WriteFile(s.project.Root, r.file(progressFile), []byte(p.markdown(r.Name)))
+		return &note{"checkpoint.save", p.summary(), p}, tx.WriteFile(s.project.Root, r.file(progressFile), []byte(p.markdown(r.Name)))
 	})
 	if err != nil {
 		return nil, err
@@ -231,13 +237,48 @@ func storeCheckpoint(tx *store.Tx, r *row, p *Checkpoint) error {
 		ON CONFLICT DO UPDATE SET rounds = max(rounds, excluded.rounds)`, r.RunID, p.ReviewRounds, p.TaskIDs)
 }
 
-// adoptCheckpoint takes up a valid coordination.json. An invalid one means no
+// projectedCheckpoint reads coordination.json. An invalid one means no
 // checkpoint, which recovery never reads as no work.
-func (s *Service) adoptCheckpoint(tx *store.Tx, r *row) error {
+func (s *Service) projectedCheckpoint(r *row) *Checkpoint {
 	file, _ := s.project.Root.ReadText(r.file(coordinationFile), 2*MaxCheckpoint)
 	var p Checkpoint
 	if file == nil || json.Unmarshal(file.Text, &p) != nil || p.problem() != "" {
-		return nil //nolint:nilerr // see above
+		return nil
 	}
-	return storeCheckpoint(tx, r, &p)
+	return &p
+}
+
+// seenCheckpoint tells one that this database has held, which Git may bring back, from a new one.
+func seenCheckpoint(tx *store.Tx, r *row, p *Checkpoint) (bool, error) {
+	return tx.Exists("SELECT 1 FROM journal WHERE subject = ? AND kind IN ('checkpoint.save', 'checkpoint.adopt') AND data = ? ORDER BY seq DESC", r.RunID, text.Encode(p))
+}
+
+// adoptCheckpoint takes up a checkpoint that was saved elsewhere. p may be nil.
+func (s *Service) adoptCheckpoint(tx *store.Tx, r *row, p *Checkpoint) error {
+	if p == nil {
+		return nil
+	}
+	if seen, err := seenCheckpoint(tx, r, p); seen || err != nil {
+		return err
+	}
+	if err := storeCheckpoint(tx, r, p); err != nil {
+		return err
+	}
+	return s.log(tx, r, &note{"checkpoint.adopt", p.summary(), p})
+}
+
+// followCheckpoint takes up one that came by `git pull`, which need not touch .comet.yaml.
+func (s *Service) followCheckpoint(ctx context.Context, c *change) error {
+	if c.Phase != state.Build || c.writable() != nil {
+		return nil
+	}
+	p := s.projectedCheckpoint(&c.row)
+	if p == nil {
+		return nil
+	}
+	seen, err := store.View(ctx, s.db, func(tx *store.Tx) (bool, error) { return seenCheckpoint(tx, &c.row, p) })
+	if seen || err != nil || !s.committed(ctx, c.file(coordinationFile)) {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *store.Tx) error { return s.adoptCheckpoint(tx, &c.row, s.projectedCheckpoint(&c.row)) })
 }

@@ -1,10 +1,12 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"comet/engine/fault"
+	"comet/engine/git"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/delivery"
@@ -125,8 +127,13 @@ func (s *Service) mayAuthorize(ctx context.Context, c *change, request delivery.
 	if s.project.Repo == nil {
 		return notGit()
 	}
-	if branch := s.project.Branch(ctx); request.TargetBranch != branch || c.BoundBranch != "" && string(c.BoundBranch) != branch {
-		return fault.New("BRANCH_MISMATCH", "targetBranch is %s, the current branch is %s, and the change is bound to %s", request.TargetBranch, branch, c.BoundBranch).
+	branch := s.project.Branch(ctx)
+	bound := cmp.Or(string(c.BoundBranch), branch)
+	if c.Archived && git.Commit(ctx, s.project.Dir(), "refs/heads/"+bound) == "" { // merged, then deleted
+		bound = branch
+	}
+	if request.TargetBranch != branch || bound != branch {
+		return fault.New("BRANCH_MISMATCH", "targetBranch is %s, the current branch is %s, and the change is bound to %s", request.TargetBranch, cmp.Or(branch, "a detached HEAD"), bound).
 			Hint("targetBranch is the change's own branch, not the base of the pull request. Switch to it, and name it.")
 	}
 	return nil

@@ -83,7 +83,7 @@ func (s *Service) examineChanges(ctx context.Context, fix bool) Examination {
 	for _, entry := range found {
 		if entry.change == nil {
 			issue := fault.AsIssue(entry.err)
-			issue.Warning = issue.Code == "STATE_NOT_INITIALIZED"
+			issue.Warning = issue.Code == "STATE_NOT_INITIALIZED" || issue.Code == "CHANGE_NAME_INVALID" // it may be OpenSpec's alone
 			e.Issues = append(e.Issues, issue)
 		} else if entry.change.Active() {
 			e.add(s.examineChange(ctx, entry.change, fix, &e))
@@ -97,7 +97,7 @@ func (s *Service) examineChange(ctx context.Context, c *change, fix bool, e *Exa
 	switch {
 	case err != nil:
 		return err
-	case c.away != nil && git.Commit(ctx, s.project.Dir(), "refs/heads/"+string(c.BoundBranch)) == "":
+	case c.away != nil && !git.Succeeds(ctx, s.project.Dir(), "show-ref", "--quiet", "--", string(c.BoundBranch)): // nor on a remote
 		return fault.New("BRANCH_MISSING", "%s is bound to %s, which does not exist here", c.Name, c.BoundBranch).
 			Hint("Move it here with `comet state rebind %[1]s`, or retire it with `comet state abandon %[1]s`.", c.Name)
 	case c.away != nil:

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"comet/engine/fault"
+	"comet/engine/files"
 	"comet/engine/project"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -76,20 +77,20 @@ func (s *Service) candidate(ctx context.Context, entry surveyed) (*probe.Candida
 		candidate.Undelivered = true
 		return candidate, nil
 	}
-	if proposal := docs.Read(s.project.Root, c.file(docs.Proposal), c.Name); proposal.Written() {
+	if proposal := docs.Read(files.Dir(c.Home), c.file(docs.Proposal), c.Name); proposal.Written() {
 		candidate.Words = string(proposal.File.Text)
 	}
 	switch {
 	case c.drift != nil:
-		candidate.Invalid = c.drift.Error()
-	case fault.Is(c.away, "BRANCH_MISMATCH"):
-		candidate.Decision = c.away.Error()
+		candidate.Invalid, candidate.Recorded = c.drift.Error(), true
+	case fault.Is(c.away, "BRANCH_MISMATCH") && c.Isolation != "worktree": // a lost worktree is simply made again
+		candidate.Decision = probe.OtherBranch
 	case c.VerifyResult == "fail":
-		candidate.Decision = "verify_result: fail"
+		candidate.Decision = probe.VerifyFailed
 	case c.Phase == state.Build && c.BuildPause != "":
-		candidate.Decision = "build_pause: " + string(c.BuildPause)
+		candidate.Decision = probe.Paused
 	case c.Phase == state.Archive && c.ArchiveConfirmation != "confirmed":
-		candidate.Decision = "archive_confirmation: pending"
+		candidate.Decision = probe.Unconfirmed
 	}
 	return candidate, nil
 }

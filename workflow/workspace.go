@@ -3,8 +3,6 @@ package workflow
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,6 +74,10 @@ func (s *Service) PrepareWorkspace(ctx context.Context, name string, options Wor
 	if c != nil && !repeated && c.writable() != nil {
 		return nil, c.writable()
 	}
+	if c != nil && options.Isolation == "branch" && s.leavesFilesBehind(ctx, c, options.TargetBranch) {
+		return nil, fault.New("INVALID_ARGUMENT", "%s lacks the committed files of %s", options.TargetBranch, name).
+			Hint("Leave out --target-branch, or use --isolation worktree, which carries them along.")
+	}
 	if options.Isolation == "current" {
 		_, err = s.branchToBind(ctx)
 	} else {
@@ -85,6 +87,15 @@ func (s *Service) PrepareWorkspace(ctx context.Context, name string, options Wor
 		return result, err
 	}
 	return result, s.moveHome(ctx, c, result)
+}
+
+// leavesFilesBehind reports whether switching to target would replace the change's committed files.
+func (s *Service) leavesFilesBehind(ctx context.Context, c *change, target string) bool {
+	if target == "" || s.project.Repo == nil {
+		return false
+	}
+	commit := git.Commit(ctx, s.project.Dir(), target)
+	return commit != "" && !git.Succeeds(ctx, s.project.Dir(), "diff", "--quiet", "HEAD", commit, "--", c.Dir)
 }
 
 func (s *Service) isolate(ctx context.Context, result *Prepared, options WorkspaceOptions) error {
@@ -183,78 +194,6 @@ func (s *Service) exclude(ctx context.Context, main files.Dir, top string) error
 		}
 		return common.Replace("info/exclude", append(existing, "\n"+pattern+"\n"...))
 	})
-}
-
-// moveHome binds an existing change to the prepared workspace.
-func (s *Service) moveHome(ctx context.Context, c *change, result *Prepared) error {
-	home := s.project.Worktree(result.ProjectRoot)
-	if home == nil {
-		return fault.New("CONFIG_INVALID", "%s is not a root of this project", result.ProjectRoot).Hint("Commit %s first, so that the worktree has it.", project.ConfigPath)
-	}
-	there, err := s.in(home)
-	if err != nil {
-		return err
-	}
-	var carried, untracked []string
-	if c.Home != home.Dir() && c.away == nil {
-		if carried, untracked, err = s.filesToCarry(ctx, c); err != nil {
-			return err
-		}
-	}
-	err = s.mutate(ctx, c, func(tx *store.Tx, r *row) (*note, error) {
-		if err := s.carry(tx, home.Root, carried, untracked); err != nil {
-			return nil, err
-		}
-		r.Isolation, r.BoundBranch, r.Home = text.Opt(result.Isolation), result.ChangeBranch, home.Dir()
-		if err := tx.Exec("DELETE FROM selections WHERE run_id = ? AND worktree <> ?", r.RunID, r.Home); err != nil {
-			return nil, err
-		}
-		return &note{"change.bind", "isolation " + result.Isolation + ", on " + string(result.ChangeBranch), nil}, s.choose(tx, r)
-	})
-	if err != nil {
-		return err
-	}
-	c.away = nil
-	position, err := there.locate(ctx, c, quick)
-	result.Position = &position
-	return err
-}
-
-// filesToCarry lists the change's files, and among them those that Git does not know.
-func (s *Service) filesToCarry(ctx context.Context, c *change) (all, untracked []string, err error) {
-	err = fs.WalkDir(os.DirFS(s.project.Dir()), c.Dir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			all = append(all, name)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	for _, ref := range []text.Opt{c.DesignDoc, c.Plan, c.VerificationReport} {
-		if ref != "" && s.project.Root.Exists(string(ref)) && !slices.Contains(all, string(ref)) {
-			all = append(all, string(ref))
-		}
-	}
-	untracked, err = git.Fields(ctx, s.project.Dir(), append([]string{"ls-files", "--others", "-z", "--"}, all...)...)
-	return all, untracked, err
-}
-
-// carry copies files to another worktree, then removes the untracked originals.
-func (s *Service) carry(tx *store.Tx, to files.Dir, all, untracked []string) error {
-	for _, name := range all {
-		content, err := s.project.Root.Read(name, files.MaxRequest)
-		if err == nil {
-			err = tx.WriteFile(to, name, content)
-		}
-		if err == nil && slices.Contains(untracked, name) {
-			err = tx.EditFile(s.project.Root, name, content, nil)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Resolved is the result of ResolveWorkspace.

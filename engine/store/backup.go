@@ -36,7 +36,25 @@ func (db *DB) Check(ctx context.Context) ([]string, error) {
 
 // Restore replaces the database's content with a backup's, and returns where
 // the previous content was saved. Open connections see it as one more commit.
-func Restore(ctx context.Context, p *project.Project, backup string) (previous string, err error) {
+func Restore(ctx context.Context, p *project.Project, actor Actor, backup string) (previous string, err error) {
+	if previous, err = replaceContent(ctx, p, backup); err != nil {
+		return "", err
+	}
+	db, err := Open(ctx, p)
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	err = db.Write(ctx, func(tx *Tx) error {
+		return tx.Log(Entry{Actor: actor, Kind: "project.restore", Summary: "restored " + backup + "; the earlier content is in " + previous})
+	})
+	if fault.Is(err, "RECOVERY_REQUIRED") { // the backup's own journal is damaged, which is doctor's to report
+		err = nil
+	}
+	return previous, err
+}
+
+func replaceContent(ctx context.Context, p *project.Project, backup string) (previous string, err error) {
 	previous = fmt.Sprintf("%s.before-restore-%s", p.DBPath, time.Now().UTC().Format("20060102T150405.000"))
 	db, openErr := Open(ctx, p)
 	if openErr == nil {
@@ -62,6 +80,9 @@ func Restore(ctx context.Context, p *project.Project, backup string) (previous s
 
 // prepareBackup copies a sound backup to dest and upgrades it there, leaving the original as it is.
 func prepareBackup(ctx context.Context, backup, dest string) error {
+	if info, err := os.Stat(backup); err != nil || info.IsDir() {
+		return fault.New("BACKUP_INVALID", "there is no such file").At(backup, 0).Hint("Give a file written by `comet backup`. Nothing was changed.")
+	}
 	original, err := sql.Open("sqlite", schema.URI(backup, "ro"))
 	if err != nil {
 		return err

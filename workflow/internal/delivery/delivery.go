@@ -57,6 +57,8 @@ type Verification struct {
 	PRVerified       bool     `json:"prVerified"`
 	RemoteStatus     string   `json:"remoteStatus"`
 	PRStatus         string   `json:"prStatus"`
+	// BranchGone means that the target branch was deleted before its archive commit was seen.
+	BranchGone bool `json:"branchGone,omitempty"`
 	// Reason is why something is unavailable.
 	Reason string `json:"reason,omitempty"`
 }
@@ -88,6 +90,8 @@ func (r *Record) Pending() string {
 	}
 	v := r.Observed
 	switch {
+	case v.BranchGone:
+		return "The branch " + r.TargetBranch + " is gone. Ask the user; if its work is merged here, authorize a local delivery on this branch with --replace."
 	case !v.ArchiveCommitted:
 		return "Commit the archived change on " + r.TargetBranch + ", unless that is done, then verify the delivery."
 	case v.Reason != "":
@@ -95,9 +99,9 @@ func (r *Record) Pending() string {
 	case v.RemoteStatus == notChecked:
 		return "The archive is committed. Verify first, to learn what is already on " + r.Remote + "."
 	case v.RemoteStatus == missing:
-		return fmt.Sprintf("The archive is committed. Run `%s`, then verify the delivery.", text.Command("git", "push", r.Remote, r.TargetBranch))
+		return fmt.Sprintf("The archive is committed. Run `%s`, unless that is done, then verify the delivery.", text.Command("git", "push", r.Remote, r.TargetBranch))
 	}
-	return "The branch is pushed. Open the pull request, then verify the delivery."
+	return "The branch is pushed, and had no pull request when last asked. Open one, unless that is done, then verify the delivery."
 }
 
 func invalid(format string, args ...any) error {

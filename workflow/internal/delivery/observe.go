@@ -33,8 +33,10 @@ func (o Observer) Observe(ctx context.Context, r *Record, online bool) error {
 		return nil
 	}
 	earlier, v := r.Observed, Unobserved("needsVerification")
-	v.ObservedCommit, v.CommitExists = o.archiveCommit(ctx, r)
+	tip := o.tip(ctx, r)
+	v.ObservedCommit, v.CommitExists = o.archiveCommit(ctx, r, tip)
 	v.ArchiveCommitted = v.ObservedCommit != ""
+	v.BranchGone = tip == "" && !v.ArchiveCommitted && o.Project.Branch(ctx) != r.TargetBranch
 	if v.ArchiveCommitted && v.ObservedCommit == earlier.ObservedCommit {
 		v = earlier
 	}
@@ -51,10 +53,18 @@ func (o Observer) Observe(ctx context.Context, r *Record, online bool) error {
 	return nil
 }
 
+// tip returns the target branch's last commit, or what was pushed of it if it is deleted here.
+func (o Observer) tip(ctx context.Context, r *Record) string {
+	tip := git.Commit(ctx, o.Project.Dir(), "refs/heads/"+r.TargetBranch)
+	if tip == "" && r.Remote != "" {
+		return git.Commit(ctx, o.Project.Dir(), "refs/remotes/"+r.Remote+"/"+r.TargetBranch)
+	}
+	return tip
+}
+
 // archiveCommit finds the commit that holds the archived folder as it is.
-func (o Observer) archiveCommit(ctx context.Context, r *Record) (commit text.Opt, exists bool) {
+func (o Observer) archiveCommit(ctx context.Context, r *Record, tip string) (commit text.Opt, exists bool) {
 	dir := o.Project.Dir()
-	tip := git.Commit(ctx, dir, "refs/heads/"+r.TargetBranch)
 	if tip == "" && r.Observed.ArchiveCommitted { // the branch was merged and deleted
 		return r.Observed.ObservedCommit, true
 	}
@@ -82,8 +92,6 @@ func (o Observer) archiveCommit(ctx context.Context, r *Record) (commit text.Opt
 }
 
 func (o Observer) askRemote(ctx context.Context, r *Record, v *Verification) error {
-	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
-	defer cancel()
 	address, err := remoteURL(ctx, o.Project.Dir(), r.Remote)
 	if err == nil && address != r.RemoteURL {
 		return fault.New("DELIVERY_CHANGED", "%s no longer points to the authorized %s", r.Remote, r.RemoteURL).
@@ -105,7 +113,9 @@ func (o Observer) askRemote(ctx context.Context, r *Record, v *Verification) err
 
 func (o Observer) remoteStatus(ctx context.Context, r *Record, v *Verification) string {
 	ref := "refs/heads/" + r.TargetBranch
-	out, err := git.Run(ctx, o.Project.Dir(), "ls-remote", "--", r.Remote, ref)
+	wait, cancel := context.WithTimeout(ctx, networkTimeout)
+	defer cancel()
+	out, err := git.Run(wait, o.Project.Dir(), "ls-remote", "--", r.Remote, ref)
 	if err != nil {
 		v.Reason = r.Remote + " cannot be reached: " + fault.From(err).Message
 		return unavailable
@@ -173,6 +183,8 @@ func (o Observer) pullRequests(ctx context.Context, r *Record) ([]pullRequest, e
 	} else if repository := hostedRepository(r.RemoteURL); repository != "" {
 		args = append(args, "--repo="+repository)
 	}
+	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
+	defer cancel()
 	cmd := exec.CommandContext(ctx, "gh", append(args, "--json", "url,state,headRefName,headRefOid")...)
 	cmd.Dir, cmd.WaitDelay = o.Project.Dir(), time.Second
 	out, err := cmd.Output()

@@ -17,11 +17,24 @@ type Candidate struct {
 	Stateless bool `json:"-"`
 	// Undelivered means archived, with an authorized delivery still pending.
 	Undelivered bool `json:"-"`
-	// Invalid is why the state cannot be used, and Decision what the user has to decide.
-	Invalid, Decision string `json:"-"`
+	// Invalid is why the state cannot be used. Recorded means that the database has a copy of it.
+	Invalid  string   `json:"-"`
+	Recorded bool     `json:"-"`
+	Decision Decision `json:"-"`
 	// Words is the text of the proposal, in which a request's distinctive words are sought.
 	Words string `json:"-"`
 }
+
+// Decision is what a change waits for the user to decide, as its state says it.
+type Decision string
+
+// The decision points.
+const (
+	OtherBranch  Decision = "bound_branch is not the current branch"
+	VerifyFailed Decision = "verify_result: fail"
+	Paused       Decision = "build_pause: plan-ready"
+	Unconfirmed  Decision = "archive_confirmation: pending"
+)
 
 // Facts is what the decision rests on.
 type Facts struct {
@@ -137,7 +150,7 @@ func Decide(facts Facts) *Result {
 
 func (s *situation) evidence() []Evidence {
 	found := []Evidence{}
-	for _, e := range []Evidence{{"user", text.OneLine(s.Request)}, {"state", s.change.Invalid}, {"state", s.change.Decision},
+	for _, e := range []Evidence{{"user", text.OneLine(s.Request)}, {"state", s.change.Invalid}, {"state", string(s.change.Decision)},
 		{"repo", s.BadConfig}, {"repo", text.Some(s.Dirty, 5)}} {
 		if e.Quote != "" {
 			found = append(found, Evidence{e.Source, text.Clip(e.Quote, 240)})

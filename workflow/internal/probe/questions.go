@@ -27,21 +27,28 @@ func recoverArgv(name string) []string {
 }
 
 func (s *situation) resume(c Candidate) Option {
-	return Option{"resume:" + c.Name, s.say("Continue %s (%s)", "继续 %s（%s）", c.Name, cmp.Or(c.Phase, "no state")), recoverArgv(c.Name)}
+	return Option{"resume:" + c.Name, s.say("Continue %s (%s)", "继续 %s（%s）", c.Name, cmp.Or(string(c.Phase), s.say("no state", "无状态"))), recoverArgv(c.Name)}
 }
 
 func (s *situation) newWork() Option {
 	return Option{ID: "new-work", Label: s.say("This is new work: start a new change", "这是新的工作：开始新的 change")}
 }
 
+func (s *situation) skip() Option {
+	return Option{ID: "skip", Label: s.say("Do this request without comet", "本次请求不使用 comet")}
+}
+
 func askConfig(s *situation) (string, []Option) {
 	return s.say("comet's configuration cannot be read: %s. How should this go on?", "无法读取 comet 配置：%s。接下来怎么做？", s.BadConfig), []Option{
-		{"repair", s.say("Repair the configuration first", "先修复配置"), []string{"comet", "doctor"}},
-		{ID: "skip", Label: s.say("Do this request without comet", "本次请求不使用 comet")}}
+		{"repair", s.say("Repair the configuration first", "先修复配置"), []string{"comet", "doctor"}}, s.skip()}
 }
 
 func askState(s *situation) (string, []Option) {
 	name := s.change.Name
+	if !s.change.Recorded {
+		return s.say("The state of %s cannot be used: %s. How should this go on?", "%s 的状态不可用：%s。接下来怎么做？", name, s.change.Invalid), []Option{
+			{"repair", s.say("Mend it first, from Git or a backup", "先从 Git 或备份修复"), []string{"comet", "doctor"}}, s.skip()}
+	}
 	return s.say("The state of %s cannot be used: %s. Which copy is right?", "%s 的状态不可用：%s。以哪一份为准？", name, s.change.Invalid), []Option{
 		{"restore", s.say("The database: rewrite the file from it", "以数据库为准，重写文件"), []string{"comet", "state", "restore", name}},
 		{"adopt", s.say("The file: mend it, then adopt it", "以文件为准，修好后采纳"), []string{"comet", "state", "adopt", name}}}
@@ -78,7 +85,13 @@ func askInit(s *situation) (string, []Option) {
 
 func askDecision(s *situation) (string, []Option) {
 	c := s.change
-	return s.say("%s waits in %s for your decision (%s). How should it go on?", "%s 停在 %s 阶段，等待你的决定（%s）。接下来怎么做？", c.Name, c.Phase, c.Decision), []Option{
+	matter := map[Decision]string{
+		OtherBranch:  s.say("it is bound to another branch", "它绑定在另一个分支上"),
+		VerifyFailed: s.say("its verification failed", "验证未通过"),
+		Paused:       s.say("you asked to pause after the plan", "你要求写完计划后暂停"),
+		Unconfirmed:  s.say("the archive needs your confirmation", "归档需要你确认"),
+	}[c.Decision]
+	return s.say("%s waits in %s: %s. How should it go on?", "%s 停在 %s 阶段：%s。接下来怎么做？", c.Name, c.Phase, matter), []Option{
 		s.resume(c), {ID: "decide", Label: s.say("I will give my decision now", "我现在直接给出决定")}}
 }
 

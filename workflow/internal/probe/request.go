@@ -34,7 +34,8 @@ func (r request) says(phrases ...string) bool {
 func (r request) names(change string) bool { return slices.Contains(words(string(r), "-"), change) }
 
 func (r request) optsOut() bool {
-	return r.says("skip comet", "without comet", "no comet", "not use comet", "t use comet", "dont use comet", "not resume", "t resume",
+	return r.says("skip comet", "without comet", "no comet", "do not use comet", "don t use comet", "dont use comet",
+		"do not resume", "don t resume", "dont resume", "do not continue", "don t continue", "dont continue",
 		"跳过comet", "不用comet", "不要用comet", "不使用comet", "不要使用comet", "别用comet", "不走comet", "不要恢复", "不要继续")
 }
 

@@ -111,11 +111,14 @@ func blocked(f *Facts) *Action {
 	switch {
 	case f.Blocker == nil:
 		return nil
-	case f.Away:
-		return remedy("workspace", []fault.Issue{*f.Blocker})
+	case f.Blocker.Code == "BRANCH_MISMATCH" && f.Isolation == "worktree":
+		return &Action{Kind: "workspace", Reason: f.Blocker.Message + ". Find its worktree, or make it again, and work there.",
+			Argv: []string{"comet", "classic", "workspace", "resolve", f.Name}}
 	}
 	action := remedy("blocked", []fault.Issue{*f.Blocker})
-	action.AskUser = true
+	if action.AskUser = action.Argv == nil; f.Away {
+		action.Kind = "workspace"
+	}
 	return action
 }
 
@@ -134,11 +137,20 @@ func continueOpen(f *Facts) *Action {
 		}
 	}
 	if len(unwritten) > 0 {
-		action.Reason, action.AskUser = fmt.Sprintf("Write %s in %s, then leave Open.", strings.Join(unwritten, ", "), f.Dir), false
+		confirmation := ", have the user confirm"
+		if f.Preset() {
+			confirmation = ""
+		}
+		action.Reason, action.AskUser = fmt.Sprintf("Write %s in %s%s, then leave Open.", strings.Join(unwritten, ", "), f.Dir, confirmation), false
 	} else if len(issues) > 0 {
 		action.Reason, action.AskUser = remedy("", issues).Reason, false
 	}
 	return action
+}
+
+// keepDraft covers an agent that wrote a document and lost its memory before recording it.
+func keepDraft(folder string) string {
+	return "If " + folder + " already has one for this change, record that instead."
 }
 
 func writeDesign(f *Facts) *Action {
@@ -146,7 +158,7 @@ func writeDesign(f *Facts) *Action {
 		return nil
 	}
 	action := &Action{Kind: "design", Argv: f.completeDesignArgv(),
-		Reason: "Agree on the design with the user, and write the Design Doc with the front matter " + docs.DesignHeader(f.Name) + "."}
+		Reason: "Agree on the design with the user, and write the Design Doc with the front matter " + docs.DesignHeader(f.Name) + ". " + keepDraft(docs.DesignsDir)}
 	if missing := remedy("", Entry(f, state.Design).Issues); missing != nil {
 		action.Reason = missing.Reason + " " + action.Reason
 	}
@@ -168,7 +180,9 @@ func writePlan(f *Facts) *Action {
 	if f.PlanDocument.Err != nil {
 		return remedy("plan", f.PlanDocument.Problems())
 	}
-	return remedy("plan", planMissing(f))
+	action := remedy("plan", planMissing(f))
+	action.Reason += " " + keepDraft(docs.PlansDir)
+	return action
 }
 
 func reconcilePlan(f *Facts) *Action {
@@ -236,6 +250,9 @@ func leave(kind string) step {
 			kind := map[string]string{state.Build: "check", state.Verify: "verify"}[f.Phase]
 			return &Action{Kind: kind, Reason: "The check has passed. The guard confirms that it still holds.", Argv: f.guardArgv()}
 		}
+		if f.Phase == state.Build && f.VerifyResult == "fail" && f.VerificationReport != "" {
+			return &Action{Kind: "transition", Reason: "The checks pass, but the last verification failed. Mend whatever " + string(f.VerificationReport) + " found that is still open, then leave Build.", Argv: f.guardArgv()}
+		}
 		return &Action{Kind: "transition", Reason: "The work of this phase is done, and its evidence is current.", Argv: f.guardArgv()}
 	}
 }
@@ -281,7 +298,11 @@ func confirm(f *Facts) *Action {
 	case f.HumanApproves:
 		return &Action{Kind: "confirm-archive", Reason: "Verification passed. The user confirms the archive in the workbench.", Argv: []string{"comet", "workbench"}, AskUser: true}
 	}
-	return &Action{Kind: "confirm-archive", Reason: "Verification passed. Ask the user whether to archive.", Argv: f.command("transition", "archive-confirm"), AskUser: true}
+	action := &Action{Kind: "confirm-archive", Reason: "Verification passed. Ask the user whether to archive.", Argv: f.command("transition", "archive-confirm"), AskUser: true}
+	if !f.Preset() {
+		action.Reason += " If they also want it committed, pushed or in a pull request, record that with `" + text.Command(f.command("delivery", "--file", "-")...) + "`."
+	}
+	return action
 }
 
 func archive(f *Facts) *Action {
