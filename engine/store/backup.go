@@ -29,8 +29,8 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 // Check returns what SQLite finds wrong with the file's structure and references.
 func (db *DB) Check(ctx context.Context) ([]string, error) {
 	return View(ctx, db, func(tx *Tx) ([]string, error) {
-		return All[string](tx, `SELECT integrity_check FROM pragma_integrity_check(20) WHERE integrity_check <> 'ok'
-			UNION ALL SELECT DISTINCT 'rows of ' || "table" || ' refer to missing rows of ' || parent FROM pragma_foreign_key_check`)
+		return All[string](tx, `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+			UNION ALL SELECT DISTINCT 'rows of ' || "table" || ' refer to missing rows of ' || parent FROM pragma_foreign_key_check LIMIT 20`)
 	})
 }
 
@@ -89,7 +89,7 @@ func prepareBackup(ctx context.Context, backup, dest string) error {
 	}
 	defer original.Close()
 	var version, soundness = 0, ""
-	err = original.QueryRowContext(ctx, "SELECT user_version, integrity_check FROM pragma_user_version, pragma_integrity_check(1) WHERE (SELECT count(*) FROM goose_db_version, meta) >= 0").Scan(&version, &soundness)
+	err = original.QueryRowContext(ctx, "SELECT user_version, integrity_check FROM pragma_user_version, pragma_integrity_check WHERE (SELECT count(*) FROM goose_db_version, meta) >= 0").Scan(&version, &soundness)
 	if err == nil && soundness != "ok" {
 		err = errors.New(soundness)
 	}
