@@ -78,6 +78,9 @@ func (r *Report) enter(c *change, l *loaded, options CheckOptions) error {
 		issues = recoveryIssues(l)
 	} else {
 		outcome := rules.Entry(l.Facts, phase)
+		if c.Archived && phase == state.Archive { // OpenSpec may have archived it with no pass, and it cannot be reopened
+			outcome = rules.Outcome{}
+		}
 		r.RequestedPhase, r.Checks, issues = phase, &outcome, outcome.Issues
 		if l.Blocker == nil && (phase == state.Open || phase == state.Verify) { // their entry does not look at the tasks
 			issues = append(issues, l.Tasks.Issues...)
