@@ -32,6 +32,9 @@ func sections() []section {
 			define[doneCmd]("done", "Run the checks and guards, up to the archive. A command after -- is run as the check.", "comet done --confirm -- go test ./...").withProgram(),
 		}},
 		{"Changes", changeCommands()},
+		{"The map", append(mapCommands(),
+			define[workbenchCmd]("workbench", "Open the workbench in the browser, or inspect and change bindings.", "comet workbench").printingJSON(),
+		)},
 		{"Diagnosis", []command{
 			define[logCmd]("log", "Show the journal.", "comet log add-login --limit 50"),
 			define[sqlCmd]("sql", "Run a read-only query.", `comet sql "SELECT name, phase FROM v_changes"`),

@@ -53,6 +53,8 @@ func (c *call) finish(result *reply, err error) int {
 		err = c.printJSON(struct {
 			Error *fault.Error `json:"error"`
 		}{failure})
+	case bare && result.verbatim:
+		err = c.printText(result, nil)
 	case bare:
 		err = c.printJSON(result.data)
 	case c.JSON:

@@ -7,37 +7,11 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"comet/engine/project"
 	"comet/engine/text"
 	"comet/fixtures/demo"
 	"comet/schema"
 	"comet/workflow"
 )
-
-type initCmd struct {
-	Scope string `enum:"project" default:"project" help:"Only project is supported."`
-}
-
-func (*initCmd) run(c *call) (*reply, error) {
-	c.creates = true
-	return onChange(c, func(s *workflow.Service) (*workflow.Setup, error) { return s.SetUp(c.ctx) }, describeSetup)
-}
-
-func describeSetup(s *workflow.Setup) string {
-	out := []string{"comet is set up in " + s.ProjectRoot + "."}
-	for _, name := range s.Created {
-		out = append(out, "  ✓ created "+name)
-	}
-	for _, scope := range []string{"build", "verify"} {
-		for _, command := range s.Checks.For(scope) {
-			out = append(out, fmt.Sprintf("  ✓ %s check: %s", scope, command))
-		}
-	}
-	if len(s.Checks.Build)+len(s.Checks.Verify) == 0 {
-		out = append(out, "  ! no check command is pinned; add yours under checks in "+project.ConfigPath)
-	}
-	return lines(append(out, "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`.")...)
-}
 
 type statusCmd struct {
 	All bool `help:"Add the archived and abandoned changes."`

@@ -1,0 +1,236 @@
+package maps
+
+import (
+	"cmp"
+	"slices"
+
+	"comet/engine/fault"
+	"comet/engine/sessions"
+	"comet/engine/store"
+	"comet/engine/tree"
+)
+
+// Map is the newest version of a caller's map inside one transaction, with the
+// edits that it has not committed yet.
+type Map struct {
+	*Snapshot
+	Caller sessions.Caller
+	// Seat is nil on Main, unless that is the one map that all share.
+	Seat *sessions.Seat
+
+	pending map[string]*tree.Node
+	// pendingKeys finds pending nodes by key or parent, as the indexes find stored ones.
+	pendingKeys map[string][]string
+	// lastPosition is the highest position under each parent that was asked about.
+	lastPosition map[string]float64
+	// coordinating gives an agent the Coordinator's hand on Main's structure.
+	coordinating bool
+}
+
+// Open returns the caller's map as it stands, without following Main.
+func Open(tx *store.Tx, caller sessions.Caller) (m *Map, err error) {
+	m = &Map{Caller: caller}
+	id := MainID
+	if caller.Seat != "" {
+		if m.Seat, err = sessions.LoadSeat(tx, caller.Seat); err != nil {
+			return nil, err
+		}
+		if !caller.Shared {
+			id = caller.Seat
+		}
+	}
+	v, err := head(tx, id)
+	m.reset(at(tx, v))
+	return m, err
+}
+
+// OpenMain returns Main, for an operation that has its own gate. Its commits are in the actor's name.
+func OpenMain(tx *store.Tx, actor store.Actor) (*Map, error) {
+	return Open(tx, sessions.Caller{Actor: actor})
+}
+
+func (m *Map) reset(s *Snapshot) {
+	m.Snapshot, m.pending, m.pendingKeys, m.lastPosition = s, map[string]*tree.Node{}, map[string][]string{}, map[string]float64{}
+}
+
+// Tx returns the transaction that the map was opened in.
+func (m *Map) Tx() *store.Tx { return m.tx }
+
+// Overlay reports whether this is a Session's own map rather than Main.
+func (m *Map) Overlay() bool { return m.Map != MainID }
+
+// Node returns a node with nothing hidden, or nil.
+func (m *Map) Node(id string) (*tree.Node, error) {
+	if node, edited := m.pending[id]; edited {
+		return node, nil
+	}
+	return m.Snapshot.Node(id)
+}
+
+// Require returns a node that must exist.
+func (m *Map) Require(id string) (*tree.Node, error) {
+	node, err := m.Node(id)
+	if (node == nil || id == tree.DocumentID) && err == nil {
+		return nil, notFound(id)
+	}
+	return node, err
+}
+
+// Document returns the node that holds the document's own fields.
+func (m *Map) Document() (*tree.Node, error) {
+	node, err := m.Node(tree.DocumentID)
+	return cmp.Or(node, &tree.Node{ID: tree.DocumentID, Fields: tree.Object{}}), err
+}
+
+// Root returns the root node, or nil before there is one.
+func (m *Map) Root() (*tree.Node, error) {
+	roots, err := m.Children(tree.DocumentID)
+	if len(roots) == 0 {
+		return nil, err
+	}
+	return roots[0], nil
+}
+
+// Put stages a node. It checks nothing.
+func (m *Map) Put(node *tree.Node) {
+	m.pending[node.ID] = node
+	for _, key := range append(node.Keys(), "parent:"+node.ParentID) {
+		m.pendingKeys[key] = append(m.pendingKeys[key], node.ID)
+	}
+}
+
+// Remove stages the deletion of one node. It checks nothing.
+func (m *Map) Remove(id string) { m.pending[id] = nil }
+
+// matching returns, once each, the nodes among ids that are there and that keep accepts.
+func (m *Map) matching(ids []string, keep func(*tree.Node) bool) (nodes []*tree.Node, err error) {
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	if err := m.Preload(ids); err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		if node, _ := m.Node(id); node != nil && keep(node) {
+			nodes = append(nodes, node)
+		}
+	}
+	return nodes, nil
+}
+
+// Children returns a node's children in order.
+func (m *Map) Children(id string) ([]*tree.Node, error) {
+	stored, err := m.childrenOf(id)
+	if err != nil {
+		return nil, err
+	}
+	children, err := m.matching(append(idsOf(stored), m.pendingKeys["parent:"+id]...), func(n *tree.Node) bool { return n.ParentID == id })
+	slices.SortFunc(children, tree.Compare)
+	return children, err
+}
+
+// ByKey returns the nodes that have any of the keys (see tree.Node.Keys), by ID.
+func (m *Map) ByKey(keys ...string) ([]*tree.Node, error) {
+	ids, err := store.All[string](m.tx, "SELECT node_id FROM node_keys WHERE key IN (SELECT value FROM json_each(?))", store.List[string](keys))
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys {
+		ids = append(ids, m.pendingKeys[key]...)
+	}
+	return m.matching(ids, func(n *tree.Node) bool {
+		return slices.ContainsFunc(n.Keys(), func(key string) bool { return slices.Contains(keys, key) })
+	})
+}
+
+// WorkItem is a bug or TODO, and where it is listed.
+type WorkItem struct {
+	Node *tree.Node
+	List string
+	Item tree.Object
+}
+
+// FindWork returns the bug or TODO with this ID, visible or not, or nil.
+func (m *Map) FindWork(id string) (*WorkItem, error) {
+	nodes, err := m.ByKey("item:" + id)
+	for _, node := range nodes {
+		for _, list := range tree.WorkLists() {
+			if item := node.Item(list, id); item != nil {
+				return &WorkItem{node, list, item}, nil
+			}
+		}
+	}
+	return nil, err
+}
+
+// Sees reports whether the caller may see a work item. An agent with no Session
+// reads Main as it is; a Session sees only its own items.
+func (m *Map) Sees(item tree.Object) bool {
+	return m.Caller.Human() || m.Seat == nil || m.Seat.Includes(tree.Assignees(item)...)
+}
+
+// Visible returns a node, which may be nil, without the work items that are hidden from the caller.
+func (m *Map) Visible(node *tree.Node) *tree.Node {
+	if node == nil || m.Caller.Human() || m.Seat == nil {
+		return node
+	}
+	for _, list := range tree.WorkLists() {
+		items := node.Fields.List(list)
+		if shown := slices.DeleteFunc(slices.Clone(items), func(item any) bool { return !m.Sees(tree.AsObject(item)) }); len(shown) < len(items) {
+			node = node.With(tree.Object{list: shown})
+		}
+	}
+	return node
+}
+
+// MayWrite reports whether the caller's grant, as it is in this transaction, covers a node.
+func (m *Map) MayWrite(node *tree.Node) (bool, error) {
+	switch {
+	case m.Caller.Human() || m.coordinating:
+		return true, nil
+	case m.Seat == nil:
+		return false, nil
+	}
+	for _, access := range append(node.Fields.Objects("access"), tree.AsObject(node.Fields["access"])) {
+		if m.Seat.Includes(access.Text("agentId")) && access.Text("allow") != "write" {
+			return false, nil
+		}
+	}
+	if m.proposedHere(node) {
+		return true, nil
+	}
+	return m.Seat.Granted(m.tx, node.ID, node.Proposal() == tree.Accepted)
+}
+
+func (m *Map) proposedHere(node *tree.Node) bool {
+	return m.Seat != nil && node.Proposal() == tree.Proposed && m.Seat.Includes(node.Fields.Text("proposedBy"))
+}
+
+// Writable returns a node that exists and that the caller may write.
+func (m *Map) Writable(id string) (*tree.Node, error) {
+	node, err := m.Require(id)
+	if err != nil {
+		return nil, err
+	}
+	if allowed, err := m.MayWrite(node); !allowed {
+		return nil, cmp.Or(err, fault.New("FORBIDDEN", "this Session has no grant for %s", id).Hint("Ask the user to grant it under Sessions in `comet workbench`."))
+	}
+	return node, nil
+}
+
+// Editable refuses a caller who may not write this map at all just now.
+func (m *Map) Editable() error {
+	if m.Caller.Human() || m.coordinating {
+		return nil
+	}
+	if m.Seat == nil {
+		return sessions.Required()
+	}
+	if err := m.Seat.HeldBy(m.Caller.SessionID); err != nil {
+		return err
+	}
+	if m.Seat.Published {
+		return fault.New("SESSION_REOPEN_REQUIRED", "this Session's map was published, which closed it").
+			Hint("Run `comet map read`: it opens the next generation from the new Main. Then resubmit on that version, with a new operationId.")
+	}
+	return nil
+}

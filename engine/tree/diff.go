@@ -1,0 +1,75 @@
+package tree
+
+import (
+	"maps"
+	"slices"
+
+	"comet/engine/text"
+)
+
+// Change is the net difference between two versions of one node.
+type Change struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Type is created, deleted, moved, updated or document.
+	Type         string                 `json:"type"`
+	Fields       map[string]FieldChange `json:"fields"`
+	ParentBefore string                 `json:"parentBefore,omitempty"`
+	ParentAfter  string                 `json:"parentAfter,omitempty"`
+}
+
+// FieldChange is one field's value before and after.
+type FieldChange struct {
+	Before Value `json:"before"`
+	After  Value `json:"after"`
+}
+
+// Value is a field's value, or the start of a long one.
+type Value struct {
+	Present   bool   `json:"present"`
+	Value     any    `json:"value,omitempty"`
+	Preview   string `json:"preview,omitempty"`
+	Truncated bool   `json:"truncated,omitempty"`
+}
+
+// ValueOf returns a field of a node that may be nil, cut short above limit bytes of JSON.
+func ValueOf(n *Node, field string, limit int) Value {
+	switch {
+	case n == nil:
+		return Value{}
+	case field == "parentId":
+		return Value{Present: true, Value: n.ParentID}
+	case field == Existence:
+		return Value{Present: true, Value: n.Title()}
+	}
+	value, present := n.Fields[field]
+	if encoded := text.Encode(value); len(encoded) > limit {
+		return Value{Present: true, Preview: text.Clip(encoded, limit), Truncated: true}
+	}
+	return Value{Present: present, Value: value}
+}
+
+// Diff describes how a node changed, or returns nil if it did not.
+func Diff(before, after *Node, limit int) *Change {
+	if Equal(before, after) {
+		return nil
+	}
+	change, shown, names := &Change{Type: "updated", Fields: map[string]FieldChange{}}, after, ChangedFields(before, after)
+	switch {
+	case before == nil:
+		change.Type, change.ParentAfter, names = "created", after.ParentID, slices.Collect(maps.Keys(after.Fields))
+	case after == nil:
+		change.Type, change.ParentBefore, shown = "deleted", before.ParentID, before
+	case before.Place != after.Place:
+		change.Type, change.ParentBefore, change.ParentAfter = "moved", before.ParentID, after.ParentID
+	}
+	if change.ID, change.Title = shown.ID, text.Clip(shown.Title(), 200); shown.ID == DocumentID {
+		change.Type = "document"
+	}
+	for _, name := range names {
+		if name != "parentId" && name != "children" && name != "_inbox" {
+			change.Fields[name] = FieldChange{ValueOf(before, name, limit), ValueOf(after, name, limit)}
+		}
+	}
+	return change
+}

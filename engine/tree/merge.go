@@ -1,0 +1,146 @@
+package tree
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"comet/engine/text"
+)
+
+// Side says whose value stands where two edits conflict.
+type Side int
+
+// The sides of a merge.
+const (
+	Ours Side = iota
+	Theirs
+)
+
+// Existence is the field named by a conflict between an edit and a deletion.
+const Existence = "(node)"
+
+// absent stands for a key that is not there, which differs from null.
+type absent struct{}
+
+func lookup(o Object, key string) any {
+	if value, present := o[key]; present {
+		return value
+	}
+	return absent{}
+}
+
+// Merge combines two versions of a node that come from base. Any may be nil, for
+// no node. It names the fields in conflict, and gives those the value of prefer.
+func Merge(base, ours, theirs *Node, prefer Side) (merged *Node, conflicts []string) {
+	switch {
+	case Equal(base, ours) || Equal(ours, theirs):
+		return theirs, nil
+	case Equal(base, theirs):
+		return ours, nil
+	case ours == nil || theirs == nil:
+		return pick(prefer, ours, theirs), []string{Existence}
+	case base == nil:
+		base = &Node{}
+	}
+	merged = &Node{ID: ours.ID, Place: ours.Place, Fields: Object{}}
+	switch {
+	case ours.Place == base.Place:
+		merged.Place = theirs.Place
+	case theirs.Place == base.Place:
+	case ours.ParentID == theirs.ParentID: // two reorderings lose nothing worth a question
+		merged.Place = theirs.Place
+	default:
+		merged.Place, conflicts = pick(prefer, ours.Place, theirs.Place), []string{"parentId"}
+	}
+	for _, name := range slices.Sorted(maps.Keys(ours.Fields.With(theirs.Fields))) {
+		value, conflict := mergeField(name, lookup(base.Fields, name), lookup(ours.Fields, name), lookup(theirs.Fields, name), prefer)
+		if value != (absent{}) {
+			merged.Fields[name] = value
+		}
+		if conflict {
+			conflicts = append(conflicts, name)
+		}
+	}
+	return merged, conflicts
+}
+
+func pick[T any](prefer Side, ours, theirs T) T {
+	if prefer == Ours {
+		return ours
+	}
+	return theirs
+}
+
+func mergeField(name string, base, ours, theirs any, prefer Side) (any, bool) {
+	// These record how something came about, and are never worth a conflict.
+	if slices.Contains([]string{"origin", "proposedBy", "isNew", "bootstrap", "updated", "updated_at"}, name) {
+		value, _ := mergeValue(base, ours, theirs, Theirs)
+		return value, false
+	}
+	return mergeValue(base, ours, theirs, prefer)
+}
+
+func mergeValue(base, ours, theirs any, prefer Side) (merged any, conflict bool) {
+	switch {
+	case reflect.DeepEqual(base, ours) || reflect.DeepEqual(ours, theirs):
+		return theirs, false
+	case reflect.DeepEqual(base, theirs):
+		return ours, false
+	}
+	if ourObject, theirObject := AsObject(ours), AsObject(theirs); ourObject != nil && theirObject != nil {
+		fields := Object{}
+		for name := range ourObject.With(theirObject) {
+			value, clash := mergeField(name, lookup(AsObject(base), name), lookup(ourObject, name), lookup(theirObject, name), prefer)
+			if conflict = conflict || clash; value != (absent{}) {
+				fields[name] = value
+			}
+		}
+		return fields.Value(), conflict
+	}
+	baseList, _ := base.([]any)
+	ourList, oursIsList := ours.([]any)
+	theirList, theirsIsList := theirs.([]any)
+	if oursIsList && theirsIsList {
+		return MergeList(baseList, ourList, theirList, prefer)
+	}
+	return pick(prefer, ours, theirs), true
+}
+
+// MergeList merges arrays item by item, ours first.
+func MergeList(base, ours, theirs []any, prefer Side) (merged []any, conflict bool) {
+	_, baseItems, baseOK := keyed(base)
+	ourKeys, ourItems, oursOK := keyed(ours)
+	theirKeys, theirItems, theirsOK := keyed(theirs)
+	if !baseOK || !oursOK || !theirsOK {
+		return pick(prefer, ours, theirs), true
+	}
+	merged = []any{}
+	for _, key := range append(ourKeys, slices.DeleteFunc(theirKeys, func(key string) bool { return lookup(ourItems, key) != (absent{}) })...) {
+		value, clash := mergeValue(lookup(baseItems, key), lookup(ourItems, key), lookup(theirItems, key), prefer)
+		if conflict = conflict || clash; value != (absent{}) {
+			merged = append(merged, value)
+		}
+	}
+	return merged, conflict
+}
+
+// keyed identifies each item by its ID if it has one, else by its value. Two items with one ID cannot be told apart.
+func keyed(list []any) (keys []string, items Object, ok bool) {
+	items, repeats := make(Object, len(list)), map[string]int{}
+	for _, item := range list {
+		object := AsObject(item)
+		key := cmp.Or(ItemID(object), object.Text("archiveKey"), object.Text("operationId"))
+		if key == "" {
+			value := text.Encode(item)
+			repeats[value]++
+			key = fmt.Sprintf("\x00%d%s", repeats[value], value)
+		} else if lookup(items, key) != (absent{}) {
+			return nil, nil, false
+		}
+		keys, items[key] = append(keys, key), item
+	}
+	return keys, items, true
+}
