@@ -24,6 +24,12 @@ type CheckOptions struct {
 // Check reports where a change stands. If its entry check fails, both the report and an error come back.
 func (s *Service) Check(ctx context.Context, name string, options CheckOptions) (*Report, error) {
 	c, err := s.find(ctx, name)
+	if options.Recover && fault.Is(err, "CHANGE_REQUIRED") {
+		// What is left to recover may await delivery, or live in another worktree.
+		if unfinished, _ := s.survey(ctx, false); len(unfinished) == 1 {
+			c, err = unfinished[0].change, unfinished[0].err
+		}
+	}
 	if err == nil {
 		err = s.bind(ctx, c)
 	}
@@ -105,6 +111,14 @@ func (r *Report) enter(c *change, l *loaded, options CheckOptions) error {
 // refusal makes one error of a list of findings. The first that blocks gives the hint.
 func refusal(code string, issues []fault.Issue, format string, args ...any) error {
 	return fault.New(code, format, args...).Listing(issues).Hint("%s", fault.Blocking(issues)[0].Remediation)
+}
+
+// writeWhileReading stores what a read has learned. Reads go on while the journal is damaged.
+func (s *Service) writeWhileReading(ctx context.Context, fn func(*store.Tx) error) error {
+	if err := s.db.Write(ctx, fn); !fault.Is(err, "RECOVERY_REQUIRED") {
+		return err
+	}
+	return nil
 }
 
 // endUnreusable voids the evidence that only the conversation which ran it could vouch for.

@@ -44,6 +44,7 @@ func parseCheckpoint(source string, raw []byte) (*Checkpoint, error) {
 	if err := text.JSON(source, raw, p); err != nil {
 		return nil, err
 	}
+	p.Stage = strings.ToLower(strings.TrimSpace(p.Stage))
 	if problem := p.problem(); problem != "" {
 		return nil, fault.New("CHECKPOINT_INVALID", "%s", problem).At(source, 0).
 			Hint(`Give {"schemaVersion":1,"taskIds":["ID"],"revision":"REVISION","stage":"implementing","sessionId":"ID","evidence":[],"unresolved":[],"reviewRounds":0}.`)
@@ -280,5 +281,5 @@ func (s *Service) followCheckpoint(ctx context.Context, c *change) error {
 	if seen || err != nil || !s.committed(ctx, c.file(coordinationFile)) {
 		return err
 	}
-	return s.db.Write(ctx, func(tx *store.Tx) error { return s.adoptCheckpoint(tx, &c.row, s.projectedCheckpoint(&c.row)) })
+	return s.writeWhileReading(ctx, func(tx *store.Tx) error { return s.adoptCheckpoint(tx, &c.row, s.projectedCheckpoint(&c.row)) })
 }

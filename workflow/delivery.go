@@ -52,7 +52,7 @@ func (s *Service) observe(ctx context.Context, c *change, record *delivery.Recor
 	if err := observer.Observe(ctx, record, online); err != nil || record.Observed == before.Observed {
 		return err
 	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
+	return s.writeWhileReading(ctx, func(tx *store.Tx) error {
 		n, err := tx.Changed("UPDATE deliveries SET observed = ?, complete = ? WHERE authorization_id = ? AND commit_hash = ? AND pr_url = ?",
 			record.Observed, record.Complete, record.AuthorizationID, record.Commit, record.PRURL)
 		if n == 0 || err != nil || record.Complete == before.Complete {

@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -151,6 +152,10 @@ func (s *Service) addWorktree(ctx context.Context, result *Prepared, wanted, com
 	if err != nil {
 		return err
 	}
+	if top != "" && top == repo.MainTop() {
+		return fault.New("BRANCH_EXISTS", "the branch %s is checked out in the main worktree", branch).
+			Hint("Switch that to another branch first, or choose another with --change-branch.")
+	}
 	if result.ReusedWorktree = top != ""; top == "" {
 		main := files.Dir(cmp.Or(repo.MainTop(), repo.Top))
 		if top = main.Abs(worktreesDir + "/" + result.Change); wanted != "" {
@@ -159,6 +164,10 @@ func (s *Service) addWorktree(ctx context.Context, result *Prepared, wanted, com
 			}
 		}
 		top = project.Resolve(top)
+		// Git would refuse too, but only after creating the branch.
+		if entries, _ := os.ReadDir(top); len(entries) > 0 {
+			return fault.New("FILE_EXISTS", "the worktree's folder is not empty").At(top, 0).Hint("Move it away, or choose another with --worktree-path.")
+		}
 		if err := s.exclude(ctx, main, top); err != nil {
 			return err
 		}

@@ -110,7 +110,7 @@ func invalid(format string, args ...any) error {
 
 // Normalize checks the request by itself and fills in the default remote.
 func (q *Request) Normalize() error {
-	if q.Action != "local" {
+	if q.Action = strings.ToLower(strings.TrimSpace(q.Action)); q.Action != "local" {
 		q.Remote = cmp.Or(q.Remote, "origin")
 	}
 	switch {
