@@ -113,6 +113,8 @@ func refusal(code string, issues []fault.Issue, format string, args ...any) erro
 	return fault.New(code, format, args...).Listing(issues).Hint("%s", fault.Blocking(issues)[0].Remediation)
 }
 
+func (c *change) workable() bool { return c.writable() == nil }
+
 // writeWhileReading stores what a read has learned. Reads go on while the journal is damaged.
 func (s *Service) writeWhileReading(ctx context.Context, fn func(*store.Tx) error) error {
 	if err := s.db.Write(ctx, fn); !fault.Is(err, "RECOVERY_REQUIRED") {
@@ -124,7 +126,7 @@ func (s *Service) writeWhileReading(ctx context.Context, fn func(*store.Tx) erro
 // endUnreusable voids the evidence that only the conversation which ran it could vouch for.
 func (s *Service) endUnreusable(ctx context.Context, c *change) error {
 	const unreusable = " WHERE run_id = ? AND provenance = 'runtime' AND NOT local AND NOT voided AND exit_code = 0"
-	if c.writable() != nil {
+	if !c.workable() {
 		return nil
 	}
 	found, err := store.View(ctx, s.db, func(tx *store.Tx) (bool, error) { return tx.Exists("SELECT 1 FROM evidence"+unreusable, c.RunID) })
@@ -143,7 +145,7 @@ func (s *Service) addRecovery(ctx context.Context, c *change, l *loaded, r *Repo
 		}
 	}
 	r.Evidence.Reason = "cold-recovery"
-	if c.writable() != nil {
+	if !c.workable() {
 		return nil
 	}
 	r.Evidence.Scopes, r.Evidence.Reasons = map[string]string{}, map[string]string{}

@@ -270,7 +270,7 @@ func (s *Service) adoptCheckpoint(tx *store.Tx, r *row, p *Checkpoint) error {
 
 // followCheckpoint takes up one that came by `git pull`, which need not touch .comet.yaml.
 func (s *Service) followCheckpoint(ctx context.Context, c *change) error {
-	if c.Phase != state.Build || c.writable() != nil {
+	if c.Phase != state.Build || !c.workable() {
 		return nil
 	}
 	p := s.projectedCheckpoint(&c.row)

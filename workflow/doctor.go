@@ -104,7 +104,7 @@ func (s *Service) examineChange(ctx context.Context, c *change, fix bool, e *Exa
 		parked := fault.AsIssue(c.away)
 		parked.Warning = true
 		e.Issues = append(e.Issues, parked)
-		return nil
+		return nil //nolint:nilerr // it is reported as a warning
 	case fix && fault.Is(c.drift, "STATE_MISSING") && s.hasArtifacts(c.Dir): // nobody's edit can be lost
 		if _, err := s.Restore(ctx, c.Name); err != nil {
 			return err
