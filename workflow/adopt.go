@@ -36,7 +36,7 @@ func (s *Service) reconcile(ctx context.Context, name string, r *row) (*change, 
 		}
 	}
 	if c.away != nil {
-		return c, nil
+		return c, nil //nolint:nilerr // away from home, the row answers
 	}
 	if r.Home != s.project.Dir() {
 		return nil, s.db.Write(ctx, func(tx *store.Tx) error {
