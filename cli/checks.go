@@ -2,6 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"comet/workflow"
@@ -14,6 +17,8 @@ type running struct {
 }
 
 func (r running) options(c *call) (workflow.RunOptions, error) {
+	// A reader that leaves early, as head does, must not kill comet in the middle of a check.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	options := workflow.RunOptions{Argv: c.program, Cwd: r.Cwd, Timeout: time.Duration(r.TimeoutMS) * time.Millisecond, Stdout: c.childOutput(), Stderr: c.Stderr}
 	switch {
 	case r.TimeoutMS < 1 || r.TimeoutMS > 3_600_000:

@@ -2,9 +2,11 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"syscall"
 
 	"golang.org/x/text/width"
 
@@ -62,7 +64,7 @@ func (c *call) finish(result *reply, err error) int {
 	default:
 		err = c.printText(result, failure)
 	}
-	if err != nil && status == 0 {
+	if err != nil && status == 0 && !errors.Is(err, syscall.EPIPE) {
 		fmt.Fprintln(c.Stderr, "comet: the command succeeded, but its output could not be written:", err)
 		return 1
 	}

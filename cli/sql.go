@@ -32,6 +32,10 @@ func (cmd *sqlCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	// SQL is also how a broken project is looked into, so it answers even if the rows cannot be refreshed.
+	if service, err := c.workflow(); err == nil {
+		_ = service.Refresh(c.ctx)
+	}
 	table, err := db.Query(c.ctx, cmd.Query, time.Duration(cmd.TimeoutMS)*time.Millisecond)
 	switch {
 	case err != nil:

@@ -58,9 +58,19 @@ type stateCheckCmd struct {
 }
 
 func (cmd *stateCheckCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Report, error) {
+	result, err := onChange(c, func(s *workflow.Service) (*workflow.Report, error) {
 		return s.Check(c.ctx, cmd.Name, workflow.CheckOptions{Phase: cmd.Phase, Recover: cmd.Recover, Details: cmd.Details})
 	}, describeReport)
+	if result != nil && !cmd.Details {
+		result.data = briefReport{Report: result.data.(*workflow.Report)}
+	}
+	return result, err
+}
+
+// briefReport leaves out the continuation, which the envelope already has under agent.
+type briefReport struct {
+	*workflow.Report
+	Continuation *struct{} `json:"continuation,omitempty"`
 }
 
 func describeReport(r *workflow.Report) string {

@@ -39,7 +39,7 @@ func (cmd *tasksCmd) run(c *call) (*reply, error) {
 type taskCompleteCmd struct {
 	named
 	ID     string `arg:"" name:"task-id" help:"The task's ID."`
-	Expect string `required:"" placeholder:"REVISION" help:"The revision of tasks.md that you read the task from."`
+	Expect string `required:"" placeholder:"REVISION" help:"The revision of tasks.md that you read the task from. Its first 12 digits are enough."`
 }
 
 func (cmd *taskCompleteCmd) run(c *call) (*reply, error) {

@@ -28,7 +28,7 @@ const (
 
 // Lengths that keep an answer's size independent of the change's.
 const (
-	briefText   = 120
+	briefText   = 100
 	briefIssues = 3
 )
 

@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -78,6 +79,18 @@ func (s *Service) withTasks(ctx context.Context, c *change, fn func(*store.Tx, *
 		}
 		return fn(tx, list)
 	})
+}
+
+// Refresh brings the rows of this worktree's changes up to their files, for a
+// reader of the views. One unreadable file does not hold back the other changes.
+func (s *Service) Refresh(ctx context.Context) error {
+	found, err := s.survey(ctx, false)
+	for _, entry := range found {
+		if entry.change != nil {
+			err = errors.Join(err, s.withTasks(ctx, entry.change, func(*store.Tx, *taskList) error { return nil }))
+		}
+	}
+	return err
 }
 
 // mirror brings the rows up to tasks.md, under the write lock.

@@ -35,10 +35,7 @@ func (s *Service) Fix(ctx context.Context, summary, name string) (_ *Opened, err
 	leaveOpen, _ := state.Exit(state.Open)
 	leaveOpen.Apply(&r.State, "")
 	r.FixTask = text.RandomID(8)
-	// Neither a comment nor a lone backtick may swallow the task's ID marker.
-	if summary = strings.ReplaceAll(summary, "<!--", "&lt;!--"); strings.Count(summary, "`")%2 == 1 {
-		summary = strings.ReplaceAll(summary, "`", "&#96;")
-	}
+	summary = strings.ReplaceAll(summary, "<!--", "&lt;!--") // or it could pass for an ID marker
 	opened, err := s.open(ctx, r, map[string]string{
 		docs.Proposal: fmt.Sprintf("# %s\n\n%s\n", name, summary),
 		docs.Tasks:    "- [ ] " + summary + tasks.Marker(r.FixTask) + "\n",

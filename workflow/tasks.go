@@ -10,6 +10,7 @@ import (
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
+	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
 )
@@ -137,7 +138,7 @@ func (s *Service) CompleteTask(ctx context.Context, name, id, revision string) (
 	synced := false
 	err = s.editTasks(ctx, c, "task-complete", func(tx *store.Tx, r *row, list *taskList) (_ *note, err error) {
 		switch {
-		case list.Revision != revision:
+		case !tasks.SameRevision(list.Revision, revision):
 			return nil, fault.New("REVISION_CONFLICT", "tasks.md is not at the revision given").At(r.tasksPath(), 0).
 				Hint("Re-read the task with `comet state tasks %s`, and check that the work still meets it before you tick it.", r.Name)
 		case list.NeedsIDs:
@@ -251,7 +252,7 @@ func (s *Service) SyncPlan(ctx context.Context, name string) (*Tasks, error) {
 	if err != nil || result.PlanSync != mappingRequired {
 		return result, err
 	}
-	for _, unmapped := range f.Unmapped[:min(len(f.Unmapped), briefIssues)] {
+	for _, unmapped := range f.Unmapped[:min(len(f.Unmapped), rules.NamedUnmapped)] {
 		result.Issues = append(result.Issues, unmapped.Issue(string(c.Plan)))
 	}
 	return result, fault.New("PLAN_MAPPING_REQUIRED", "the plan and tasks.md do not correspond in %s", text.Count(len(f.Unmapped), "place")).

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"modernc.org/libc"
 	"modernc.org/sqlite"
 	limit "modernc.org/sqlite/lib"
 
@@ -41,6 +43,11 @@ func (db *DB) Query(ctx context.Context, query string, timeout time.Duration) (*
 	if err := confine(ctx, conn); err != nil {
 		return nil, explain(db.project.DBPath, err)
 	}
+	stop, err := interruptWhenDone(ctx, conn)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
 	table, err := collect(ctx, conn, query)
 	code := sqliteCode(err)
 	switch {
@@ -67,6 +74,31 @@ func confine(ctx context.Context, conn *sql.Conn) error {
 	return conn.Raw(func(raw any) error { return raw.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(readsOnly) })
 }
 
+// interruptWhenDone ends conn's query with ctx. The driver does so only until the
+// first row, and exports neither sqlite3_interrupt nor the handle that it takes.
+func interruptWhenDone(ctx context.Context, conn *sql.Conn) (stop func(), err error) {
+	var handle uintptr
+	err = conn.Raw(func(raw any) error {
+		handle = uintptr(reflect.ValueOf(raw).Elem().FieldByName("db").Uint())
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	interrupted := make(chan struct{})
+	prevent := context.AfterFunc(ctx, func() {
+		defer close(interrupted)
+		tls := libc.NewTLS()
+		defer tls.Close()
+		limit.Xsqlite3_interrupt(tls, handle)
+	})
+	return func() {
+		if !prevent() {
+			<-interrupted // the handle must outlive the call
+		}
+	}, nil
+}
+
 func readsOnly(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
 	allowed := slices.Contains([]sqlite.AuthorizerActionCode{sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive}, action)
 	switch action {
@@ -91,6 +123,9 @@ func collect(ctx context.Context, conn *sql.Conn, query string) (*Table, error) 
 	table := &Table{Rows: [][]any{}}
 	if table.Columns, err = rows.Columns(); err != nil {
 		return nil, err
+	}
+	if len(table.Columns) == 0 {
+		return nil, errors.New("there is no SELECT in the query")
 	}
 	for size := 0; rows.Next(); {
 		row, cells := make([]any, len(table.Columns)), make([]any, len(table.Columns))

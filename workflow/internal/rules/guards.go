@@ -10,7 +10,11 @@ import (
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/state"
+	"comet/workflow/internal/tasks"
 )
+
+// NamedUnmapped is how many of a plan's unmapped places a refusal names.
+const NamedUnmapped = 10
 
 // condition returns what is wrong, or nothing.
 type condition func(*Facts) []fault.Issue
@@ -134,7 +138,7 @@ func (f *Facts) tickArgv(id string) []string {
 	if f.Tasks.NeedsIDs {
 		return f.command("tasks", "--assign-ids")
 	}
-	return f.command("task-complete", id, "--expect", f.Tasks.Revision)
+	return f.command("task-complete", id, "--expect", tasks.Abbreviate(f.Tasks.Revision))
 }
 
 func (f *Facts) completeDesignArgv() []string {
@@ -249,7 +253,7 @@ func planMaps(f *Facts) []fault.Issue {
 		return nil
 	}
 	issues := f.PlanDocument.Problems()
-	for _, unmapped := range f.Unmapped[:min(len(f.Unmapped), 10)] {
+	for _, unmapped := range f.Unmapped[:min(len(f.Unmapped), NamedUnmapped)] {
 		issues = append(issues, unmapped.Issue(string(f.Plan)))
 	}
 	return issues

@@ -92,6 +92,10 @@ func (s *State) read(path string, pairs []*yaml.Node) error {
 		return nil
 	}
 	kept, err := yaml.Marshal(&other)
+	if err == nil && yaml.Unmarshal(kept, new(yaml.Node)) != nil {
+		return fault.New("INVALID_YAML", "the keys that comet does not use cannot be kept apart from its own").At(path, other.Content[0].Line).
+			Hint("Write their values out, with no alias.")
+	}
 	s.OtherKeys = string(kept)
 	return err
 }

@@ -60,6 +60,17 @@ func Parse(path string, source []byte) (*List, error) {
 	return list, nil
 }
 
+// shortRevision is how many digits of a revision are enough to name it.
+const shortRevision = 12
+
+// Abbreviate shortens a revision for a command line.
+func Abbreviate(revision string) string { return revision[:min(len(revision), shortRevision)] }
+
+// SameRevision reports whether given is revision, whole or abbreviated.
+func SameRevision(revision, given string) bool {
+	return len(given) >= shortRevision && strings.HasPrefix(revision, given)
+}
+
 // Completed counts the ticked tasks.
 func (l *List) Completed() (n int) {
 	for _, task := range l.Tasks {
@@ -123,7 +134,7 @@ type comment struct {
 
 // comments finds the comments on one line whose text starts with key.
 func comments(line, key string) (found []comment) {
-	ticks := 0
+	ticks, lastTick := 0, strings.LastIndexByte(line, '`')
 	for at := 0; ; {
 		i := strings.Index(line[at:], "<!--")
 		if i < 0 {
@@ -133,7 +144,7 @@ func comments(line, key string) (found []comment) {
 		ticks += strings.Count(line[at:start], "`")
 		at = start + len("<!--")
 		rest := strings.TrimLeft(line[at:], " \t")
-		if len(rest) < len(key) || !strings.EqualFold(rest[:len(key)], key) || ticks%2 == 1 {
+		if len(rest) < len(key) || !strings.EqualFold(rest[:len(key)], key) || ticks%2 == 1 && lastTick > start {
 			continue
 		}
 		value, after, closed := strings.Cut(rest[len(key):], "-->")
