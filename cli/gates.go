@@ -29,7 +29,7 @@ type guardCmd struct {
 
 func (cmd *guardCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
-		return s.Guard(c.ctx, cmd.Name, cmd.Phase, cmd.Apply)
+		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Gate, error) { return s.Guard(c.ctx, name, phase, cmd.Apply) })
 	}, describeGate)
 }
 

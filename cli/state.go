@@ -22,6 +22,15 @@ type orSelected struct {
 	Name string `arg:"" optional:"" help:"The change; the selected one if omitted."`
 }
 
+// orPhaseAlone reads `guard build` as the selected change's Build, unless a change is named build.
+func orPhaseAlone[T any](name, phase string, operation func(name, phase string) (*T, error)) (*T, error) {
+	result, err := operation(name, phase)
+	if phase == "" && workflow.IsPhase(name) && (fault.Is(err, "CHANGE_NOT_FOUND") || fault.Is(err, "CHANGE_NAME_INVALID")) {
+		return operation("", name)
+	}
+	return result, err
+}
+
 func describePosition(p *workflow.Position) string {
 	if p.Status != "active" {
 		return fmt.Sprintf("%s (%s) is %s", p.Change, p.Workflow, p.Status)
@@ -59,7 +68,9 @@ type stateCheckCmd struct {
 
 func (cmd *stateCheckCmd) run(c *call) (*reply, error) {
 	result, err := onChange(c, func(s *workflow.Service) (*workflow.Report, error) {
-		return s.Check(c.ctx, cmd.Name, workflow.CheckOptions{Phase: cmd.Phase, Recover: cmd.Recover, Details: cmd.Details})
+		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Report, error) {
+			return s.Check(c.ctx, name, workflow.CheckOptions{Phase: phase, Recover: cmd.Recover, Details: cmd.Details})
+		})
 	}, describeReport)
 	if result != nil && !cmd.Details {
 		result.data = briefReport{Report: result.data.(*workflow.Report)}

@@ -205,6 +205,7 @@ func (s *Service) checksForDone(ctx context.Context, c *change, scope string, op
 		if err != nil {
 			return nil, err
 		}
+		records = slices.DeleteFunc(records, func(r evidence.Record) bool { return r.NeverStarted() }) // a mistyped command is not worth repeating
 		if i := slices.IndexFunc(records, func(r evidence.Record) bool { return r.Scope == scope }); i >= 0 {
 			return project.Commands{records[i].Command()}, nil
 		}

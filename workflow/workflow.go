@@ -8,6 +8,7 @@ package workflow
 import (
 	"context"
 	"path"
+	"slices"
 	"time"
 
 	"comet/engine/project"
@@ -73,6 +74,9 @@ func (s *Service) checks() project.Checks {
 	}
 	return checks
 }
+
+// IsPhase reports whether word names a phase.
+func IsPhase(word string) bool { return slices.Contains(state.Phases(), word) }
 
 // Action is the one next step of a change.
 type Action = rules.Action

@@ -44,6 +44,9 @@ func (r *Record) ran(command project.Command) bool {
 
 func (r *Record) passed() bool { return r.ExitCode != nil && *r.ExitCode == 0 }
 
+// NeverStarted reports whether the program could not be found.
+func (r *Record) NeverStarted() bool { return r.ExitCode != nil && *r.ExitCode == exitMissing }
+
 // Insert stores a new record and gives it its ID.
 func (r *Record) Insert(tx *store.Tx) error {
 	r.StartedAt = tx.Timestamp()

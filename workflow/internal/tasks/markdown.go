@@ -108,7 +108,8 @@ func (s *scanner) hide(first, last int, by hiding) {
 	}
 }
 
-// checkbox returns the mark of a leading [ ], [x] or similar, and tells it from a link.
+// checkbox returns the mark of a leading [ ], [x] or similar. The usual three need no
+// space after them, or a tick would turn the task "[ ](optional) …" into a link.
 func checkbox(line string) (mark string, ok bool) {
 	end := strings.IndexByte(line[:min(len(line), 12)], ']')
 	if end < 0 || line[0] != '[' {
@@ -117,8 +118,7 @@ func checkbox(line string) (mark string, ok bool) {
 	mark = line[1:end]
 	next, _ := utf8.DecodeRuneInString(line[end+1:] + " ")
 	usual := mark == " " || mark == "x" || mark == "X"
-	separated := unicode.IsSpace(next) || mark == " " || usual && !strings.ContainsRune("([:", next)
-	return mark, separated && utf8.RuneCountInString(strings.TrimRight(strings.TrimSpace(mark), "\uFE0F")) <= 1
+	return mark, (usual || unicode.IsSpace(next)) && utf8.RuneCountInString(strings.TrimRight(strings.TrimSpace(mark), "\uFE0F")) <= 1
 }
 
 func (s *scanner) readTask(lines *markdown.Segments, number int) error {
