@@ -39,12 +39,12 @@ func (s *Service) branchToBind(ctx context.Context) (text.Opt, error) {
 
 // bind gives the current branch to a change that has an isolation and no branch yet.
 func (s *Service) bind(ctx context.Context, c *change) error {
-	if c.BoundBranch != "" || c.Isolation == "" || s.project.Repo == nil || c.writable() != nil {
+	blocked := c.writable() != nil
+	if c.BoundBranch != "" || c.Isolation == "" || s.project.Repo == nil || blocked {
 		return nil
 	}
-	branch, err := s.branchToBind(ctx)
-	if err != nil {
-		c.away = err
+	var branch text.Opt
+	if branch, c.away = s.branchToBind(ctx); branch == "" {
 		return nil
 	}
 	return s.mutate(ctx, c, func(_ *store.Tx, r *row) (*note, error) {

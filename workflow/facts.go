@@ -65,7 +65,7 @@ func (s *Service) load(ctx context.Context, c *change, d depth) (*loaded, error)
 	var plan *tasks.Plan
 	if f.Blocker == nil {
 		s.readDocuments(c, f)
-		plan = s.parsePlan(&f.PlanDocument)
+		plan = s.planToMap(&f.PlanDocument)
 	}
 	read := func(tx *store.Tx, list *taskList) error { return l.readRows(tx, c, list, plan) }
 	if err := s.withTasks(ctx, c, read); err != nil {

@@ -23,7 +23,7 @@ func (s *Service) Get(ctx context.Context, name, key string) (*Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	value, present := c.State.Get(key)
+	value, present := c.Get(key)
 	field := &Field{Change: c.Name, Field: key, Present: present}
 	if present && value != state.Null {
 		field.Value = &value
@@ -61,10 +61,10 @@ func (s *Service) Set(ctx context.Context, name string, pairs []string) (*Update
 			if _, repeated := result.Updated[key]; repeated {
 				return nil, fault.New("CLASSIC_FIELD_VALUE_INVALID", "%s is given twice", key).Hint("Give each field once.")
 			}
-			if err := r.State.Set(r.Name, key, pairs[i+1]); err != nil {
+			if err := r.Set(r.Name, key, pairs[i+1]); err != nil {
 				return nil, err
 			}
-			result.Updated[key], _ = r.State.Get(key)
+			result.Updated[key], _ = r.Get(key)
 			summary = append(summary, key+" = "+result.Updated[key])
 		}
 		if r.Isolation != before.Isolation {

@@ -154,7 +154,7 @@ func (s *Service) Validate(ctx context.Context, name string) (*Validation, error
 func (s *Service) danglingPaths(r *row) []fault.Issue {
 	issues := []fault.Issue{}
 	for _, key := range []string{"design_doc", "plan", "verification_report", "handoff_context"} {
-		if ref, _ := r.State.Get(key); ref != state.Null && !s.project.Root.Exists(ref) {
+		if ref, _ := r.Get(key); ref != state.Null && !s.project.Root.Exists(ref) {
 			issues = append(issues, fault.Issue{Code: "PATH_DANGLING", Field: key, Path: ref, Warning: !r.Active(), Message: key + " points to a missing file",
 				Remediation: "Restore the file, or run `comet state set " + r.Name + " " + key + " null`."})
 		}

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -207,10 +208,25 @@ func (s *Service) syncPlan(tx *store.Tx, r *row) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if synced, changed := plan.Synced(done); changed {
+	synced, changed := plan.Synced(done)
+	if s.synced = (syncedPlan{synced, plan}); changed {
 		err = tx.EditFile(s.project.Root, document.Path, document.File.Raw, document.File.Edited(synced))
 	}
 	return true, err
+}
+
+// syncedPlan spares a tick the second parse of a long plan: what maps to which task does not depend on the marks.
+type syncedPlan struct {
+	text []byte
+	plan *tasks.Plan
+}
+
+// planToMap is parsePlan for a caller that does not look at the marks.
+func (s *Service) planToMap(document *docs.Document) *tasks.Plan {
+	if s.synced.plan != nil && document.File != nil && bytes.Equal(document.File.Text, s.synced.text) {
+		return s.synced.plan
+	}
+	return s.parsePlan(document)
 }
 
 // parsePlan returns nil for a plan that is absent or unreadable, and records why in document.

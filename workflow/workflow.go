@@ -27,6 +27,7 @@ type Service struct {
 	config  *project.Config
 	actor   store.Actor
 	inputs  *evidence.Reader
+	synced  syncedPlan
 }
 
 // New reads the project's configuration and returns a Service.

@@ -148,7 +148,7 @@ func resolve(abs string, linksLeft int) string {
 		return resolved
 	}
 	// Split does not clean, so "link/.." is resolved as the kernel would.
-	parent, name := filepath.Split(strings.TrimRight(abs, `/`+string(filepath.Separator)))
+	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(abs), string(filepath.Separator)))
 	if parent == "" {
 		return abs
 	}

@@ -10,7 +10,7 @@ import (
 	"comet/engine/text"
 )
 
-// UnappliedDir, beside the database, keeps content that comet could not write
+// UnappliedDir lies beside the database. It keeps content that comet could not write
 // because someone had edited the file.
 const UnappliedDir = "unapplied"
 

@@ -17,7 +17,7 @@ import (
 	"comet/engine/text"
 )
 
-// ManifestDir, beside the database, keeps the file list behind each digest, so
+// ManifestDir lies beside the database. It keeps the file list behind each digest, so
 // that stale evidence can name what changed.
 const ManifestDir = "inputs"
 

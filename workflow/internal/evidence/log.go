@@ -16,7 +16,7 @@ import (
 	"comet/engine/text"
 )
 
-// LogDir, beside the database, keeps each check's output.
+// LogDir lies beside the database. It keeps each check's output.
 const LogDir = "logs"
 
 const (

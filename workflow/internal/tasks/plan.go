@@ -70,7 +70,7 @@ func (p *Plan) Unmapped(tasksPath string, done map[text.Opt]bool) []Unmapped {
 	unmapped := []Unmapped{}
 	canonical := len(p.authorities) > 0
 	for _, box := range p.boxes {
-		reason := ""
+		var reason string
 		switch _, known := done[box.ID]; {
 		case canonical:
 			reason = "a plan that names its authority has no checkboxes"
