@@ -1,0 +1,111 @@
+package hosts
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"comet/engine/fault"
+)
+
+func sampleHooks(flat bool) setting {
+	return hookFile{"hooks.json", "claude", []event{{"Stop", "stop"}, {"PreToolUse", "pre-tool-use"}}, flat}
+}
+
+// roundTrip checks that adding can be repeated and that removing gives back every byte.
+func roundTrip(t *testing.T, s setting, original string) (added string) {
+	t.Helper()
+	added, err := s.add(original)
+	if err != nil || added == original {
+		t.Fatalf("add(%q) = %q, %v", original, added, err)
+	}
+	if again, err := s.add(added); again != added || err != nil {
+		t.Errorf("a second add changed %q to %q, %v", added, again, err)
+	}
+	if removed, err := s.remove(added); removed != original || err != nil {
+		t.Errorf("remove(%q) = %q, %v; want %q", added, removed, err, original)
+	}
+	if strings.Contains(original, "\r\n") && strings.Count(added, "\n") != strings.Count(added, "\r\n") {
+		t.Errorf("line endings are mixed in %q", added)
+	}
+	return added
+}
+
+func TestJSONKeepsTheUsersBytes(t *testing.T) {
+	for _, original := range []string{
+		"",
+		`{"z":1e400,"a":"<\u00e9> 中文"}`,
+		"{\r\n\t\"model\": \"x\",\r\n\t\"env\": { \"B\": \"1\", \"A\": \"2\" }\r\n}\r\n",
+		"\n{\n    \"hooks\": {\n        \"Stop\": [{\"hooks\": [{\"command\": \"echo comet hook\"}]}, 7],\n        \"Other\": null\n    },\n    \"last\": []\n}",
+		`{"mcpServers": {"other": {"command": "comet-like"}} , "hooks":{"Stop":[{"command":"say 'done"}]}}`,
+	} {
+		for _, s := range []setting{sampleHooks(false), serverFile{"mcp.json", []string{"mcp"}}} {
+			if added := roundTrip(t, s, original); !json.Valid([]byte(added)) {
+				t.Errorf("invalid JSON: %s", added)
+			}
+		}
+	}
+	roundTrip(t, sampleHooks(true), "")
+	roundTrip(t, sampleHooks(true), `{"version": 1, "hooks": {"Stop": [{"command": "./mine.sh"}]}}`)
+}
+
+func TestHooksAreRepairedAndTuningIsKept(t *testing.T) {
+	const tuned = `{"command": "'/opt/my tools/comet' hook stop --platform claude", "timeout": 5}`
+	added, err := sampleHooks(false).add(`{"hooks": {"Gone": [{"matcher": "x", "hooks": [{"command": "comet hook gone"}]}],
+		"Stop": [{"hooks": [{"command": "comet hook stop --platform codex"}, {"command": "mine"}, ` + tuned + `, ` + tuned + `]}]}}`)
+	if err != nil || strings.Contains(added, "Gone") || !strings.Contains(added, `[{"hooks": [{"command": "mine"}, `+tuned+`]}]`) ||
+		!strings.Contains(added, "comet hook pre-tool-use --platform claude") {
+		t.Errorf("got %s, %v", added, err)
+	}
+}
+
+func TestTOMLKeepsTheUsersBytes(t *testing.T) {
+	for _, original := range []string{
+		"",
+		"# mine\nmodel = 'x' # why\n",
+		"model = 'x'\r\n\r\n[sandbox_workspace_write] # open\r\nnetwork_access = true\r\n\r\n[mcp_servers.other]\r\ncommand = 'o'\r\n",
+		"[sandbox_workspace_write]\n# writable_roots = [\"old\"]\nwritable_roots = [\n  '/tmp/a', # first\n]\n",
+		"[sandbox_workspace_write]\nwritable_roots = []\n",
+		"sandbox_workspace_write.network_access = true\n",
+		"sandbox_workspace_write = { writable_roots = ['/a'] }\n",
+		"note = '''\n[sandbox_workspace_write]\n[mcp_servers.comet]\n'''\n[profiles.p.sandbox_workspace_write]\nwritable_roots = ['/p']\n",
+	} {
+		const folder = `/my "repo"/.git/comet`
+		added := roundTrip(t, codexConfig{folder}, original)
+		if got, err := parseCodex(added); err != nil || !slices.Contains(got.Sandbox.Roots, folder) || !got.Servers.Comet.isComet() {
+			t.Errorf("%q gives %+v, %v", added, got, err)
+		}
+	}
+}
+
+func TestTOMLRemovalSparesWhatCameLater(t *testing.T) {
+	c := codexConfig{"../.git/comet"}
+	added, _ := c.add("")
+	added = strings.Replace(added, rootsNote+"\n", rootsNote+"\nnetwork_access = true\n", 1)
+	removed, err := c.remove(added + "startup_timeout_sec = 5\n\n[mcp_servers.comet.env]\nA = 'b'\n\n# mine\n[tui]\ntheme = 'dark'\n")
+	if want := "[sandbox_workspace_write]\nnetwork_access = true\n\n# mine\n[tui]\ntheme = 'dark'\n"; removed != want || err != nil {
+		t.Errorf("got %q, %v; want %q", removed, err, want)
+	}
+}
+
+func TestRefusalsNameTheLine(t *testing.T) {
+	for _, test := range []struct {
+		setting       setting
+		content, code string
+		line          int
+	}{
+		{sampleHooks(false), "{\n\"a\": 1,\n}", "INVALID_JSON", 3},
+		{sampleHooks(false), "\n[]", "HOST_CONFIG_INVALID", 2},
+		{sampleHooks(false), "{\"hooks\": {\n\"Stop\": {}}}", "HOST_CONFIG_INVALID", 2},
+		{serverFile{}, "{\"mcpServers\": {\n\"comet\": {\"url\": \"x\"}}}", "HOST_CONFLICT", 2},
+		{codexConfig{"x"}, "a = 1\nb = \n", "HOST_CONFIG_INVALID", 2},
+		{codexConfig{"x"}, "[sandbox_workspace_write]\nwritable_roots = 3\n", "HOST_CONFIG_INVALID", 2},
+		{codexConfig{"x"}, "mcp_servers = { a = { command = 'a' } }\n", "HOST_CONFLICT", 0},
+		{codexConfig{"x"}, "[mcp_servers.comet]\ncommand = 'npx'\n", "HOST_CONFLICT", 0},
+	} {
+		if _, err := test.setting.add(test.content); !fault.Is(err, test.code) || fault.From(err).Line != test.line {
+			t.Errorf("%q: got %v, want %s on line %d", test.content, err, test.code, test.line)
+		}
+	}
+}
