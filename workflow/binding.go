@@ -39,9 +39,8 @@ func (s *Service) branchToBind(ctx context.Context) (text.Opt, error) {
 
 // bind gives the current branch to a change that has an isolation and no branch yet.
 func (s *Service) bind(ctx context.Context, c *change) error {
-	blocked := c.writable() != nil
-	if c.BoundBranch != "" || c.Isolation == "" || s.project.Repo == nil || blocked {
-		return nil
+	if c.BoundBranch != "" || c.Isolation == "" || s.project.Repo == nil || c.writable() != nil {
+		return nil //nolint:nilerr // the caller reports why it cannot be written
 	}
 	var branch text.Opt
 	if branch, c.away = s.branchToBind(ctx); branch == "" {
