@@ -83,6 +83,8 @@ func YAML(name string, raw []byte, v any) error {
 	line := 0
 	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 		_, message, _ = strings.Cut(message, ": ")
+	} else if moved := yaml.Unmarshal(append([]byte("\n"), data...), new(yaml.Node)); moved != nil && strings.HasPrefix(moved.Error(), "yaml: line ") {
+		line = 1 // the library numbers every line but the first
 	}
 	return fault.New("INVALID_YAML", "%s", message).At(name, line).Hint("Correct the YAML, then run the command again.")
 }
