@@ -36,6 +36,7 @@ func sections() []section {
 		{"The map", append(mapCommands(),
 			define[workbenchCmd]("workbench", "Open the workbench in the browser, or inspect and change bindings.", "comet workbench").printingJSON(),
 		)},
+		{"Signals, plans and memory", memoryCommands()},
 		{"Diagnosis", []command{
 			define[logCmd]("log", "Show the journal.", "comet log add-login --limit 50"),
 			define[sqlCmd]("sql", "Run a read-only query.", `comet sql "SELECT name, phase FROM v_changes"`),

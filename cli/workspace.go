@@ -5,6 +5,7 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/files"
+	"comet/engine/sessions"
 	"comet/engine/text"
 	"comet/workflow"
 )
@@ -25,6 +26,11 @@ func (cmd *prepareCmd) run(c *call) (*reply, error) {
 	p, err := s.PrepareWorkspace(c.ctx, cmd.Name, workflow.WorkspaceOptions{Isolation: cmd.Isolation, ChangeBranch: cmd.ChangeBranch, TargetBranch: cmd.TargetBranch, WorktreePath: cmd.WorktreePath})
 	if err != nil {
 		return nil, err
+	}
+	if there := c.project.Worktree(p.ProjectRoot); there != nil && there != c.project && c.claim().ID != "" {
+		if err := sessions.Rebind(c.ctx, c.db, there, c.claim()); err != nil {
+			return nil, err
+		}
 	}
 	result := &reply{data: p, position: p.Position, text: lines(describeWorkspace(p.Change, p.ProjectRoot, p.ChangeBranch), goThere(c, p.ProjectRoot))}
 	if p.Position == nil {

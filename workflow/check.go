@@ -145,6 +145,10 @@ func (s *Service) addRecovery(ctx context.Context, c *change, l *loaded, r *Repo
 		}
 	}
 	r.Evidence.Reason = "cold-recovery"
+	var err error
+	if r.Briefing, err = s.briefing(ctx); err != nil {
+		return err
+	}
 	if !c.workable() {
 		return nil
 	}

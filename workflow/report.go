@@ -3,6 +3,7 @@ package workflow
 import (
 	"context"
 
+	"comet/engine/briefing"
 	"comet/engine/fault"
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
@@ -44,6 +45,8 @@ type Report struct {
 type Recovery struct {
 	CurrentStep string          `json:"currentStep"`
 	Checkpoint  *CheckpointFile `json:"checkpoint"`
+	// Briefing is for a caller with a Session: its plan, signals, inbox, and the memories in play.
+	Briefing *briefing.Briefing `json:"session,omitempty"`
 }
 
 // CheckpointFile is the Markdown projection of the checkpoint.
