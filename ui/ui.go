@@ -1,0 +1,36 @@
+// Package ui holds the workbench's page and its static files.
+package ui
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"io/fs"
+)
+
+//go:embed assets page.html
+var files embed.FS
+
+// Page is what the server knows when it answers "/".
+type Page struct {
+	Project  string
+	SignedIn bool
+}
+
+// Assets returns the files to serve under /assets/.
+func Assets() fs.FS {
+	assets, err := fs.Sub(files, "assets")
+	if err != nil {
+		panic(err) // the name is a valid constant
+	}
+	return assets
+}
+
+// Render writes the application's shell, or says how to sign in.
+func Render(w io.Writer, page Page) error {
+	shell, err := template.ParseFS(files, "page.html")
+	if err != nil {
+		return err
+	}
+	return shell.Execute(w, page)
+}
