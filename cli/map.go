@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -13,7 +11,6 @@ import (
 	"comet/engine/inbox"
 	"comet/engine/maps"
 	"comet/engine/sessions"
-	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
 )
@@ -276,54 +273,6 @@ func (cmd *mapExportCmd) run(c *call) (*reply, error) {
 	return &reply{text: text.Indent(result.data), verbatim: true}, nil
 }
 
-type mapTreeCmd struct{ subtree }
-
-func (cmd *mapTreeCmd) run(c *call) (*reply, error) {
-	result, err := onMap(c, func(s *maps.Service) (*tree.Branch, error) {
-		return maps.Read(c.ctx, s, func(m *maps.Map) (*tree.Branch, error) { return m.Branch(cmd.Node, cmd.Depth) })
-	})
-	if err != nil {
-		return nil, err
-	}
-	top := result.data.(*tree.Branch)
-	if top.ID == tree.DocumentID && len(top.Children) == 0 {
-		result.text = "The map has no root yet."
-		return result, nil
-	} else if top.ID == tree.DocumentID {
-		top = top.Children[0]
-	}
-	result.text = columns(outline(top, "", ""))
-	return result, nil
-}
-
-func outline(b *tree.Branch, lead, below string) [][]string {
-	var notes []string
-	if b.Proposal() != tree.Accepted {
-		notes = append(notes, b.Proposal())
-	}
-	for _, count := range []struct {
-		n    int
-		noun string
-	}{{len(b.OpenItems("bugs")), "bug"}, {len(b.OpenItems("todos")), "TODO"}, {len(b.Fields.List("memories")), "memo"}} {
-		if count.n > 0 {
-			notes = append(notes, strings.NewReplacer("memos", "memories", "memo", "memory").Replace(text.Count(count.n, count.noun)))
-		}
-	}
-	title := text.Clip(text.OneLine(b.Title()), 60)
-	if b.Cut {
-		title += " …"
-	}
-	rows := [][]string{{lead + title, b.ID, text.OneLine(text.Some(b.Fields.Strings("owns"), 2)), strings.Join(notes, ", ")}}
-	for i, child := range b.Children {
-		if i == len(b.Children)-1 {
-			rows = append(rows, outline(child, below+"└─ ", below+"   ")...)
-		} else {
-			rows = append(rows, outline(child, below+"├─ ", below+"│  ")...)
-		}
-	}
-	return rows
-}
-
 type mapMainApplyCmd struct{ jsonInput }
 
 func (*mapMainApplyCmd) run(*call) (*reply, error) {
@@ -334,34 +283,4 @@ type mapExchangeCmd struct{ jsonInput }
 
 func (*mapExchangeCmd) run(*call) (*reply, error) {
 	return nil, fault.New("ACTION_REPLACED", "map exchange has been replaced").Hint("Run `comet map task --help`.")
-}
-
-type takeoverCmd struct {
-	From string `xor:"source" placeholder:"ID" help:"Take over from this Session of the worktree instead of the last one."`
-	None bool   `xor:"source" help:"After being taken over yourself, start afresh instead."`
-}
-
-type takenOver struct {
-	From text.Opt `json:"from"`
-}
-
-func (cmd *takeoverCmd) run(c *call) (*reply, error) {
-	session, err := c.session()
-	if session == nil {
-		return nil, cmp.Or(err, sessions.Required())
-	}
-	from, err := store.Update(c.ctx, c.db, func(tx *store.Tx) (string, error) {
-		if cmd.None {
-			return "", session.StartAfresh(tx)
-		}
-		return session.TakeOver(tx, cmd.From)
-	})
-	if err != nil {
-		return nil, err
-	}
-	summary := "This Session has a map of its own."
-	if from != "" {
-		summary = fmt.Sprintf("This Session carries on from %q.", from)
-	}
-	return &reply{data: takenOver{text.Opt(from)}, text: summary + "\nNext: see where the work stands.\n  $ comet prime"}, nil
 }

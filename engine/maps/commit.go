@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -29,6 +28,9 @@ type Result struct {
 func (m *Map) Commit(operationID string, actions ...string) (*Result, error) {
 	if err := m.refreshBootstrap(); err != nil {
 		return nil, err
+	}
+	if len(actions) == 0 {
+		actions = []string{"update"}
 	}
 	return m.commit(eventData{OperationID: operationID, Actions: actions})
 }
@@ -86,7 +88,8 @@ func (m *Map) store(edits []edit, event eventData) error {
 	return m.log(event, summarize(event.Actions, edits))
 }
 
-// entries turns edits into rows. An overlay's node keeps the base and the conflicts that it had.
+// entries turns edits into rows. An overlay's node keeps the base and the conflicts
+// that it had, and one that is edited back to what Main has needs no row.
 func (m *Map) entries(edits []edit, next *Version) ([]entry, error) {
 	own := map[string]overlayRow{}
 	if m.Overlay() {
@@ -100,11 +103,16 @@ func (m *Map) entries(edits []edit, next *Version) ([]entry, error) {
 		}
 		own = rows
 	}
+	main := MainAt(m.tx, m.BaseRev)
+	if err := main.Preload(slices.Collect(maps.Keys(own))); err != nil {
+		return nil, err
+	}
 	entries, count := make([]entry, len(edits)), next.Nodes
 	for i, e := range edits {
 		entries[i] = entry{id: e.id, node: e.after, baseRev: m.BaseRev}
 		if earlier, ok := own[e.id]; ok {
 			entries[i].baseRev, entries[i].conflicts = earlier.BaseRev, earlier.Conflicts
+			entries[i].drop = tree.Equal(e.after, main.cache[e.id])
 		}
 		if e.before == nil && e.id != tree.DocumentID {
 			count++
@@ -128,6 +136,9 @@ type overlayRow struct {
 	Conflicts store.List[string] `db:"conflicts"`
 }
 
+// unpublishedRows spells out the condition of its partial index, which spares a walk through an overlay's history.
+const unpublishedRows = "nodes INDEXED BY nodes_unpublished WHERE to_rev = 9223372036854775807 AND map <> 'main'"
+
 func (m *Map) overlayRows(condition string, args ...any) (map[string]overlayRow, error) {
 	rows := map[string]overlayRow{}
 	if !m.Overlay() || m.Rev == 0 {
@@ -136,56 +147,7 @@ func (m *Map) overlayRows(condition string, args ...any) (map[string]overlayRow,
 	return rows, store.Each(m.tx, func(r *overlayRow) error {
 		rows[r.ID] = *r
 		return nil
-	}, "SELECT id, base_rev, conflicts FROM nodes WHERE map = ? AND to_rev = ? AND "+condition, append([]any{m.Map, int64(live)}, args...)...)
-}
-
-// shareWork carries an overlay's edits of bugs and TODOs straight into Main: they describe work, not merged code.
-func (m *Map) shareWork(edits []edit, event eventData) error {
-	var main *Map
-	for _, e := range edits {
-		for _, list := range tree.WorkLists() {
-			if e.before == nil || e.after == nil || reflect.DeepEqual(e.before.Fields.List(list), e.after.Fields.List(list)) {
-				continue
-			}
-			if main == nil {
-				var err error
-				if main, err = OpenMain(m.tx, m.Caller.Actor); err != nil {
-					return err
-				}
-			}
-			if err := main.takeWork(e, list); err != nil {
-				return err
-			}
-		}
-	}
-	if main == nil {
-		return nil
-	}
-	// The overlay may be behind Main, and not know that an ID has been taken since.
-	for _, node := range main.pending {
-		if err := main.checkWorkIDs(main.cache[node.ID], node); err != nil {
-			return err
-		}
-	}
-	event.From = m.Map
-	_, err := main.commit(event)
-	return err
-}
-
-func (m *Map) takeWork(e edit, list string) error {
-	theirs, err := m.Node(e.id)
-	if theirs == nil {
-		return err
-	}
-	before, items := e.before.Fields.List(list), e.after.Fields.List(list)
-	if !reflect.DeepEqual(before, theirs.Fields.List(list)) {
-		conflict := false
-		if items, conflict = tree.MergeList(before, theirs.Fields.List(list), items, tree.Ours); conflict {
-			return fault.New("VERSION_CONFLICT", "the %s of %s have changed in Main", list, e.id).Hint("Run `comet map read --node %s`, then resubmit with a new operationId.", e.id)
-		}
-	}
-	m.Put(theirs.With(tree.Object{list: text.List(items)}))
-	return nil
+	}, "SELECT id, base_rev, conflicts FROM "+unpublishedRows+" AND map = ? AND "+condition, append([]any{m.Map}, args...)...)
 }
 
 // refreshBootstrap keeps the document's bootstrap true to the root's children.

@@ -57,10 +57,7 @@ func (e *eventData) describe(edits []edit) {
 
 func assigneesOfChanged(before, after *tree.Node, list string) (ids []string) {
 	for _, pair := range [][2]*tree.Node{{before, after}, {after, before}} {
-		other := map[string]tree.Object{}
-		for _, item := range pair[1].Fields.Objects(list) {
-			other[tree.ItemID(item)] = item
-		}
+		other := itemsByID(pair[1], list)
 		for _, item := range pair[0].Fields.Objects(list) {
 			if !reflect.DeepEqual(item, other[tree.ItemID(item)]) {
 				ids = append(ids, tree.Assignees(item)...)
@@ -194,6 +191,10 @@ func (m *Map) changes(cursor string) (*Changes, error) {
 	if err != nil {
 		return nil, err
 	}
+	damage, err := m.tx.JournalDamage()
+	if err != nil {
+		return nil, err
+	}
 	c.JournalGap, err = m.EachEvent(seq, func(event Event) {
 		if c.More = len(c.Changes) == pageEvents; c.More {
 			c.Cursor = c.Changes[pageEvents-1].Cursor
@@ -201,5 +202,6 @@ func (m *Map) changes(cursor string) (*Changes, error) {
 			c.Changes = append(c.Changes, event)
 		}
 	})
+	c.JournalGap = c.JournalGap || damage != ""
 	return c, err
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"comet/engine/fault"
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/tree"
@@ -150,87 +149,15 @@ type WorkItem struct {
 }
 
 // FindWork returns the bug or TODO with this ID, visible or not, or nil.
-func (m *Map) FindWork(id string) (*WorkItem, error) {
+// Imports and merges can bring two with one ID; then a visible one comes first.
+func (m *Map) FindWork(id string) (found *WorkItem, err error) {
 	nodes, err := m.ByKey("item:" + id)
 	for _, node := range nodes {
 		for _, list := range tree.WorkLists() {
-			if item := node.Item(list, id); item != nil {
-				return &WorkItem{node, list, item}, nil
+			if item := node.Item(list, id); item != nil && (found == nil || !m.Sees(found.Item)) {
+				found = &WorkItem{node, list, item}
 			}
 		}
 	}
-	return nil, err
-}
-
-// Sees reports whether the caller may see a work item. An agent with no Session
-// reads Main as it is; a Session sees only its own items.
-func (m *Map) Sees(item tree.Object) bool {
-	return m.Caller.Human() || m.Seat == nil || m.Seat.Includes(tree.Assignees(item)...)
-}
-
-// Visible returns a node, which may be nil, without the work items that are hidden from the caller.
-func (m *Map) Visible(node *tree.Node) *tree.Node {
-	if node == nil || m.Caller.Human() || m.Seat == nil {
-		return node
-	}
-	for _, list := range tree.WorkLists() {
-		items := node.Fields.List(list)
-		if shown := slices.DeleteFunc(slices.Clone(items), func(item any) bool { return !m.Sees(tree.AsObject(item)) }); len(shown) < len(items) {
-			node = node.With(tree.Object{list: shown})
-		}
-	}
-	return node
-}
-
-// MayWrite reports whether the caller's grant, as it is in this transaction, covers a node.
-func (m *Map) MayWrite(node *tree.Node) (bool, error) {
-	switch {
-	case m.Caller.Human() || m.coordinating:
-		return true, nil
-	case m.Seat == nil:
-		return false, nil
-	}
-	for _, access := range append(node.Fields.Objects("access"), tree.AsObject(node.Fields["access"])) {
-		if m.Seat.Includes(access.Text("agentId")) && access.Text("allow") != "write" {
-			return false, nil
-		}
-	}
-	if m.proposedHere(node) {
-		return true, nil
-	}
-	return m.Seat.Granted(m.tx, node.ID, node.Proposal() == tree.Accepted)
-}
-
-func (m *Map) proposedHere(node *tree.Node) bool {
-	return m.Seat != nil && node.Proposal() == tree.Proposed && m.Seat.Includes(node.Fields.Text("proposedBy"))
-}
-
-// Writable returns a node that exists and that the caller may write.
-func (m *Map) Writable(id string) (*tree.Node, error) {
-	node, err := m.Require(id)
-	if err != nil {
-		return nil, err
-	}
-	if allowed, err := m.MayWrite(node); !allowed {
-		return nil, cmp.Or(err, fault.New("FORBIDDEN", "this Session has no grant for %s", id).Hint("Ask the user to grant it under Sessions in `comet workbench`."))
-	}
-	return node, nil
-}
-
-// Editable refuses a caller who may not write this map at all just now.
-func (m *Map) Editable() error {
-	if m.Caller.Human() || m.coordinating {
-		return nil
-	}
-	if m.Seat == nil {
-		return sessions.Required()
-	}
-	if err := m.Seat.HeldBy(m.Caller.SessionID); err != nil {
-		return err
-	}
-	if m.Seat.Published {
-		return fault.New("SESSION_REOPEN_REQUIRED", "this Session's map was published, which closed it").
-			Hint("Run `comet map read`: it opens the next generation from the new Main. Then resubmit on that version, with a new operationId.")
-	}
-	return nil
+	return found, err
 }

@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -112,26 +111,4 @@ func (m *Map) RivalOf(id, title string, owns []string) (*tree.Node, error) {
 		}
 	}
 	return nil, err
-}
-
-// Owner returns the accepted node with the longest claim on a path, and that claim; or nil.
-// A tie goes to a work node.
-func (m *Map) Owner(file string) (owner *tree.Node, claim string, err error) {
-	var keys []string
-	for prefix := file; ; prefix = path.Dir(prefix) {
-		if keys = append(keys, "owns:"+prefix); prefix == "." || prefix == "/" {
-			break
-		}
-	}
-	candidates, err := m.ByKey(keys...)
-	for _, node := range candidates {
-		for _, owned := range node.Owns() {
-			length := func(s string) int { return len(strings.TrimSuffix(s, ".")) }
-			better := owner == nil || cmp.Or(length(owned)-length(claim), strings.Compare(node.Kind(), owner.Kind())) > 0
-			if files.Within(file, owned) && better {
-				owner, claim = node, owned
-			}
-		}
-	}
-	return owner, claim, err
 }

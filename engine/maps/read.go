@@ -145,6 +145,11 @@ func (m *Map) Branch(id string, depth int) (*tree.Branch, error) {
 	if nodes == nil {
 		return nil, cmp.Or(err, notFound(id))
 	}
+	if id == tree.DocumentID && m.Overlay() { // one side may have deleted the end of the other's flow
+		if nodes[0], err = tree.WithoutDanglingFlows(nodes[0], m.Node); err != nil {
+			return nil, err
+		}
+	}
 	for i, node := range nodes {
 		nodes[i] = m.Visible(node)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"comet/engine/files"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
@@ -58,9 +59,14 @@ func (m *Map) unowned(paths []string) (result *Scanned, operations []Operation, 
 	for _, folder := range moduleFolders(paths) {
 		first, _ := slices.BinarySearch(paths, folder+"/")
 		last, _ := slices.BinarySearch(paths, folder+"0") // the byte after the slash
-		evidence := slices.DeleteFunc(slices.Clone(paths[first:last]), supporting)
+		evidence := slices.DeleteFunc(slices.Clone(paths[first:last]), func(file string) bool {
+			cleaned, _ := files.Clean(file)
+			return cleaned != file || len(file) > 500 || supporting(file)
+		})
 		id := folderID("P", folder)
-		covered := slices.ContainsFunc(result.Proposals, func(f ScannedFolder) bool { return f.Folder == path.Dir(folder) })
+		covered := slices.ContainsFunc(result.Proposals, func(f ScannedFolder) bool {
+			return f.Folder == path.Dir(folder) || tree.TitleKey(f.Folder) == tree.TitleKey(folder)
+		})
 		if taken, err := m.claimed(id, folder); err != nil {
 			return nil, nil, err
 		} else if taken || covered || len(evidence) == 0 || len(folder) > 120 || strings.ContainsAny(folder, "*?") {

@@ -29,14 +29,17 @@ func searchable(value any) string {
 }
 
 // spaced makes each character of a script without spaces a word of its own, so
-// that FTS5 finds any run of them as a phrase, however short.
+// that FTS5 finds any run of them as a phrase, however short. It also blanks
+// what is no part of a word, since FTS5 takes symbols newer than its tables for letters.
 func spaced(s string) string {
 	var out strings.Builder
 	for _, r := range s {
 		if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) {
 			out.WriteString(" " + string(r) + " ")
-		} else {
+		} else if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r) {
 			out.WriteRune(r)
+		} else {
+			out.WriteByte(' ')
 		}
 	}
 	return out.String()
@@ -55,13 +58,13 @@ type Hit struct {
 // Search finds the text that the caller can see, best match first. Words match from their start.
 func (m *Map) Search(query string, limit int) ([]Hit, error) {
 	terms := strings.Fields(strings.ToLower(query))
-	if len(terms) == 0 || len(query) > 1000 {
-		return nil, fault.New("INVALID_ARGUMENT", "a search has from 1 to 1000 bytes of text").Hint("Run, for example, `comet map search login`.")
+	if len(terms) == 0 || len(query) > 1000 || limit < 1 {
+		return nil, fault.New("INVALID_ARGUMENT", "a search has from 1 to 1000 bytes of text, and a limit of at least 1").Hint("Run, for example, `comet map search login`.")
 	}
 	// FTS5 drops punctuation, so it only narrows; each candidate is then checked for the terms as typed.
 	var phrases []string
 	for _, term := range terms {
-		if words := strings.FieldsFunc(spaced(term), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !unicode.IsMark(r) }); len(words) > 0 {
+		if words := strings.Fields(spaced(term)); len(words) > 0 {
 			phrases = append(phrases, `"`+strings.Join(words, " ")+`"*`)
 		}
 	}

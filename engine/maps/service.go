@@ -3,14 +3,12 @@ package maps
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"comet/engine/fault"
 	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
-	"comet/engine/tree"
 )
 
 // Service runs map operations for one caller, each in its own transaction.
@@ -20,24 +18,29 @@ type Service struct {
 	Caller  sessions.Caller
 }
 
-// Read runs fn on the caller's map, after following Main. It takes the write lock only for that.
+// Read runs fn on the caller's map, after following Main. It takes the write lock only for
+// that, and where nothing can be written it reads the map as it stands.
 func Read[T any](ctx context.Context, s *Service, fn func(*Map) (T, error)) (T, error) {
-	behind := false
-	result, err := store.View(ctx, s.DB, func(tx *store.Tx) (result T, err error) {
-		m, err := Open(tx, s.Caller)
-		if err == nil {
-			behind, err = m.Behind()
-		}
-		if behind = behind || err == nil && m.BaseRev == 0; behind || err != nil {
+	for range 3 { // Main may move on between the two transactions
+		behind := false
+		result, err := Peek(ctx, s, func(m *Map) (result T, err error) {
+			if behind, err = m.Behind(); err != nil {
+				return result, err
+			}
+			if behind = behind || m.BaseRev == 0; behind {
+				return result, nil
+			}
+			return fn(m)
+		})
+		if !behind || err != nil {
 			return result, err
 		}
-		return fn(m)
-	})
-	if !behind || err != nil {
-		return result, err
-	}
-	if _, err := Write(ctx, s, func(*Map) (bool, error) { return true, nil }); err != nil && !fault.Is(err, "RECOVERY_REQUIRED") {
-		return result, err
+		_, err = Write(ctx, s, func(*Map) (bool, error) { return true, nil })
+		if fault.Is(err, "RECOVERY_REQUIRED") || fault.Is(err, "DATABASE_UNWRITABLE") {
+			break
+		} else if err != nil {
+			return result, err
+		}
 	}
 	return Peek(ctx, s, fn)
 }
@@ -142,80 +145,29 @@ func (s *Service) Reopen(ctx context.Context, mainVersion string) (*Status, erro
 	})
 }
 
-// Access is a human's change to a Session's grant: a mode, an exact set, or nodes to add.
-type Access struct {
-	// Mode is all or none, or "" with one of the lists.
-	Mode     string   `json:"mode"`
-	Nodes    []string `json:"nodes"`
-	AddNodes []string `json:"addNodes"`
-}
-
-// SetAccess changes the grant of the seat that a human is looking at. It holds from the next commit on.
-func (s *Service) SetAccess(ctx context.Context, access Access) (sessions.Grant, error) {
-	return Write(ctx, s, func(m *Map) (sessions.Grant, error) { return m.SetAccess(access) })
-}
-
-// SetAccess is Service.SetAccess inside a transaction.
-func (m *Map) SetAccess(access Access) (grant sessions.Grant, err error) {
-	if err := m.Caller.RequireHuman("change a grant"); err != nil || m.Seat == nil {
-		return grant, cmp.Or(err, sessions.Required())
-	}
-	named := slices.Concat(access.Nodes, access.AddNodes)
-	switch {
-	case (access.Mode == "all" || access.Mode == "none") && len(named) == 0:
-		grant.Mode = access.Mode
-	case access.Mode != "" || (access.Nodes == nil) == (access.AddNodes == nil):
-		return grant, fault.New("INVALID_SCOPE", "give one of mode, nodes and addNodes").Hint("mode is all or none.")
-	case access.Nodes != nil:
-		grant = sessions.Grant{Mode: "nodes", Nodes: access.Nodes}
-	default:
-		if grant, err = m.Seat.Grant(m.tx); err != nil || grant.Mode == "all" {
-			return grant, err
+// TakeOver is Session.TakeOver, after following Main: work items that have gone there are not unfinished work.
+func (s *Service) TakeOver(ctx context.Context, from string) (string, error) {
+	return Write(ctx, s, func(m *Map) (string, error) {
+		session, err := sessions.Require(m.tx, s.Caller.SessionID)
+		if err != nil {
+			return "", err
 		}
-		grant = sessions.Grant{Mode: "nodes", Nodes: append(grant.Nodes, access.AddNodes...)}
-	}
-	for _, id := range named {
-		if _, err := m.Require(id); err != nil {
-			return grant, err
-		}
-	}
-	if grant.Nodes = slices.Compact(slices.Sorted(slices.Values(grant.Nodes))); grant.Mode == "nodes" && len(grant.Nodes) == 0 {
-		grant.Mode = "none"
-	}
-	summary := cmp.Or(map[string]string{"all": "granted every node", "none": "revoked the grant"}[grant.Mode], "granted "+text.Some(grant.Nodes, 8))
-	return grant, cmp.Or(m.Seat.SetGrant(m.tx, grant), Announce(m.tx, m.Caller.Actor, m.Seat.ID, "grant", summary, grant.Nodes...))
+		return session.TakeOver(m.tx, from)
+	})
 }
 
-// Ownership is the node that a path belongs to.
-type Ownership struct {
-	Path   string   `json:"path"`
-	NodeID text.Opt `json:"nodeId"`
-	Title  text.Opt `json:"title"`
-	Owns   text.Opt `json:"owns"`
-	// Chain is the node and its ancestors, from the root down.
-	Chain   []string `json:"chain"`
-	Granted bool     `json:"granted"`
-}
-
-// Owners returns the owner of each path, which is relative to the root.
-func (s *Service) Owners(ctx context.Context, paths []string) ([]Ownership, error) {
-	return Read(ctx, s, func(m *Map) ([]Ownership, error) {
-		owners := make([]Ownership, len(paths))
-		for i, path := range paths {
-			owners[i] = Ownership{Path: path, Chain: []string{}}
-			node, claim, err := m.Owner(path)
-			if node != nil {
-				o := &owners[i]
-				o.NodeID, o.Title, o.Owns = text.Opt(node.ID), text.Opt(node.Title()), text.Opt(claim)
-				if o.Chain, _, err = tree.Getter(m.Node).Chain(node.ID); err == nil {
-					slices.Reverse(o.Chain)
-					o.Granted, err = m.MayWrite(node)
-				}
-			}
-			if err != nil {
-				return nil, err
-			}
+// AcceptGap ends RECOVERY_REQUIRED: a human who has seen this version of the map accepts that its history has a gap.
+func (s *Service) AcceptGap(ctx context.Context, baseVersion string, accepted bool) (*Status, error) {
+	return Write(ctx, s, func(m *Map) (*Status, error) {
+		if err := cmp.Or(m.Caller.RequireHuman("accept a gap in the journal"), m.requireVersion(baseVersion)); err != nil {
+			return nil, err
 		}
-		return owners, nil
+		if !accepted {
+			return nil, fault.New("CONFIRM_JOURNAL_GAP", "the gap was not accepted").Hint("Confirm that the present map is kept although part of its history is lost.")
+		}
+		if err := m.tx.AcceptGap(m.Caller.Actor); err != nil {
+			return nil, err
+		}
+		return s.status(m)
 	})
 }

@@ -67,6 +67,15 @@ func (s *Snapshot) Earlier(rev, baseRev int64) *Snapshot {
 	return at(s.tx, Version{Map: s.Map, Rev: rev, BaseRev: baseRev})
 }
 
+// Named reads the first version of the same map that has this name after a revision, or returns nil.
+func (s *Snapshot) Named(name string, after int64) (*Snapshot, error) {
+	v, err := store.One[Version](s.tx, "SELECT "+versionColumns+" FROM map_versions WHERE map = ? AND rev > ? AND version = ? ORDER BY rev LIMIT 1", s.Map, after, name)
+	if v == nil {
+		return nil, err
+	}
+	return at(s.tx, *v), nil
+}
+
 // query selects columns of the version's nodes that meet a condition, which may use :arg.
 func (s *Snapshot) query(columns, index, condition string, arg any) (string, []any) {
 	const inMain = "SELECT %s FROM nodes n %s WHERE map = 'main' AND to_rev > :base AND from_rev <= :base AND NOT deleted AND %s"

@@ -24,6 +24,10 @@ func hiddenWork(id string) error {
 	return fault.New("FORBIDDEN_WORK_ITEM", "%s is not assigned to this Session", id).Hint("Ask the user to assign it in `comet workbench`; for a new item, choose another ID.")
 }
 
+func duplicateWork(id string) error {
+	return fault.New("DUPLICATE_ID", "there is already a bug or TODO %s", id).Hint("Choose another ID; `comet record-bad-case` and `comet record-todo` make one for you.")
+}
+
 func invalidWork(list, format string, args ...any) error {
 	if list == "todos" {
 		return fault.New("INVALID_TODO", format, args...).Hint("A TODO has an id, a title, and the status pending, processing or done.")
@@ -46,10 +50,7 @@ func checkStatus(list string, item, earlier tree.Object) error {
 // its own, and the items that are hidden from it put back where they were.
 func (m *Map) scopedWork(node *tree.Node, list string, submitted []any) ([]any, error) {
 	stored, saved := node.Fields.List(list), make([]any, 0, len(submitted))
-	earlier := map[string]tree.Object{}
-	for _, item := range node.Fields.Objects(list) {
-		earlier[tree.ItemID(item)] = item
-	}
+	earlier := itemsByID(node, list)
 	for _, value := range submitted {
 		item := tree.AsObject(value)
 		id := tree.ItemID(item)
@@ -96,29 +97,30 @@ func (m *Map) owned(item, before tree.Object) tree.Object {
 
 // checkWorkIDs refuses a new bug or TODO whose ID is taken anywhere in the map.
 func (m *Map) checkWorkIDs(before, after *tree.Node) error {
-	for _, list := range tree.WorkLists() {
-		added := map[string]int{}
-		for _, item := range after.Fields.Objects(list) {
-			added[tree.ItemID(item)]++
+	had := workIDs(before)
+	for id, count := range workIDs(after) {
+		if id == "" || count <= had[id] {
+			continue
 		}
-		had := map[string]int{}
-		for _, item := range before.Fields.Objects(list) {
-			had[tree.ItemID(item)]++
+		holders, err := m.ByKey("item:" + id)
+		if err != nil {
+			return err
 		}
-		for id, count := range added {
-			if id == "" || count <= had[id] {
-				continue
-			}
-			holders, err := m.ByKey("item:" + id)
-			if err != nil {
-				return err
-			}
-			if count > 1 || slices.ContainsFunc(holders, func(n *tree.Node) bool { return n.ID != after.ID }) {
-				return fault.New("DUPLICATE_ID", "there is already a bug or TODO %s", id).Hint("Choose another ID; `comet record-bad-case` and `comet record-todo` make one for you.")
-			}
+		if count > 1 || slices.ContainsFunc(holders, func(n *tree.Node) bool { return n.ID != after.ID }) {
+			return duplicateWork(id)
 		}
 	}
 	return nil
+}
+
+func workIDs(node *tree.Node) map[string]int {
+	counts := map[string]int{}
+	for _, list := range tree.WorkLists() {
+		for _, item := range node.Fields.Objects(list) {
+			counts[tree.ItemID(item)]++
+		}
+	}
+	return counts
 }
 
 // attachBug adds a bug to a node, or to the unassigned bugs if there is no such node.
@@ -129,7 +131,7 @@ func (m *Map) attachBug(op Operation) (string, error) {
 	}
 	list := "bugs"
 	node, err := m.Node(op.ID)
-	if node == nil || op.ID == tree.DocumentID {
+	if err == nil && (node == nil || op.ID == tree.DocumentID) {
 		list = "unassigned_bugs"
 		node, err = m.Document()
 	} else if err == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"comet/engine/fault"
@@ -97,6 +98,9 @@ func (s *Session) TakeOver(tx *store.Tx, from string) (string, error) {
 	if other == nil {
 		return "", cmp.Or(err, fault.New("NOT_FOUND", "no other Session has work on this worktree and branch").Hint("Go on with your own; `comet status` shows the changes."))
 	}
+	if own.Holder == s.ID && own.GrantMode != grantAll {
+		return "", fault.New("FORBIDDEN", "the user has narrowed this Session's grant, and a takeover would replace it").Hint("Ask the user to restore it in `comet workbench`.")
+	}
 	if own.Holder == s.ID {
 		if err := vacate(tx, own, other.Seat); err != nil {
 			return "", err
@@ -110,6 +114,14 @@ func vacate(tx *store.Tx, seat *Seat, to string) error {
 	busy, err := tx.Exists("SELECT 1 FROM v_nodes WHERE map = ?", seat.ID)
 	if busy || err != nil {
 		return cmp.Or(err, fault.New("CONFLICT", "this Session already has unfinished work of its own").Hint("Finish and publish that first, or take over from a new Session."))
+	}
+	next, err := LoadSeat(tx, to)
+	if err != nil {
+		return err
+	}
+	next.Aliases = slices.Compact(slices.Sorted(slices.Values(append(next.Aliases, seat.Aliases...))))
+	if err := next.Save(tx); err != nil {
+		return err
 	}
 	seat.Holder = ""
 	return seat.Save(tx)

@@ -136,7 +136,8 @@ func Meet(ctx context.Context, db *store.DB, p *project.Project, claim Claim) (*
 	return store.Update(ctx, db, func(tx *store.Tx) (*Session, error) {
 		s, err := Load(tx, claim.ID)
 		if s == nil && err == nil {
-			return register(tx, claim, here)
+			s, err = register(tx, claim, here)
+			return s, unlessDamaged(err)
 		}
 		if err != nil {
 			return nil, err
@@ -145,10 +146,18 @@ func Meet(ctx context.Context, db *store.DB, p *project.Project, claim Claim) (*
 			s.moveTo(here)
 		}
 		if claim.Attested && s.EndedAt != "" {
-			err = s.resume(tx)
+			err = unlessDamaged(s.resume(tx))
 		}
 		return s, cmp.Or(err, s.Save(tx))
 	})
+}
+
+// unlessDamaged lets a start go unrecorded in a damaged journal, so that a new Session can still read.
+func unlessDamaged(err error) error {
+	if fault.Is(err, "RECOVERY_REQUIRED") {
+		return nil
+	}
+	return err
 }
 
 // register starts a Session, on the seat of the last one here if that has ended.

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -64,7 +65,8 @@ func (c *Combination) KeepRooted(ours Getter, own []string) error {
 	for again := true; again; {
 		again = false
 		result := ours.Over(c.Merged)
-		for _, id := range slices.Concat(own, slices.Sorted(maps.Keys(c.Merged)), slices.Sorted(maps.Keys(c.Held))) {
+		ids := slices.Concat(own, slices.Sorted(maps.Keys(c.Merged)), slices.Sorted(maps.Keys(c.Held)))
+		for _, id := range ids {
 			culprit, field, err := c.culprit(ours, result, id)
 			if err != nil {
 				return err
@@ -74,8 +76,40 @@ func (c *Combination) KeepRooted(ours Getter, own []string) error {
 				c.Held[culprit], again = []string{field}, true
 			}
 		}
+		if !again {
+			rival, err := secondRoot(ours, result, ids)
+			if err != nil {
+				return err
+			}
+			if rival != "" {
+				delete(c.Merged, rival)
+				c.Held[rival], again = []string{"parentId"}, true
+			}
+		}
 	}
 	return nil
+}
+
+// secondRoot returns the root that a merge has brought, if ours is still there too.
+func secondRoot(ours, result Getter, ids []string) (rival string, err error) {
+	kept := false
+	for _, id := range ids {
+		before, err1 := ours(id)
+		after, err2 := result(id)
+		switch {
+		case err1 != nil || err2 != nil:
+			return "", cmp.Or(err1, err2)
+		case after == nil || after.ParentID != DocumentID:
+		case before != nil && before.ParentID == DocumentID:
+			kept = true
+		default:
+			rival = id
+		}
+	}
+	if !kept {
+		return "", nil
+	}
+	return rival, nil
 }
 
 // culprit returns the merged node whose new place or deletion cuts id off, if it is cut off.
@@ -131,7 +165,7 @@ func WithoutDanglingFlows(document *Node, get Getter) (*Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		if from != nil && to != nil || AsObject(flow) == nil {
+		if from != nil && to != nil && from.ID != DocumentID && to.ID != DocumentID || AsObject(flow) == nil {
 			kept = append(kept, flow)
 		}
 	}

@@ -69,6 +69,7 @@ CREATE TABLE nodes (
 ) STRICT;
 CREATE INDEX nodes_parent ON nodes (parent_id, position);
 CREATE INDEX nodes_since ON nodes (map, from_rev);
+CREATE INDEX nodes_unpublished ON nodes (map, id) WHERE to_rev = 9223372036854775807 AND map <> 'main';
 
 -- An item is stored once, however many versions of its node list it.
 CREATE TABLE items (
