@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"time"
@@ -12,7 +13,6 @@ import (
 	"comet/engine/maps"
 	"comet/engine/sessions"
 	"comet/engine/text"
-	"comet/engine/tree"
 )
 
 func mapCommands() []command {
@@ -263,14 +263,18 @@ type mapExportCmd struct {
 }
 
 func (cmd *mapExportCmd) run(c *call) (*reply, error) {
-	result, err := onMap(c, func(s *maps.Service) (*tree.Branch, error) {
-		s.Caller.Shared = s.Caller.Shared || cmd.Main
-		return maps.Read(c.ctx, s, func(m *maps.Map) (*tree.Branch, error) { return m.Branch("", -1) })
-	})
+	service, err := c.maps()
 	if err != nil {
 		return nil, err
 	}
-	return &reply{text: text.Indent(result.data), verbatim: true}, nil
+	document, hidden, err := service.Export(c.ctx, cmd.Main)
+	if err != nil {
+		return nil, err
+	}
+	if hidden > 0 {
+		fmt.Fprintf(c.Stderr, "comet: this export leaves out %s of other Sessions, or of none. For a full one, have the user run it in a plain terminal.\n", text.Count(hidden, "work item"))
+	}
+	return &reply{text: text.Indent(document), verbatim: true}, nil
 }
 
 type mapMainApplyCmd struct{ jsonInput }

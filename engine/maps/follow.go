@@ -11,7 +11,22 @@ import (
 // Behind reports whether Follow has something to write.
 func (m *Map) Behind() (bool, error) {
 	main, err := head(m.tx, MainID)
-	return m.Overlay() && (m.Rev == 0 || m.BaseRev != main.Rev || m.Seat.Published), err
+	if !m.Overlay() || err != nil {
+		return false, err
+	}
+	if m.Rev == 0 || m.BaseRev != main.Rev || m.Seat.Published {
+		return true, nil
+	}
+	// An edit since the last merge may have ended a conflict, or added a field to one.
+	if held, err := m.overlayRows("conflicts <> '[]'"); len(held) == 0 {
+		return false, err
+	}
+	own, err := m.overlayRows("true")
+	if err != nil {
+		return false, err
+	}
+	entries, _, err := m.combine(at(m.tx, main), own)
+	return len(entries) > 0, err
 }
 
 // Follow brings an overlay up to Main, node by node. A node whose merge is not

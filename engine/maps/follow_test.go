@@ -142,3 +142,14 @@ func TestM5AReadOpensTheNextGeneration(t *testing.T) {
 	wantCode(t, agent.publish(), "")
 	want(t, must(agent.Reopen(ctx, w.human.status().Version)).Generation, "3")
 }
+
+func TestAnEditCanEndAConflict(t *testing.T) {
+	w := newWorld(t, sampleMap)
+	agent := w.agent("a")
+	agent.do(update("A", `"title":"Ours","purpose":"Kept"`) + "," + propose("P1", "C1"))
+	w.human.do(update("A", `"title":"Theirs"`) + "," + remove("C1"))
+	want(t, agent.conflicts(), `["A.title","C1.(node)"]`)
+	agent.do(update("A", `"title":"Theirs"`) + "," + move("P1", "C"))
+	want(t, agent.conflicts(), `[]`)
+	want(t, agent.shape(), `"T0(A(A1) B C(P1))"`)
+}

@@ -61,9 +61,18 @@ func (m modelMap) isTree() bool {
 // modelSession is a Session's map, with what it last took from Main.
 type modelSession struct {
 	view, base modelMap
+	// followed is Main at the last merge. It differs from base where a node was held back.
+	followed modelMap
 	// listed is every bug that Main has had on a node since its base.
 	listed    map[string]set
 	published bool
+}
+
+// edited ends the conflict of a node that is now just as in Main.
+func (s *modelSession) edited(id string) {
+	if s.view[id] == s.followed[id] && s.base[id] != s.followed[id] {
+		s.base.put(id, s.followed[id])
+	}
 }
 
 func (s *modelSession) rebased(id string, main modelMap) {

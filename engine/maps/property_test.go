@@ -57,7 +57,7 @@ func newHistory(t *testing.T, seed uint64, seen map[string]int) *history {
 	h.main, _, _ = h.actual(w.human)
 	for _, id := range []string{"a", "b"} {
 		h.agents = append(h.agents, w.agent(id))
-		h.sessions = append(h.sessions, &modelSession{view: gomaps.Clone(h.main), base: gomaps.Clone(h.main), listed: map[string]set{}})
+		h.sessions = append(h.sessions, &modelSession{view: gomaps.Clone(h.main), base: gomaps.Clone(h.main), followed: gomaps.Clone(h.main), listed: map[string]set{}})
 	}
 	return h
 }
@@ -191,16 +191,22 @@ func (h *history) edit(u user, s *modelSession) {
 			h.seen["waiting bug"]++
 		}
 	}
-	for doomed := range gomaps.Clone(view) {
-		if !node.exists() && view.under(doomed, id) {
-			defer delete(view, doomed)
-		}
+	touched := slices.DeleteFunc(view.ids(), func(below string) bool { return node.exists() || !view.under(below, id) })
+	for _, doomed := range touched {
+		delete(view, doomed)
 	}
 	if stored, _, _ := h.actual(u); node.exists() {
 		if node.Position = stored[id].Position; s != nil && !view[id].exists() {
 			node.Bugs = stored[id].Bugs // Main's, if it was deleted only here; the next merge checks them
 		}
-		view[id] = node
+		if node != view[id] {
+			view[id], touched = node, []string{id}
+		}
+	}
+	for _, id := range touched {
+		if s != nil {
+			s.edited(id)
+		}
 	}
 }
 
@@ -217,7 +223,7 @@ func (h *history) follow(agent user, s *modelSession) map[string][]string {
 	if version == oldVersion {
 		h.same("a map under an unchanged version", after, before)
 	}
-	s.published = false
+	s.published, s.followed = false, gomaps.Clone(h.main)
 	naive, heldForTree := modelMap{}, false
 	for _, id := range h.everyID(s) {
 		base, ours, theirs := s.sides(id, h.main)

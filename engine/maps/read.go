@@ -166,3 +166,21 @@ func (m *Map) Branch(id string, depth int) (*tree.Branch, error) {
 	})
 	return top, err
 }
+
+// Export returns the caller's whole map, or Main, and how many work items it hides from the caller.
+func (s *Service) Export(ctx context.Context, main bool) (document *tree.Branch, hidden int, err error) {
+	viewer := *s
+	viewer.Caller.Shared = s.Caller.Shared || main
+	document, err = Read(ctx, &viewer, func(m *Map) (*tree.Branch, error) {
+		document, err := m.Branch("", -1)
+		if err == nil {
+			document.Walk(func(b *tree.Branch, _ []*tree.Node) {
+				for _, list := range tree.WorkLists() {
+					hidden += len(m.cache[b.ID].Fields.List(list)) - len(b.Fields.List(list))
+				}
+			})
+		}
+		return document, err
+	})
+	return document, hidden, err
+}

@@ -95,7 +95,7 @@ func write(tx *store.Tx, mapID string, rev int64, entries []entry) error {
 	for i, e := range entries {
 		ids[i] = e.id
 	}
-	if err := tx.Exec("UPDATE nodes SET to_rev = ? WHERE map = ? AND id IN (SELECT value FROM json_each(?)) AND to_rev = ?", rev, mapID, ids, int64(live)); err != nil {
+	if err := tx.Exec("UPDATE nodes "+byID+" SET to_rev = ? WHERE map = ? AND id IN (SELECT value FROM json_each(?)) AND to_rev = ?", rev, mapID, ids, int64(live)); err != nil {
 		return err
 	}
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.drop })

@@ -84,13 +84,16 @@ func (s *Snapshot) query(columns, index, condition string, arg any) (string, []a
 		return query, args
 	}
 	const inOverlay = "map = :map AND to_rev > :rev AND from_rev <= :rev"
-	query += fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM nodes WHERE id = n.id AND %s) UNION ALL SELECT %s FROM nodes n %s WHERE %[1]s AND NOT deleted AND %[4]s",
+	query += fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM nodes "+byID+" WHERE id = n.id AND %s) UNION ALL SELECT %s FROM nodes n %s WHERE %[1]s AND NOT deleted AND %[4]s",
 		inOverlay, columns, index, condition)
 	return query, append(args, sql.Named("map", s.Map), sql.Named("rev", s.Rev))
 }
 
-// byParent is named in queries because, with no statistics, SQLite prefers the index that starts with map.
-const byParent = "INDEXED BY nodes_parent"
+// Queries name their index because, with no statistics, SQLite would often rather walk all of a map's rows.
+const (
+	byID     = "INDEXED BY nodes_id"
+	byParent = "INDEXED BY nodes_parent"
+)
 
 func (s *Snapshot) load(index, condition string, arg any) ([]*tree.Node, error) {
 	query, args := s.query(rowColumns, index, condition, arg)
@@ -111,7 +114,7 @@ func (s *Snapshot) Node(id string) (*tree.Node, error) {
 		return node, nil
 	}
 	s.cache[id] = nil
-	_, err := s.load("", "id = :arg", id)
+	_, err := s.load(byID, "id = :arg", id)
 	return s.cache[id], err
 }
 
@@ -124,7 +127,7 @@ func (s *Snapshot) Preload(ids []string) error {
 	for _, id := range ids {
 		s.cache[id] = nil
 	}
-	_, err := s.load("", "id IN (SELECT value FROM json_each(:arg))", store.List[string](ids))
+	_, err := s.load(byID, "id IN (SELECT value FROM json_each(:arg))", store.List[string](ids))
 	return err
 }
 

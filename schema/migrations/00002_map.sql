@@ -64,9 +64,9 @@ CREATE TABLE nodes (
   open_todos INTEGER NOT NULL,
   fields TEXT NOT NULL,
   lists TEXT NOT NULL,
-  conflicts TEXT NOT NULL,
-  UNIQUE (map, id, to_rev)
+  conflicts TEXT NOT NULL
 ) STRICT;
+CREATE UNIQUE INDEX nodes_id ON nodes (map, id, to_rev);
 CREATE INDEX nodes_parent ON nodes (parent_id, position);
 CREATE INDEX nodes_since ON nodes (map, from_rev);
 CREATE INDEX nodes_unpublished ON nodes (map, id) WHERE to_rev = 9223372036854775807 AND map <> 'main';
