@@ -116,7 +116,7 @@ func (cursor) reply(event string, o outcome) any {
 		if o.deny != "" {
 			return cursorReply{Permission: "deny", AgentMessage: o.deny, UserMessage: o.deny}
 		}
-		return cursorReply{Permission: "allow", AgentMessage: o.context, UserMessage: o.notice}
+		return cursorReply{Permission: "allow", UserMessage: o.notice}
 	case "user-prompt-submit":
 		return cursorReply{Continue: true}
 	case "stop":

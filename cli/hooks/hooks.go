@@ -10,6 +10,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/files"
@@ -27,7 +28,10 @@ func Events() []string {
 		"pre-compact", "post-compact", "subagent-start", "subagent-stop", "stop", "stop-failure", "interrupt", "session-end"}
 }
 
-const faultNotice = "comet's hook failed, so this step went unchecked: "
+const (
+	faultNotice = "comet's hook failed, so this step went unchecked: "
+	stopNotice  = "comet, before you stop: "
+)
 
 // Call is one run of a hook.
 type Call struct {
@@ -68,6 +72,11 @@ func (c *Call) answer(ctx context.Context) (o outcome, err error) {
 	if err := c.read(); err != nil {
 		return o, err
 	}
+	// Cursor also runs Claude Code's hooks, and must get an answer in its own words from them too.
+	borrowed := c.Platform == "claude" && c.CursorVersion != ""
+	if borrowed {
+		c.Platform, c.adapter = "cursor", cursor{}
+	}
 	cwd, err := filepath.Abs(c.folder())
 	if err != nil {
 		return o, err
@@ -77,7 +86,7 @@ func (c *Call) answer(ctx context.Context) (o outcome, err error) {
 		return o, nil
 	}
 	p := c.findProject(cwd, effects)
-	if p == nil || c.duplicate(p) {
+	if p == nil || borrowed && hasCursorHooks(p) {
 		return o, nil
 	}
 	db, err := store.Open(ctx, p)
@@ -100,7 +109,7 @@ func (c *Call) read() error {
 	if err == nil {
 		raw, err = text.Decode("the hook's input", raw)
 	}
-	if err != nil || len(bytes.TrimSpace(raw)) == 0 {
+	if err != nil {
 		return err
 	}
 	if err := json.Unmarshal(raw, &c.payload); err != nil {
@@ -115,9 +124,9 @@ func (c *Call) idle(effects shell.Effects) bool {
 	case "pre-tool-use", "permission-request":
 		return len(effects.Writes)+len(effects.Unverified) == 0 && !slices.ContainsFunc(effects.Comet, conversation.SignsIn)
 	case "post-tool-use", "post-tool-use-failure":
-		return !c.late() && len(effects.Writes) == 0 && c.failure(effects) == ""
+		return c.denied() || !c.late() && len(effects.Writes) == 0 && c.failure(effects) == ""
 	case "pre-compact":
-		return !c.late() && c.CursorVersion == ""
+		return !c.late()
 	}
 	return c.Event == "post-compact" || c.Event == "subagent-stop"
 }
@@ -133,19 +142,19 @@ func (c *Call) failure(effects shell.Effects) string {
 	return c.ToolName + " " + filepath.Base(effects.Writes[0].Path)
 }
 
-// findProject returns the comet project of the host's folder, else of the first file to be written, or nil.
+// findProject returns the comet project of the host's folder, else of a file to be written, else of another folder of the workspace; or nil.
 func (c *Call) findProject(cwd string, effects shell.Effects) *project.Project {
 	starts := []string{cmp.Or(c.Root, cwd)}
-	if len(effects.Writes) > 0 {
-		for dir := filepath.Dir(project.Resolve(effects.Writes[0].Path)); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			starts = append(starts, dir)
-		}
+	for _, write := range effects.Writes[:min(len(effects.Writes), 8)] {
+		starts = append(starts, project.Resolve(write.Path))
 	}
-	for i, start := range starts {
-		if p, err := project.Find(start, c.Getenv); err == nil && p.InUse() {
+	for _, start := range append(starts, c.roots()...) {
+		p, err := project.Find(start, c.Getenv)
+		for ; err != nil && start != filepath.Dir(start); p, err = project.Find(start, c.Getenv) {
+			start = filepath.Dir(start)
+		}
+		if err == nil && p.InUse() {
 			return p
-		} else if err == nil && i > 0 {
-			break
 		}
 	}
 	return nil
@@ -159,17 +168,9 @@ func inUse(ctx context.Context, db *store.DB, p *project.Project) (bool, error) 
 	return store.View(ctx, db, func(tx *store.Tx) (bool, error) { return tx.Exists("SELECT 1 FROM journal") })
 }
 
-// duplicate handles Cursor, which also runs Claude Code's hooks: it gets its own answer, once.
-func (c *Call) duplicate(p *project.Project) bool {
-	if c.Platform != "claude" || c.CursorVersion == "" {
-		return false
-	}
+func hasCursorHooks(p *project.Project) bool {
 	own, _ := p.Root.Read(".cursor/hooks.json", files.MaxSettings)
-	if bytes.Contains(own, []byte("comet hook")) {
-		return true
-	}
-	c.Platform, c.adapter = "cursor", cursor{}
-	return false
+	return bytes.Contains(own, []byte("--platform cursor"))
 }
 
 func (c *Call) dispatch(ctx context.Context, talk *conversation.Conversation, effects shell.Effects) (o outcome, err error) {
@@ -177,7 +178,9 @@ func (c *Call) dispatch(ctx context.Context, talk *conversation.Conversation, ef
 	case "session-start":
 		o.context, err = talk.Start(ctx, c.SessionTitle)
 	case "user-prompt-submit":
-		o.context, err = talk.Prompt(ctx, cmp.Or(c.TurnID, c.GenerationID), c.Prompt, c.late())
+		if !strings.HasPrefix(c.Prompt, stopNotice) { // Cursor submits a blocked stop's reason as a prompt
+			o.context, err = talk.Prompt(ctx, cmp.Or(c.TurnID, c.GenerationID), c.Prompt, c.late())
+		}
 	case "pre-tool-use", "permission-request":
 		var verdict conversation.Verdict
 		verdict, err = talk.BeforeTool(ctx, effects, !c.late())
@@ -193,7 +196,7 @@ func (c *Call) dispatch(ctx context.Context, talk *conversation.Conversation, ef
 	case "stop":
 		unfinished, block, err := talk.Stop(ctx, c.mayBlockStop(&c.payload))
 		if block {
-			o.block = "comet: " + unfinished
+			o.block = stopNotice + unfinished
 		} else if unfinished != "" && c.StopHookActive {
 			o.notice = "comet: INCOMPLETE. " + unfinished
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"comet/engine/project"
 	"comet/engine/shell"
 	"comet/engine/text"
 )
@@ -27,7 +28,9 @@ type payload struct {
 	ToolName     string          `json:"tool_name"`
 	ToolInput    json.RawMessage `json:"tool_input"`
 	ToolResponse json.RawMessage `json:"tool_response"`
-	IsInterrupt  bool            `json:"is_interrupt"`
+	// ToolOutput is Cursor's result: JSON in a string.
+	ToolOutput  json.RawMessage `json:"tool_output"`
+	FailureType string          `json:"failure_type"`
 
 	AgentID        string `json:"agent_id"`
 	SubagentID     string `json:"subagent_id"`
@@ -50,8 +53,22 @@ type toolInput struct {
 }
 
 func (p *payload) folder() string {
-	return cmp.Or(p.Cwd, append(p.WorkspaceRoots, ".")[0])
+	return cmp.Or(p.Cwd, append(p.roots(), ".")[0])
 }
+
+// roots are Cursor's workspace folders, which on Windows it writes as /C:/folder.
+func (p *payload) roots() (roots []string) {
+	for _, root := range p.WorkspaceRoots {
+		if rest := strings.TrimPrefix(root, "/"); filepath.VolumeName(rest) != "" {
+			root = rest
+		}
+		roots = append(roots, root)
+	}
+	return roots
+}
+
+// denied reports a tool that never ran, which Cursor counts among the failures.
+func (p *payload) denied() bool { return p.FailureType == "permission_denied" }
 
 // input reads tool_input, which some tools give as a bare string.
 func (p *payload) input() (in toolInput, command string) {
@@ -96,7 +113,14 @@ func (p *payload) effects(cwd, home string) (effects shell.Effects) {
 		return effects
 	}
 	for _, path := range paths {
-		effects.Writes = append(effects.Writes, shell.Write{Path: absolute(path), Tree: is("Delete"), Entry: is("Delete")})
+		// A host's own tool may drop "link/.." from a path where the kernel would follow it, so both readings count.
+		readings := []string{absolute(path)}
+		if cleaned := filepath.Clean(readings[0]); strings.Contains(path, "..") && project.Resolve(cleaned) != project.Resolve(readings[0]) {
+			readings = append(readings, cleaned)
+		}
+		for _, reading := range readings {
+			effects.Writes = append(effects.Writes, shell.Write{Path: reading, Tree: is("Delete"), Entry: is("Delete")})
+		}
 	}
 	if len(paths) == 0 {
 		effects.Unverified = []string{p.ToolName + " with no path that comet could read"}
@@ -104,16 +128,20 @@ func (p *payload) effects(cwd, home string) (effects shell.Effects) {
 	return effects
 }
 
-// exitedBadly reads a failure out of a result, for Codex, which has no event for one.
+// exitedBadly reads a failure out of a result, for a host that takes a command's bad exit for a tool's success.
 func (p *payload) exitedBadly() bool {
 	var result struct {
-		ExitCode int `json:"exit_code"`
+		Codex  int `json:"exit_code"`
+		Cursor int `json:"exitCode"`
 	}
 	var output string
+	if json.Unmarshal(p.ToolOutput, &output) == nil {
+		return json.Unmarshal([]byte(output), &result) == nil && result.Cursor != 0
+	}
 	if json.Unmarshal(p.ToolResponse, &output) == nil {
 		head := output[:min(len(output), 200)]
 		return strings.HasPrefix(head, "Exit code: ") && !strings.HasPrefix(head, "Exit code: 0") ||
 			strings.Contains(head, "Process exited with code ") && !strings.Contains(head, "Process exited with code 0")
 	}
-	return json.Unmarshal(p.ToolResponse, &result) == nil && result.ExitCode != 0
+	return json.Unmarshal(p.ToolResponse, &result) == nil && result.Codex != 0
 }

@@ -65,23 +65,38 @@ func (a *analyzer) subshell() *analyzer {
 
 func (a *analyzer) walk(root syntax.Node) {
 	syntax.Walk(root, func(node syntax.Node) bool {
-		var inner []*syntax.Stmt
 		switch node := node.(type) {
 		case *syntax.Stmt:
-			a.statement(node)
-		case *syntax.Subshell:
-			inner = node.Stmts
-		case *syntax.CmdSubst:
-			inner = node.Stmts
-		}
-		if inner != nil {
-			shell := a.subshell()
-			for _, stmt := range inner {
-				shell.walk(stmt)
+			if !node.Background {
+				a.statement(node)
+				return true
 			}
+			a.apart(&syntax.Stmt{Cmd: node.Cmd, Redirs: node.Redirs})
+		case *syntax.BinaryCmd:
+			if node.Op != syntax.Pipe && node.Op != syntax.PipeAll {
+				return true
+			}
+			a.apart(node.X)
+			a.apart(node.Y)
+		case *syntax.Subshell:
+			a.apart(node.Stmts...)
+		case *syntax.CmdSubst:
+			a.apart(node.Stmts...)
+		case *syntax.ProcSubst:
+			a.apart(node.Stmts...)
+		default:
+			return true
 		}
-		return inner == nil
+		return false
 	})
+}
+
+// apart walks statements that run in a process of their own, where cd changes nothing for the rest.
+func (a *analyzer) apart(stmts ...*syntax.Stmt) {
+	shell := a.subshell()
+	for _, stmt := range stmts {
+		shell.walk(stmt)
+	}
 }
 
 func (a *analyzer) statement(stmt *syntax.Stmt) {
@@ -180,7 +195,7 @@ func (a *analyzer) abs(path string) string {
 func (a *analyzer) write(w Write, command string) {
 	if w.Path = a.abs(w.Path); w.Path == "" {
 		a.unverified(command)
-	} else if !strings.HasPrefix(w.Path, "/dev/") {
+	} else if folder := filepath.ToSlash(filepath.Dir(w.Path)); folder != "/dev" && folder != "/dev/fd" {
 		a.Writes = append(a.Writes, w)
 	}
 }

@@ -36,13 +36,15 @@ func operands(args []string, valued string) (rest []string) {
 	return rest
 }
 
-// option returns the value of -x VALUE or --long=VALUE, or "".
+// option returns the value of -x VALUE, -xVALUE or --long=VALUE, or "".
 func option(args []string, names string) string {
 	for i, arg := range args {
 		if name, value, joined := strings.Cut(arg, "="); among(name, names) && joined {
 			return value
 		} else if among(arg, names) && arg != "" && i+1 < len(args) {
 			return args[i+1]
+		} else if len(arg) > 2 && arg[0] == '-' && among(arg[:2], names) {
+			return arg[2:]
 		}
 	}
 	return ""
@@ -74,6 +76,8 @@ func (a *analyzer) command(argv []string) {
 		if slices.Contains(args, "-") {
 			a.cwd = ""
 		}
+	case name == "popd":
+		a.cwd = ""
 	case among(name, "env sudo command builtin exec nohup nice time timeout"):
 		a.command(wrapped(name, args))
 	case among(name, "bash sh zsh dash") && hasFlag(args, "c", "") && len(operands(args, "-o")) > 0 && operands(args, "-o")[0] != unknown:
@@ -86,7 +90,7 @@ func (a *analyzer) command(argv []string) {
 		writeAll(operands(args, "-s -d -t -r"), Write{})
 	case among(name, "cp mv ln install"):
 		a.transfer(name, args, line)
-	case name == "sed" || name == "perl" && hasFlag(args, "i", ""):
+	case name == "sed" || name == "perl" && slices.ContainsFunc(args, perlInPlace):
 		writeAll(editedInPlace(args), Write{})
 	case name == "git":
 		a.git(args, line)
@@ -111,6 +115,11 @@ func wrapped(name string, args []string) []string {
 		args = args[1:]
 	}
 	return args
+}
+
+// perlInPlace tells -pi from the i in an option such as -Mstrict.
+func perlInPlace(arg string) bool {
+	return strings.HasPrefix(arg, "-") && strings.HasPrefix(strings.TrimLeft(arg[1:], "0123456789alnpw"), "i")
 }
 
 func editedInPlace(args []string) []string {

@@ -152,6 +152,9 @@ func Split(tx *store.Tx, caller sessions.Caller, id string, parts Parts) ([]Sign
 		}
 		return new(true), parent.resolve(tx, caller, split, "")
 	})
+	if fault.Is(err, "ID_REUSED") {
+		return nil, fault.New("SIGNAL_CONFLICT", "%s is already split, into other items", parent.ID).Hint("List its pending parts with `comet plan-status`.")
+	}
 	if err != nil {
 		return nil, err
 	}

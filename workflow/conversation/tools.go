@@ -209,6 +209,13 @@ func (c *Conversation) untold(tx *store.Tx, paths []string) (lines, ids []string
 // files. With late, the host could not take context earlier, and gets what it is owed now.
 func (c *Conversation) AfterTool(ctx context.Context, effects shell.Effects, failure string, late bool) (string, error) {
 	var paths, known []string
+	var warned Verdict
+	if late && failure == "" && len(effects.Writes) > 0 { // before this edit is on record, which would silence the warnings
+		var err error
+		if warned, err = c.BeforeTool(ctx, shell.Effects{Writes: effects.Writes}, false); err != nil {
+			return "", err
+		}
+	}
 	for _, w := range effects.Writes[:min(len(effects.Writes), maxNoted)] {
 		if t, _ := c.locate(w); t.project != nil {
 			paths = append(paths, t.Path)
@@ -230,7 +237,7 @@ func (c *Conversation) AfterTool(ctx context.Context, effects shell.Effects, fai
 		return "", nil
 	}
 	owed, err := c.owed(ctx)
-	return strings.TrimSpace(owed + "\n" + strings.Join(known, "\n")), err
+	return strings.TrimSpace(strings.Join(slices.Concat([]string{owed}, known, []string{warned.Context}), "\n")), err
 }
 
 func (c *Conversation) recordEdits(tx *store.Tx, paths []string) ([]string, error) {
