@@ -28,6 +28,7 @@ func sections() []section {
 			define[demoCmd]("demo", "Take a sample project through all five phases, in a temporary folder.", "comet demo"),
 			define[initCmd]("init", "Set up this project, and with --host an agent's host. It is safe to repeat.", "comet init --host claude"),
 			define[updateCmd]("update", "Refresh the installed hooks and skills, and repair what init creates.", "comet update"),
+			define[mcpCmd]("mcp", "Serve comet's tools to an agent's host, over standard input and output.", "comet mcp"),
 			define[statusCmd]("status", "List the unfinished changes, each with its next step.", "comet status --all"),
 			define[fixCmd]("fix", "Open a one-task hotfix, ready to edit.", `comet fix "Stop the crash on empty input"`),
 			define[doneCmd]("done", "Run the checks and guards, up to the archive. A command after -- is run as the check.", "comet done --confirm -- go test ./...").withProgram(),

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"comet/engine/archives"
+	"comet/engine/text"
+)
+
+// addTools leaves out the commands that run a program: a host starts its MCP
+// servers outside the sandbox that confines the agent's shell.
+func addTools(box *toolbox) {
+	const reads, writes = true, false
+	addTool[primeTool](box, "prime", reads, "Say where the work stands: the next step, the plan, pending signals, and memories of the files in play.")
+	addTool[fixTool](box, "fix", writes, "Open a one-task hotfix, ready to edit.")
+	addTool[stateCheckTool](box, "state_check", writes, "Report a change's phase, tasks, evidence and next action.")
+	addTool[taskCompleteTool](box, "task_complete", writes, "Tick a task that is implemented, checked and reviewed.")
+	addTool[guardTool](box, "guard", writes, "List what a change's phase still lacks, and with apply leave the phase.")
+	addTool[mapReadTool](box, "map_read", reads, "Read a part of the project map, with its memories, bugs and TODOs.")
+	addTool[mapSearchTool](box, "map_search", reads, "Find modules, memories, bugs and TODOs by their words.")
+	addTool[mapInboxTool](box, "map_inbox", writes, "Read what others changed in the map, or acknowledge a batch that you have dealt with.")
+	addTool[resolveSignalTool](box, "resolve_signal", writes, "Classify a stored prompt as work for now, or as nothing to keep.")
+	addTool[recordTodoTool](box, "record_todo", writes, "Keep a prompt as a TODO on a module.")
+	addTool[recordBadCaseTool](box, "record_bad_case", writes, "Record a failure as a bug on a module.")
+	addTool[planStartTool](box, "plan_start", writes, "Start or extend a plan that the user approved. It opens its paths for writing.")
+	addTool[archiveSessionTool](box, "archive_session", writes, "After the user's review, leave a memory on the modules that own the changed files. Under a plan, give every changed file, a verification and an assessment (reuse, propose or none).")
+	addTool[planFinishTool](box, "plan_finish", writes, "Finish the plan, once it is archived.")
+}
+
+type asSession struct {
+	Session string `json:"session" jsonschema:"Your registered Session ID."`
+}
+
+func (s asSession) sessionID() string { return s.Session }
+
+type onSelected struct {
+	Change string `json:"change,omitempty" jsonschema:"The change; the selected one if omitted."`
+}
+
+func (o onSelected) arguments() []string { return []string{o.Change} }
+
+type primeTool struct{ asSession }
+
+func (primeTool) invocation() invocation { return invocation{command: "prime"} }
+
+type fixTool struct {
+	asSession
+	Summary string `json:"summary" jsonschema:"What is to be fixed, in a sentence."`
+}
+
+func (t fixTool) invocation() invocation {
+	return invocation{command: "fix --json", arguments: []string{t.Summary}}
+}
+
+type stateCheckTool struct {
+	asSession
+	onSelected
+	Recover bool `json:"recover,omitempty" jsonschema:"After lost context: revalidate the evidence."`
+	Details bool `json:"details,omitempty" jsonschema:"Add every task and the whole checkpoint."`
+}
+
+func (t stateCheckTool) invocation() invocation {
+	return invocation{command: "state check --json", arguments: t.arguments(), flags: []string{"recover", strconv.FormatBool(t.Recover), "details", strconv.FormatBool(t.Details)}}
+}
+
+type taskCompleteTool struct {
+	asSession
+	Change   string `json:"change"`
+	TaskID   string `json:"taskId"`
+	Revision string `json:"revision" jsonschema:"The revision of tasks.md that you read the task from."`
+}
+
+func (t taskCompleteTool) invocation() invocation {
+	return invocation{command: "state task-complete --json", arguments: []string{t.Change, t.TaskID}, flags: []string{"expect", t.Revision}}
+}
+
+type guardTool struct {
+	asSession
+	onSelected
+	Apply bool `json:"apply,omitempty"`
+}
+
+func (t guardTool) invocation() invocation {
+	return invocation{command: "guard --json", arguments: t.arguments(), flags: []string{"apply", strconv.FormatBool(t.Apply)}}
+}
+
+type mapReadTool struct {
+	asSession
+	Node  string `json:"node,omitempty" jsonschema:"The subtree's top; the whole map if omitted."`
+	Depth *int   `json:"depth,omitempty" jsonschema:"Levels below the top; 2 if omitted, -1 for all."`
+}
+
+func (t mapReadTool) invocation() invocation {
+	return invocation{command: "map read", flags: []string{"node", t.Node, "depth", strconv.Itoa(*cmp.Or(t.Depth, new(2)))}}
+}
+
+type mapSearchTool struct {
+	asSession
+	Text string `json:"text" jsonschema:"Words that must all be there."`
+}
+
+func (t mapSearchTool) invocation() invocation {
+	return invocation{command: "map search", arguments: []string{t.Text}}
+}
+
+type mapInboxTool struct {
+	asSession
+	Acknowledge string `json:"acknowledge,omitempty" jsonschema:"The receipt of the batch."`
+}
+
+func (t mapInboxTool) invocation() invocation {
+	if t.Acknowledge != "" {
+		return invocation{command: "map ack", flags: []string{"receipt", t.Acknowledge}}
+	}
+	return invocation{command: "map inbox --start"}
+}
+
+type resolveSignalTool struct {
+	asSession
+	Signals []string `json:"signals"`
+	Kind    string   `json:"kind" jsonschema:"task or ignore."`
+}
+
+func (t resolveSignalTool) invocation() invocation {
+	return invocation{command: "resolve-signal", flags: []string{"signal", strings.Join(t.Signals, ","), "kind", t.Kind}}
+}
+
+type recordTodoTool struct {
+	asSession
+	Signal      string `json:"signal,omitempty" jsonschema:"The prompt that asked for it."`
+	Node        string `json:"node"`
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+}
+
+func (t recordTodoTool) invocation() invocation {
+	return invocation{command: "record-todo", flags: []string{"signal", t.Signal, "node", t.Node, "title", t.Title, "description", t.Description}}
+}
+
+type recordBadCaseTool struct {
+	asSession
+	Signal     string `json:"signal,omitempty" jsonschema:"The prompt that reported it."`
+	Node       string `json:"node,omitempty"`
+	Title      string `json:"title"`
+	Phenomenon string `json:"phenomenon" jsonschema:"What went wrong."`
+	Trigger    string `json:"trigger,omitempty"`
+	Cause      string `json:"cause,omitempty"`
+}
+
+func (t recordBadCaseTool) invocation() invocation {
+	return invocation{command: "record-bad-case", flags: []string{"signal", t.Signal, "node", t.Node, "title", t.Title, "phenomenon", t.Phenomenon, "trigger", t.Trigger, "cause", t.Cause}}
+}
+
+type planStartTool struct {
+	asSession
+	planInput
+}
+
+type planInput struct {
+	Approved bool     `json:"approved" jsonschema:"True only if the user approved this work."`
+	Summary  string   `json:"summary"`
+	NodeIDs  []string `json:"node_ids,omitempty" jsonschema:"The modules that the work belongs to."`
+	Paths    []string `json:"paths" jsonschema:"Files and folders, from the project's root."`
+	Extend   bool     `json:"extend,omitempty" jsonschema:"Widen the active plan."`
+}
+
+func (t planStartTool) invocation() invocation {
+	return invocation{command: "plan-start --input=-", stdin: text.Encode(t.planInput)}
+}
+
+type archiveSessionTool struct {
+	asSession
+	archives.Work
+}
+
+func (t archiveSessionTool) invocation() invocation {
+	return invocation{command: "archive-session --input=-", stdin: text.Encode(t.Work)}
+}
+
+type planFinishTool struct{ asSession }
+
+func (planFinishTool) invocation() invocation { return invocation{command: "plan-finish"} }
