@@ -77,14 +77,19 @@ type signalList[T any] struct {
 }
 
 type resolveSignalCmd struct {
-	Signal []string `required:"" placeholder:"ID" help:"One or several signals."`
+	Signal []string `required:"" xor:"which" placeholder:"ID" help:"One or several signals."`
+	All    bool     `required:"" xor:"which" help:"Every pending signal."`
 	Kind   string   `required:"" enum:"task,ignore" placeholder:"KIND" help:"task or ignore."`
 }
 
 func (cmd *resolveSignalCmd) run(c *call) (*reply, error) {
-	return writing(c, func(m *maps.Map) (signalList[*signals.Signal], error) {
-		resolved, err := signals.Resolve(m.Tx(), m.Caller, cmd.Kind, cmd.Signal)
-		return signalList[*signals.Signal]{resolved}, err
+	return writing(c, func(m *maps.Map) (list signalList[*signals.Signal], err error) {
+		if cmd.All {
+			list.Signals, err = signals.ResolveAll(m.Tx(), m.Caller, cmd.Kind)
+		} else {
+			list.Signals, err = signals.Resolve(m.Tx(), m.Caller, cmd.Kind, cmd.Signal)
+		}
+		return list, err
 	})
 }
 

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -17,6 +18,7 @@ import (
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/engine/tree"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
@@ -141,7 +143,7 @@ func (s *Service) judgeSource(ctx context.Context, caller sessions.Caller, file 
 		if plan != nil {
 			return nil, nil
 		}
-		if c, denial, err = s.onlyChange(ctx, file); c == nil {
+		if c, denial, err = s.onlyChange(ctx, caller, file); c == nil {
 			return denial, err
 		}
 	}
@@ -158,12 +160,7 @@ func (s *Service) judgeSource(ctx context.Context, caller sessions.Caller, file 
 func judgeByPlan(tx *store.Tx, caller sessions.Caller, plan *plans.Plan, file string) (*fault.Issue, error) {
 	denial := &fault.Issue{Code: "WRITE_BLOCKED", Path: file}
 	if !plan.Covers(file) {
-		extension := text.Encode(struct {
-			Approved bool     `json:"approved"`
-			Extend   bool     `json:"extend"`
-			Summary  string   `json:"summary"`
-			Paths    []string `json:"paths"`
-		}{true, true, "WHY", []string{file}})
+		extension := text.Encode(plans.Request{Approved: true, Extend: true, Summary: "WHY", Paths: []string{file}})
 		denial.Message, denial.Remediation = "this is outside the active plan's paths", "If the user agrees, give `comet plan-start` "+extension+"."
 		return denial, nil
 	}
@@ -186,7 +183,7 @@ func judgeByPlan(tx *store.Tx, caller sessions.Caller, plan *plans.Plan, file st
 }
 
 // onlyChange returns the one active change here, or why there is none to go by.
-func (s *Service) onlyChange(ctx context.Context, file string) (*change, *fault.Issue, error) {
+func (s *Service) onlyChange(ctx context.Context, caller sessions.Caller, file string) (*change, *fault.Issue, error) {
 	here, err := s.activeHere(ctx)
 	switch {
 	case err != nil:
@@ -197,6 +194,13 @@ func (s *Service) onlyChange(ctx context.Context, file string) (*change, *fault.
 		return nil, &fault.Issue{Code: "WRITE_BLOCKED", Path: file, Message: fmt.Sprintf("%d changes are active, and none is selected", len(here)),
 			Remediation: "See them with `comet status`, then run `comet state select NAME`."}, nil
 	}
+	node, err := maps.Peek(ctx, &maps.Service{DB: s.db, Project: s.project, Caller: caller}, func(m *maps.Map) (*tree.Node, error) {
+		if owner, _, err := m.Owner(file); owner != nil || err != nil {
+			return owner, err
+		}
+		return m.Root()
+	})
+	request := plans.Request{Approved: true, Summary: "WHAT", NodeIDs: []string{cmp.Or(node, &tree.Node{ID: "T0"}).ID}, Paths: []string{file}}
 	return nil, &fault.Issue{Code: "WRITE_BLOCKED", Path: file, Message: "source is edited within a change or a plan, and there is none",
-		Remediation: "For small work run `comet fix \"WHAT\"`, then edit again. For work that the user approved as a plan, give `comet plan-start` " + plans.Example + "."}, nil
+		Remediation: "For small work run `comet fix \"WHAT\"`, then edit again. For work that the user approved as a plan, give `comet plan-start` " + text.Encode(request) + "."}, err
 }

@@ -6,6 +6,7 @@ import (
 	"database/sql/driver"
 	"slices"
 
+	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
 	"comet/engine/maps"
@@ -43,6 +44,32 @@ func Under(ctx context.Context, p *project.Project, paths []string) (Blobs, erro
 		blobs[blob.Path] = blob.ID
 	}
 	return blobs, err
+}
+
+// RequireReal refuses a folder, and a file that the project has never had: a
+// mistyped name would count as a deletion, which the main branch holds at once.
+func RequireReal(ctx context.Context, p *project.Project, identified Blobs, paths []string) error {
+	var absent []string
+	for _, file := range paths {
+		if identified[file] != "" {
+			continue
+		}
+		if info := p.Root.Stat(file); info == nil {
+			absent = append(absent, file)
+		} else if info.IsDir() {
+			return fault.New("INVALID_PATH", "this is a folder").At(file, 0).Hint("List the files that you changed.")
+		}
+	}
+	if len(absent) == 0 || p.Repo == nil {
+		return nil
+	}
+	once, _ := git.Fields(ctx, p.Dir(), append([]string{"log", "--format=", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--"}, absent...)...) // none before the first commit
+	for _, file := range absent {
+		if !slices.Contains(once, file) {
+			return fault.New("INVALID_PATH", "there is no such file, and Git has never had one").At(file, 0).Hint("Give each path from the project's root.")
+		}
+	}
+	return nil
 }
 
 // Content is archived files as they were at one moment.
@@ -91,8 +118,11 @@ func Record(m *maps.Map, work Work, terms Terms, content Content) (*Reconciled, 
 	}
 	tx, r := m.Tx(), result.Reconciliation
 	earlier, err := Load(tx, r.Key)
-	if result.Duplicate = earlier != nil && text.Encode(earlier.Files) == text.Encode(content.Files); result.Duplicate || err != nil {
-		return result, err
+	if err != nil {
+		return nil, err
+	}
+	if result.Duplicate = earlier != nil && text.Encode(earlier.Files) == text.Encode(content.Files); result.Duplicate {
+		return result, tx.Exec("UPDATE archives SET report = ? WHERE key = ?", text.Encode(work), r.Key) // a repeat may bring later reviews
 	}
 	receipt := Receipt{Key: r.Key, Seat: m.Seat.ID, SessionID: m.Caller.SessionID, PlanID: terms.PlanID, NodeIDs: r.NodeIDs(), Content: content,
 		Summary: cmp.Or(work.Summary, work.Decisions, work.Next, "Changed "+text.Some(r.Files, 5)), Published: !m.Overlay(), CreatedAt: tx.Timestamp(), Report: text.Encode(work)}

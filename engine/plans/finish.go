@@ -69,15 +69,12 @@ func Archive(ctx context.Context, s *maps.Service, work archives.Work) (*archive
 	}
 	o, err := observe(ctx, s)
 	if err == nil && o.plan == nil {
-		o.now, err = archives.Under(ctx, s.Project, work.Files)
+		if o.now, err = archives.Under(ctx, s.Project, work.Files); err == nil {
+			err = archives.RequireReal(ctx, s.Project, o.now, work.Files)
+		}
 	}
 	if err != nil {
 		return nil, err
-	}
-	for _, file := range work.Files {
-		if info := s.Project.Root.Stat(file); info != nil && info.IsDir() && o.now[file] == "" {
-			return nil, fault.New("INVALID_PATH", "this is a folder").At(file, 0).Hint("List the files that you changed.")
-		}
 	}
 	content := archives.Pin(ctx, s.Project, o.now, work.Files)
 	return maps.Write(ctx, s, func(m *maps.Map) (*archives.Reconciled, error) {

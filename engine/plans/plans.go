@@ -119,8 +119,8 @@ func Note(tx *store.Tx, seat string, written []string, concerns ...Concern) erro
 			p.Unreviewed = append(p.Unreviewed, concern)
 		}
 	}
-	p.Revision++
-	return p.save(tx)
+	// Not save: assigning the key makes SQLite visit each file of the baseline, and a hook must not pay for those.
+	return tx.Exec("UPDATE plans SET actual_paths = ?, unreviewed = ?, revision = revision + 1 WHERE id = ?", p.ActualPaths, p.Unreviewed, p.ID)
 }
 
 // Status is the result of plan-status.

@@ -27,13 +27,13 @@ type Request struct {
 	// Approved attests that the user agreed.
 	Approved bool     `json:"approved"`
 	Summary  string   `json:"summary"`
-	NodeIDs  []string `json:"node_ids"`
+	NodeIDs  []string `json:"node_ids,omitempty"`
 	Paths    []string `json:"paths"`
-	Extend   bool     `json:"extend"`
+	Extend   bool     `json:"extend,omitempty"`
 	// A reviewed assignment's plan names its task; comet finds that by itself.
-	TaskID      string `json:"taskId"`
-	PlanRef     string `json:"planRef"`
-	PlanVersion any    `json:"planVersion"`
+	TaskID      string `json:"taskId,omitempty"`
+	PlanRef     string `json:"planRef,omitempty"`
+	PlanVersion any    `json:"planVersion,omitempty"`
 }
 
 func (r *Request) normalize() error {

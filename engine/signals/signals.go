@@ -69,8 +69,12 @@ func RequireNonePending(tx *store.Tx, seat string) error {
 	for _, signal := range pending[:min(len(pending), 20)] {
 		issues, ids = append(issues, fault.Issue{Code: "SIGNAL_PENDING", Message: signal.ID + ": " + text.Clip(text.OneLine(signal.Preview), 100)}), append(ids, signal.ID)
 	}
+	rest := "--signal " + strings.Join(ids, ",")
+	if len(pending) > len(ids) {
+		rest = "--all"
+	}
 	return fault.New("SIGNALS_PENDING", "%s of the user's still to be classified", text.Count(len(pending), "prompt")).Listing(issues).
-		Hint("Use `comet record-todo` or `comet record-bad-case` for what must be kept, and for the rest `comet resolve-signal --kind task|ignore --signal %s`.", strings.Join(ids, ","))
+		Hint("Use `comet record-todo` or `comet record-bad-case` for what must be kept, and for the rest `comet resolve-signal --kind task|ignore %s`.", rest)
 }
 
 // find returns a signal of the caller's seat.
@@ -115,6 +119,18 @@ func Resolve(tx *store.Tx, caller sessions.Caller, kind string, ids []string) ([
 		}
 	}
 	return resolved, nil
+}
+
+// ResolveAll classifies every pending signal of the caller's.
+func ResolveAll(tx *store.Tx, caller sessions.Caller, kind string) ([]*Signal, error) {
+	if _, err := caller.OwnSeat(tx); err != nil {
+		return nil, err
+	}
+	ids, err := store.All[string](tx, "SELECT id FROM signals WHERE seat = ? AND status = 'pending' ORDER BY rowid", caller.Seat)
+	if err != nil {
+		return nil, err
+	}
+	return Resolve(tx, caller, kind, ids)
 }
 
 // ResolveNewest takes the latest prompt for the task that is just being started, if it is still pending and whole.

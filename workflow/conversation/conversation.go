@@ -60,6 +60,7 @@ func (c *Conversation) write(ctx context.Context, fn func(*store.Tx) error) erro
 const (
 	owedPrime   = "owed:prime"
 	owedPrompt  = "owed:prompt"
+	primed      = "primed"
 	stopBlocked = "stop-blocked"
 	toldOfNode  = "told:"
 )
@@ -85,7 +86,8 @@ func (c *Conversation) Start(ctx context.Context, name string) (string, error) {
 	err := c.write(ctx, func(tx *store.Tx) error {
 		_, err1 := c.unmark(tx, toldOfNode)
 		_, err2 := c.unmark(tx, "owed:")
-		return cmp.Or(err1, err2, c.session.Seen(tx, name))
+		_, err3 := c.mark(tx, primed)
+		return cmp.Or(err1, err2, err3, c.session.Seen(tx, name))
 	})
 	if err == nil {
 		_, err = archives.PublishReady(ctx, c.db, c.project)
@@ -106,23 +108,26 @@ func (c *Conversation) Compacting(ctx context.Context) error {
 
 // Prompt keeps the user's prompt as a signal, and returns what the agent should
 // know with it. With deferred the host cannot take that now, and gets it after the next tool.
+// A conversation whose start no hook saw gets the whole briefing.
 func (c *Conversation) Prompt(ctx context.Context, turn, prompt string, deferred bool) (string, error) {
 	if c.session == nil || strings.TrimSpace(prompt) == "" {
 		return "", nil
 	}
-	err := c.db.Write(ctx, func(tx *store.Tx) error {
-		if _, err := signals.Store(tx, c.caller, turn, prompt); err != nil {
-			return err
+	started := false
+	err := c.db.Write(ctx, func(tx *store.Tx) (err error) {
+		if _, err = signals.Store(tx, c.caller, turn, prompt); err == nil {
+			started, err = c.marked(tx, primed)
 		}
-		if deferred {
-			if _, err := c.mark(tx, owedPrompt); err != nil {
-				return err
-			}
+		if deferred && err == nil {
+			_, err = c.mark(tx, map[bool]string{true: owedPrompt, false: owedPrime}[started])
 		}
-		return c.session.Seen(tx, prompt)
+		return cmp.Or(err, c.session.Seen(tx, prompt))
 	})
-	if deferred || err != nil {
+	switch {
+	case deferred || err != nil:
 		return "", err
+	case !started:
+		return c.Start(ctx, "")
 	}
 	return c.promptNotice(ctx)
 }

@@ -44,6 +44,9 @@ func (c *Conversation) Prime(ctx context.Context) (string, error) {
 	for _, signal := range b.Signals {
 		out = append(out, "Pending signal "+signal.ID+": "+quote(signal.Preview))
 	}
+	if b.MoreSignals > 0 {
+		out = append(out, text.Count(b.MoreSignals, "earlier signal")+" still pending; see `comet plan-status`.")
+	}
 	out = append(out, inboxLines(b.Inbox)...)
 	for _, node := range b.Nodes {
 		out = append(out, nodeLines(&node)...)
@@ -83,7 +86,7 @@ func (c *Conversation) steps(ctx context.Context, b *briefing.Briefing) ([]strin
 	if names != nil {
 		return []string{"comet: next step: no change is selected. If the user's request continues one of " + quote(text.Some(names, 6)) + ", see `comet status` and run `comet state select NAME`."}, err
 	}
-	return []string{"comet: next step: before you edit source, run `comet fix \"WHAT\"` for small work, or `comet state init NAME full` for a feature."}, err
+	return []string{"comet: next step: before you edit source, run `comet fix \"WHAT\"` for small work, or `comet state init NAME full` for a feature. The skill comet explains."}, err
 }
 
 func (c *Conversation) aboutSession(tx *store.Tx) (out []string, err error) {

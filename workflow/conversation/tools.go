@@ -96,6 +96,9 @@ func (c *Conversation) BeforeTool(ctx context.Context, effects shell.Effects, br
 	gates := map[files.Dir]*workflow.Service{}
 	for _, w := range effects.Writes {
 		t, abs := c.locate(w)
+		if _, err := os.Lstat(abs); w.Tree && err != nil { // rm -rf of what is not there
+			continue
+		}
 		objection := c.guardsStore(abs, w.Tree)
 		if objection == nil && t.project != nil {
 			if gates[t.project.Root] == nil {

@@ -24,7 +24,7 @@ func Protected(file, changesRoot string, tree, merging bool) *fault.Issue {
 	switch {
 	case lower == "todo.md" || path.Base(file) == "TODO.md":
 		return denial("this file is the user's own", "Record the work with `comet record-todo`.")
-	case lower == ".comet/config.yaml" || lower == ".comet/check-policy.json" || tree && (lower == ".comet" || lower == "."):
+	case lower == ".comet/config.yaml" || lower == ".comet/check-policy.json" || lower == ".comet" || tree && lower == ".":
 		return denial("comet's settings decide what counts as evidence", "Ask the user to make that edit.")
 	case merging:
 		return nil
