@@ -126,7 +126,7 @@ FROM sessions s JOIN seats ON seats.id = seat;
 CREATE VIEW v_nodes AS
 SELECT map, id, nullif(parent_id, '$') AS parent_id, title, kind, state, proposal, fields ->> 'purpose' AS purpose, fields -> 'owns' AS owns,
   open_bugs, open_todos, deleted, nullif(conflicts, '[]') AS conflicts
-FROM nodes WHERE to_rev = 9223372036854775807 AND id <> '$';
+FROM nodes WHERE to_rev = 9223372036854775807 AND id <> '$' AND NOT (deleted AND map = 'main');
 
 CREATE VIEW v_items AS
 SELECT map, nullif(n.id, '$') AS node_id, list, e.key + 1 AS position, body ->> 'id' AS id, coalesce(body ->> 'title', body ->> 'text') AS text,
