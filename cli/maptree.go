@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"comet/engine/maps"
@@ -46,8 +47,11 @@ func outline(b *tree.Branch, lead, below string) [][]string {
 		title += " …"
 	}
 	rows := [][]string{{lead + title, b.ID, text.OneLine(text.Some(b.Fields.Strings("owns"), 2)), strings.Join(notes, ", ")}}
-	for i, child := range b.Children {
-		if i == len(b.Children)-1 {
+	// Old _inbox children have an order of their own, and come last.
+	children := slices.Concat(slices.DeleteFunc(slices.Clone(b.Children), func(child *tree.Branch) bool { return child.Inbox }),
+		slices.DeleteFunc(slices.Clone(b.Children), func(child *tree.Branch) bool { return !child.Inbox }))
+	for i, child := range children {
+		if i == len(children)-1 {
 			rows = append(rows, outline(child, below+"└─ ", below+"   ")...)
 		} else {
 			rows = append(rows, outline(child, below+"├─ ", below+"│  ")...)

@@ -143,7 +143,8 @@ func (h *history) edit(u user, s *modelSession) {
 	}
 	h.count++
 	id, other := pickOne(h, view.ids()), pickOne(h, view.ids())
-	node, operation, code := view[id], "", ""
+	var operation, code string
+	node := view[id]
 	switch kind := h.IntN(12); {
 	case kind < 3:
 		id, u = fmt.Sprint("N", h.IntN(7)), human

@@ -42,7 +42,7 @@ type Projection struct {
 // CardsDir returns the folder, beside the database, of this caller's cards. Each seat has its own, since they hold its work items.
 func (s *Service) CardsDir() string { return "context/" + cmp.Or(s.Caller.Seat, MainID) }
 
-// ProjectionFile, in CardsDir, is a Projection.
+// ProjectionFile is a Projection, in CardsDir.
 const ProjectionFile = "projection-status.json"
 
 // Status describes the caller's map.

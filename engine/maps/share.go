@@ -63,7 +63,7 @@ func (m *Map) shareList(main *Map, e edit, list string) error {
 		if err := m.checkAgainstMain(e, theirs, list); err != nil {
 			return err
 		}
-		conflict := false
+		var conflict bool
 		if items, conflict = tree.MergeList(before, theirs.Fields.List(list), items, tree.Ours); conflict {
 			return fault.New("VERSION_CONFLICT", "the %s of %s have changed in Main", list, e.id).Hint("Run `comet map read --node %s`, then resubmit with a new operationId.", e.id)
 		}

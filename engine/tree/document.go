@@ -25,8 +25,11 @@ func Parse(source string, raw []byte) ([]*Node, error) {
 func FromDocument(source string, document Object) ([]*Node, error) {
 	r := &reader{source: source, seen: map[string]bool{}}
 	root, hasRoot := document["root"]
-	if version, stated := document["v"]; !hasRoot || stated && text.Encode(version) != "1" {
-		return nil, r.invalid("INVALID_MAP", "a map.json has \"v\": 1 and a root")
+	if !hasRoot {
+		return nil, r.invalid("INVALID_MAP", `it has no "root", so it is not a map.json`)
+	}
+	if version, stated := document["v"]; stated && text.Encode(version) != "1" {
+		return nil, r.invalid("INVALID_MAP", `"v" is %s, and must be 1`, text.Clip(text.Encode(version), 40))
 	}
 	fields := maps.Clone(document)
 	delete(fields, "root")
