@@ -61,6 +61,12 @@ func (c *call) claim() sessions.Claim { return sessions.Claimed(c.Session, c.Get
 // actor is never the human: that capability exists only in the workbench.
 func (c *call) actor() store.Actor { return store.Actor{Kind: store.Agent, SessionID: c.claim().ID} }
 
+// register makes the caller's Session known, for a workflow command that also writes to its map.
+func (c *call) register() error {
+	_, err := sessions.Meet(c.ctx, c.db, c.project, c.claim())
+	return err
+}
+
 func (c *call) workflow() (*workflow.Service, error) {
 	db, err := c.database()
 	if err != nil {

@@ -88,7 +88,8 @@ func (cmd *fixCmd) run(c *call) (*reply, error) {
 
 type doneCmd struct {
 	orSelected
-	Confirm bool `help:"Attest that the user said yes, and archive."`
+	Confirm bool   `help:"Attest that the user said yes, and archive."`
+	Summary string `placeholder:"TEXT" help:"The memory to leave on the map; the proposal's first paragraph if omitted."`
 	running
 }
 
@@ -99,7 +100,10 @@ func (cmd *doneCmd) run(c *call) (*reply, error) {
 	}
 	defer c.interruptible()()
 	return onChange(c, func(s *workflow.Service) (*workflow.Finished, error) {
-		return s.Done(c.ctx, cmd.Name, cmd.Confirm, options)
+		if err := c.register(); err != nil {
+			return nil, err
+		}
+		return s.Done(c.ctx, cmd.Name, workflow.ArchiveOptions{Confirm: cmd.Confirm, Summary: cmd.Summary}, options)
 	},
 		func(f *workflow.Finished) string {
 			out := []string{describePosition(&f.Position) + "."}

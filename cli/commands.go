@@ -36,6 +36,8 @@ func sections() []section {
 		{"Changes", changeCommands()},
 		{"The map", append(mapCommands(),
 			define[workbenchCmd]("workbench", "Open the workbench in the browser, or inspect and change bindings.", "comet workbench").printingJSON(),
+			define[workbenchMigrateCmd]("workbench migrate", "Back up the database, then ask exactly the named workbench processes to end.", "comet workbench migrate --retire 4242:INSTANCE").printingJSON(),
+			define[serveCmd]("serve", "Serve this project's workbench in the foreground, on 127.0.0.1.", "comet serve --port 8877").printingJSON(),
 		)},
 		{"Signals, plans and memory", memoryCommands()},
 		{"Diagnosis", []command{

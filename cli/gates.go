@@ -79,13 +79,17 @@ func (cmd *handoffCmd) run(c *call) (*reply, error) {
 
 type archiveCmd struct {
 	orSelected
-	DryRun  bool `help:"Make every check and say what would happen."`
-	Confirm bool `help:"Attest that the user said yes."`
+	DryRun  bool   `help:"Make every check and say what would happen."`
+	Confirm bool   `help:"Attest that the user said yes."`
+	Summary string `placeholder:"TEXT" help:"The memory to leave on the map; the proposal's first paragraph if omitted."`
 }
 
 func (cmd *archiveCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Archived, error) {
-		return s.Archive(c.ctx, cmd.Name, workflow.ArchiveOptions{DryRun: cmd.DryRun, Confirm: cmd.Confirm})
+		if err := c.register(); err != nil {
+			return nil, err
+		}
+		return s.Archive(c.ctx, cmd.Name, workflow.ArchiveOptions{DryRun: cmd.DryRun, Confirm: cmd.Confirm, Summary: cmd.Summary})
 	}, describeArchive)
 }
 
@@ -97,6 +101,12 @@ func describeArchive(a *workflow.Archived) string {
 	}
 	for _, spec := range a.Specs {
 		out = append(out, "  "+describeMerge(spec.Path, spec.Added, spec.Modified, spec.Removed, spec.Renamed))
+	}
+	if m := a.Memory; m != nil && len(m.NodeIDs) > 0 {
+		out = append(out, "  the map remembers it on "+text.Some(m.NodeIDs, 5))
+	}
+	if m := a.Memory; m != nil && len(m.Unclassified) > 0 {
+		out = append(out, "  ! no node owns "+text.Some(m.Unclassified, 5)+"; `comet map scan` proposes modules for new folders")
 	}
 	return lines(append(out, warnings(a.Issues), closing)...)
 }

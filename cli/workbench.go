@@ -3,27 +3,111 @@ package cli
 import (
 	"cmp"
 
+	"comet/engine/access"
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/httpapi/launcher"
 )
 
 type workbenchCmd struct {
-	BindingStatus bool   `help:"Report this Session's binding and the main branch, and change nothing."`
+	NoOpen        bool   `help:"Start it, but leave the browser closed."`
+	Login         bool   `help:"Print a link that signs you in, once, instead of opening it. For people only."`
+	Name          string `placeholder:"NAME" help:"Serve this project at NAME.localhost."`
+	Direct        bool   `help:"Use an address on 127.0.0.1, for a browser that cannot find .localhost names."`
+	AgentToken    bool   `help:"Also print a token with which this Session can call the HTTP API."`
+	List          bool   `xor:"mode" help:"List the registered projects, and change nothing."`
+	Diagnose      bool   `xor:"mode" help:"Report the servers, the address and this Session's binding, and change nothing."`
+	BindingStatus bool   `xor:"mode" help:"The same as --diagnose."`
+	Stop          bool   `xor:"mode" help:"Stop the server, unless a page has an unsaved edit."`
 	Rebind        bool   `help:"Move this Session to this worktree, after the user has agreed."`
 	BindMain      string `xor:"main" placeholder:"BRANCH" help:"Make a remote's branch the main branch."`
 	Remote        string `default:"origin" help:"The remote for --bind-main."`
 	LocalMain     string `xor:"main" placeholder:"BRANCH" help:"Make a local branch the main branch."`
 }
 
+func (cmd *workbenchCmd) run(c *call) (*reply, error) {
+	l, err := launcher.New(c.Getenv, version())
+	if err == nil {
+		_, err = c.findProject()
+	}
+	if err != nil {
+		return nil, err
+	}
+	result := &reply{}
+	switch {
+	case cmd.List:
+		result.data, err = l.List(c.ctx, c.project)
+	case cmd.Stop:
+		var stopped struct {
+			Stopped bool `json:"stopped"`
+		}
+		stopped.Stopped, err = l.Stop(c.ctx)
+		result.data = stopped
+	case cmd.Diagnose || cmd.BindingStatus || cmd.Rebind || cmd.BindMain+cmd.LocalMain != "":
+		result.data, err = cmd.diagnose(c, l)
+	default:
+		result.data, err = cmd.launch(c, l)
+	}
+	return result, err
+}
+
+type launched struct {
+	URL      string `json:"url"`
+	LoginURL string `json:"loginUrl,omitempty"`
+	// Opened means that a browser was sent to sign in.
+	Opened      bool   `json:"opened"`
+	Hint        string `json:"hint,omitempty"`
+	AgentToken  string `json:"agentToken,omitempty"`
+	ProjectRoot string `json:"projectRoot"`
+	Root        string `json:"root"`
+	ProjectID   string `json:"projectId"`
+	*launcher.Launched
+	Binding *sessions.Binding `json:"binding,omitempty"`
+}
+
+func (cmd *workbenchCmd) launch(c *call, l *launcher.Launcher) (*launched, error) {
+	session, err := c.session()
+	if err != nil || session == nil && cmd.AgentToken {
+		return nil, cmp.Or(err, sessions.Required())
+	}
+	result := &launched{ProjectRoot: string(c.project.MainRoot()), Root: c.project.Dir(), ProjectID: c.project.ID()}
+	if result.Launched, err = l.Launch(c.ctx, c.project, cmd.Name, cmd.Direct); err != nil {
+		return nil, err
+	}
+	if session != nil {
+		binding, err := sessions.Inspect(c.ctx, c.db, c.project, session.ID)
+		if result.Binding = &binding; err == nil && cmd.AgentToken {
+			result.AgentToken, err = access.NewAgentToken(c.ctx, c.db, session)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	open := !cmd.NoOpen && !cmd.Login && !cmd.AgentToken
+	var login string
+	result.URL, login, err = c.links(c.db, result.Origin, c.Session, open || cmd.Login)
+	if cmd.Login {
+		result.LoginURL = login
+	} else if open && err == nil {
+		if result.Opened = launcher.OpenBrowser(c.ctx, c.Getenv, login); !result.Opened {
+			result.Hint = "No browser could be opened. In your own terminal, run `comet workbench --login` and open its link."
+		}
+	}
+	return result, err
+}
+
 type bindingStatus struct {
 	Project         string               `json:"project"`
+	ProjectID       string               `json:"projectId"`
+	Kind            string               `json:"kind"`
 	Main            *sessions.MainBranch `json:"main"`
 	BindingRequired bool                 `json:"bindingRequired"`
 	Session         sessions.Binding     `json:"session"`
+	*launcher.Diagnosis
 }
 
-func (cmd *workbenchCmd) run(c *call) (*reply, error) {
+func (cmd *workbenchCmd) diagnose(c *call, l *launcher.Launcher) (*bindingStatus, error) {
 	db, err := c.database()
 	if err == nil {
 		err = cmd.bind(c)
@@ -31,13 +115,16 @@ func (cmd *workbenchCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	status := bindingStatus{Project: c.project.Dir()}
-	if status.Main, err = store.View(c.ctx, db, sessions.LoadMainBranch); err != nil {
-		return nil, err
+	status := &bindingStatus{Project: c.project.Dir(), ProjectID: c.project.ID(), Kind: "git"}
+	if c.project.Repo == nil {
+		status.Kind = "folder"
 	}
+	var errs [3]error
+	status.Main, errs[0] = store.View(c.ctx, db, sessions.LoadMainBranch)
+	status.Session, errs[1] = sessions.Inspect(c.ctx, db, c.project, c.claim().ID)
+	status.Diagnosis, errs[2] = l.Diagnose(c.ctx, c.project)
 	status.BindingRequired = status.Main == nil && c.project.Repo != nil
-	status.Session, err = sessions.Inspect(c.ctx, db, c.project, c.claim().ID)
-	return &reply{data: status}, err
+	return status, cmp.Or(errs[:]...)
 }
 
 func (cmd *workbenchCmd) bind(c *call) error {
@@ -54,4 +141,26 @@ func (cmd *workbenchCmd) bind(c *call) error {
 		return sessions.Rebind(c.ctx, c.db, c.project, c.claim())
 	}
 	return nil
+}
+
+type workbenchMigrateCmd struct {
+	Retire []string `required:"" placeholder:"PID:INSTANCE" help:"The keys from 'comet workbench --diagnose'."`
+}
+
+type retired struct {
+	Retired []string `json:"retired"`
+	Backup  string   `json:"backup"`
+}
+
+func (cmd *workbenchMigrateCmd) run(c *call) (*reply, error) {
+	l, err := launcher.New(c.Getenv, version())
+	if err != nil {
+		return nil, err
+	}
+	db, err := c.database()
+	if err != nil {
+		return nil, err
+	}
+	result := retired{cmd.Retire, c.project.DBPath + ".before-migrate-" + db.Now().UTC().Format("20060102T150405.000")}
+	return &reply{data: result}, l.Retire(c.ctx, cmd.Retire, func() error { return db.Backup(c.ctx, result.Backup) })
 }

@@ -23,6 +23,8 @@ type ArchiveOptions struct {
 	DryRun bool
 	// Confirm attests the user's yes.
 	Confirm bool
+	// Summary is the memory that a Session leaves on the map; the proposal's first paragraph if "".
+	Summary string
 }
 
 // Archived is the result of Archive.
@@ -32,6 +34,8 @@ type Archived struct {
 	DryRun     bool          `json:"dryRun"`
 	Specs      []specs.File  `json:"specs"`
 	Issues     []fault.Issue `json:"issues"`
+	// Memory is nil for a caller with no Session.
+	Memory *Memory `json:"memory,omitempty"`
 }
 
 // Archive merges the delta specs and moves the change into the archive, all or nothing.
@@ -78,7 +82,11 @@ func (s *Service) archive(ctx context.Context, c *change, options ArchiveOptions
 	if options.DryRun {
 		return result, nil
 	}
-	err = s.mutate(ctx, c, func(tx *store.Tx, r *row) (*note, error) {
+	memory, err := s.prepareMemory(ctx, c, options.Summary)
+	if err != nil {
+		return nil, err
+	}
+	err = s.mutate(ctx, c, func(tx *store.Tx, r *row) (_ *note, err error) {
 		if err := s.stillHolds(tx, c, r, l); err != nil {
 			return nil, err
 		}
@@ -90,6 +98,9 @@ func (s *Service) archive(ctx context.Context, c *change, options ArchiveOptions
 			return nil, err
 		}
 		transition.Apply(&r.State, today(tx))
+		if result.Memory, err = memory.record(tx, r.RunID); err != nil {
+			return nil, err
+		}
 		return &note{"change.archive", "archived to " + target + ", merging " + text.Count(len(l.merged), "spec"), nil}, s.stageArchive(tx, r, target, l.merged)
 	})
 	if err != nil {

@@ -91,7 +91,7 @@ func (s *Service) open(ctx context.Context, r *row, artifacts map[string]string)
 				return err
 			}
 		}
-		if err := s.choose(tx, r); err != nil {
+		if err := cmp.Or(s.choose(tx, r), s.claimPrompt(tx)); err != nil {
 			return err
 		}
 		return s.log(tx, r, &note{"change.init", "opened as " + r.Workflow + ", in " + r.Phase, nil})

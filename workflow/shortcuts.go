@@ -81,8 +81,8 @@ type Finished struct {
 }
 
 // Done takes a change as far as its checks and guards allow: to the archive
-// confirmation, or with confirm into the archive. A refusal comes with the result.
-func (s *Service) Done(ctx context.Context, name string, confirm bool, options RunOptions) (*Finished, error) {
+// confirmation, or with Confirm into the archive. A refusal comes with the result.
+func (s *Service) Done(ctx context.Context, name string, archiving ArchiveOptions, options RunOptions) (*Finished, error) {
 	c, err := s.findWritable(ctx, name, "done")
 	if err != nil {
 		return nil, err
@@ -90,8 +90,8 @@ func (s *Service) Done(ctx context.Context, name string, confirm bool, options R
 	options.Local = true
 	result := &Finished{Steps: []string{}}
 	failure := s.advance(ctx, c, result, options)
-	if failure == nil && confirm {
-		if result.Archive, failure = s.archive(ctx, c, ArchiveOptions{Confirm: true}); failure == nil {
+	if failure == nil && archiving.Confirm {
+		if result.Archive, failure = s.archive(ctx, c, archiving); failure == nil {
 			result.Steps = append(result.Steps, "archived")
 		}
 	}

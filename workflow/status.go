@@ -12,6 +12,7 @@ import (
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
+	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
 )
@@ -99,13 +100,14 @@ type Summary struct {
 	Workflow text.Opt `json:"workflow"`
 	Phase    text.Opt `json:"phase"`
 	// Status is active, archived, abandoned, or for a folder with no usable state untracked or invalid.
-	Status     string   `json:"status"`
-	Selected   bool     `json:"selected"`
-	Branch     text.Opt `json:"branch"`
-	Home       text.Opt `json:"home"`
-	Progress   Progress `json:"progress"`
-	NextAction Action   `json:"nextAction"`
-	RunID      text.Opt `json:"runId"`
+	Status       string   `json:"status"`
+	Selected     bool     `json:"selected"`
+	Branch       text.Opt `json:"branch"`
+	Home         text.Opt `json:"home"`
+	Progress     Progress `json:"progress"`
+	NextAction   Action   `json:"nextAction"`
+	RunID        text.Opt `json:"runId"`
+	StateVersion int      `json:"stateVersion"`
 }
 
 // Status lists the unfinished changes, and with all the retired ones too.
@@ -139,13 +141,17 @@ func (s *Service) status(ctx context.Context, all, atHome bool) ([]Summary, erro
 		if err != nil {
 			return nil, err
 		}
-		if next := there.position(c, f).Next.Action; all || next.Kind != "done" {
-			summaries = append(summaries, Summary{Name: c.Name, Workflow: text.Opt(c.Workflow), Phase: text.Opt(c.Phase), Status: c.Status(),
-				Selected: c.Active() && c.Name == selected, Branch: c.BoundBranch, Home: text.Opt(c.Home), RunID: text.Opt(c.RunID),
-				Progress: Progress{f.Tasks.Total, f.Tasks.Completed}, NextAction: next})
+		if summary := summarize(c, f); all || summary.NextAction.Kind != "done" {
+			summary.Selected = c.Active() && c.Name == selected
+			summaries = append(summaries, summary)
 		}
 	}
 	return summaries, nil
+}
+
+func summarize(c *change, f *rules.Facts) Summary {
+	return Summary{Name: c.Name, Workflow: text.Opt(c.Workflow), Phase: text.Opt(c.Phase), Status: c.Status(), Branch: c.BoundBranch, Home: text.Opt(c.Home),
+		RunID: text.Opt(c.RunID), StateVersion: c.Version, Progress: Progress{f.Tasks.Total, f.Tasks.Completed}, NextAction: rules.Next(f)}
 }
 
 // atHome returns the change as its own worktree sees it, with a Service for that worktree.

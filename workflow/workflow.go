@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"comet/engine/attachments"
 	"comet/engine/project"
 	"comet/engine/store"
 	"comet/workflow/internal/docs"
@@ -51,7 +52,7 @@ func (s *Service) in(p *project.Project) (*Service, error) {
 
 // ownFolders hold the workflow's files, which are neither source nor a check's inputs.
 func (s *Service) ownFolders() []string {
-	return []string{s.config.SpecRoot(), docs.Root, ".comet", ".superpowers", worktreesDir}
+	return []string{s.config.SpecRoot(), docs.Root, ".comet", ".superpowers", worktreesDir, attachments.Dir}
 }
 
 func (s *Service) changesRoot() string { return s.config.SpecRoot() + "/changes" }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"os"
 	"path/filepath"
 	"time"
 
@@ -25,6 +26,8 @@ type DB struct {
 	pool    *sqlx.DB
 	project *project.Project
 	inUse   *flock.Flock
+	// file is the database file as it was found.
+	file os.FileInfo
 }
 
 // Open opens the project's database, creating or upgrading it if needed.
@@ -35,6 +38,7 @@ func Open(ctx context.Context, p *project.Project) (*DB, error) {
 		return nil, explain(p.DBPath, err)
 	}
 	db := &DB{Now: time.Now, pool: sqlx.NewDb(pool, "sqlite"), project: p, inUse: inUseLock(p.DBPath)}
+	db.file, _ = os.Stat(p.DBPath)
 	// Best effort, as a sandbox may forbid it: the lock only tells Restore that the file is open.
 	_, _ = db.inUse.TryRLock()
 	if isNew && db.Dir() == files.Dir(p.Root.Abs(".comet")) {
@@ -49,6 +53,12 @@ func Open(ctx context.Context, p *project.Project) (*DB, error) {
 }
 
 func inUseLock(path string) *flock.Flock { return flock.New(path + ".lock") }
+
+// Replaced reports whether the file has been deleted or exchanged since it was opened.
+func (db *DB) Replaced() bool {
+	now, err := os.Stat(db.project.DBPath)
+	return err != nil || !os.SameFile(db.file, now)
+}
 
 // Close closes the database.
 func (db *DB) Close() error { return errors.Join(db.pool.Close(), db.inUse.Close()) }

@@ -130,3 +130,12 @@ func List[S ~[]E, E any](items S) S {
 	}
 	return items
 }
+
+// IsUUID reports whether s is a UUID in its usual form.
+func IsUUID(s string) bool {
+	if len(s) != 36 || s[8] != '-' || s[13] != '-' || s[18] != '-' || s[23] != '-' {
+		return false
+	}
+	digits, err := hex.DecodeString(strings.ReplaceAll(s, "-", ""))
+	return err == nil && len(digits) == 16
+}

@@ -85,3 +85,9 @@ func WithFrontMatter(content []byte, pairs ...[2]string) []byte {
 	}
 	return []byte(strings.Join(front, "") + body)
 }
+
+// Body returns the document without its front matter.
+func (d Document) Body() []byte {
+	_, body := splitFrontMatter(string(d.File.Text))
+	return []byte(body)
+}

@@ -1,0 +1,20 @@
+package launcher
+
+import (
+	"context"
+	"net/http"
+	"syscall"
+
+	"comet/httpapi"
+)
+
+// detached lets a process outlive the console that started it.
+func detached() *syscall.SysProcAttr {
+	const detachedProcess = 0x00000008
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP | detachedProcess}
+}
+
+// terminate asks over HTTP: Windows has no signal that a process may answer in its own time.
+func (s state) terminate(ctx context.Context) error {
+	return s.ask(ctx, http.MethodPost, "127.0.0.1", httpapi.StopPath, new(struct{}))
+}
