@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"comet/cli/hosts"
 	"comet/engine/fault"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -57,6 +58,8 @@ func (cmd *doctorCmd) run(c *call) (*reply, error) {
 		return nil, err
 	}
 	d := diagnosis{Checks: workflow.Examine(c.ctx, db, c.project, c.actor(), cmd.Fix), Issues: []fault.Issue{}}
+	installed, problems := hosts.Examine(c.project)
+	d.Checks = append(d.Checks, workflow.Examination{Name: "hosts", Detail: installed, Issues: problems})
 	var out []string
 	for _, check := range d.Checks {
 		d.Issues = append(d.Issues, check.Issues...)
