@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"comet/engine/archives"
 	"comet/engine/briefing"
@@ -72,12 +73,7 @@ func (s *Service) prepareMemory(ctx context.Context, c *change, summary string) 
 	if service == nil {
 		return nil, err
 	}
-	changed, err := s.changedFiles(ctx, &c.row)
-	if s.project.Repo == nil {
-		changed, err = store.View(ctx, s.db, func(tx *store.Tx) ([]string, error) {
-			return store.All[string](tx, "SELECT path FROM touches WHERE session_id = ? AND at >= ? ORDER BY path", s.actor.SessionID, c.CreatedAt)
-		})
-	}
+	changed, err := s.ownFiles(ctx, c, service.Caller.Seat)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +81,26 @@ func (s *Service) prepareMemory(ctx context.Context, c *change, summary string) 
 	summary = cmp.Or(summary, docs.Read(s.project.Root, c.file(docs.Proposal), c.Name).Summary(), c.Name)
 	work := archives.Work{Summary: summary, Files: changed, Reviews: archives.Reviews{Verification: "comet verified the change " + c.Name}}
 	return &remembrance{service, work, archives.Pin(ctx, s.project, blobs, changed)}, err
+}
+
+// ownFiles returns what the change has altered. Where hooks watched it, a file that was
+// last written before it began is someone else's, and publication must not wait for that.
+func (s *Service) ownFiles(ctx context.Context, c *change, seat string) ([]string, error) {
+	var began string // "" for an adopted change, whose work began elsewhere
+	touched, err := store.View(ctx, s.db, func(tx *store.Tx) ([]string, error) {
+		if _, err := tx.Get(&began, "SELECT iif(kind = 'change.adopt', '', at) FROM journal WHERE subject = ? ORDER BY seq LIMIT 1", c.RunID); err != nil {
+			return nil, err
+		}
+		return store.All[string](tx, "SELECT DISTINCT path FROM touches JOIN sessions ON id = session_id WHERE seat = ? AND at >= ? ORDER BY path", seat, began)
+	})
+	if touched = slices.DeleteFunc(touched, s.isOwn); s.project.Repo == nil || err != nil {
+		return touched, err
+	}
+	changed, err := s.changedFiles(ctx, &c.row)
+	return slices.DeleteFunc(changed, func(file string) bool {
+		info := s.project.Root.Stat(file)
+		return len(touched) > 0 && !slices.Contains(touched, file) && info != nil && store.Timestamp(info.ModTime()) < began
+	}), err
 }
 
 // Memory says where an archived change's summary went on the map.

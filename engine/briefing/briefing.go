@@ -155,22 +155,34 @@ func nodesInPlay(m *maps.Map, inPlay, planned []string) (ids []string, err error
 			ids = append(ids, owner.ID)
 		}
 	}
-	ids = append(ids, planned...)
-	if m.Seat != nil {
-		keys := make([]string, len(m.Seat.Aliases))
-		for i, alias := range m.Seat.Aliases {
-			keys[i] = "open:" + alias
-		}
-		assigned, err := m.ByKey(keys...)
+	assigned, err := withOwnWork(m)
+	if err != nil {
+		return nil, err
+	}
+	recent, err := archives.RecentNodes(m.Tx())
+	return slices.Concat(ids, planned, assigned, recent), err
+}
+
+// withOwnWork returns the nodes that have an open bug or TODO of the Session's, newest first.
+func withOwnWork(m *maps.Map) (ids []string, err error) {
+	if m.Seat == nil {
+		return nil, nil
+	}
+	// The query only narrows the search, to work items that have ever named the Session.
+	candidates, err := store.All[string](m.Tx(), `SELECT node_id FROM items
+		WHERE node_id IN (SELECT node_id FROM node_keys WHERE key BETWEEN 'item:' AND 'item;') AND list IN (SELECT value FROM json_each(?1))
+			AND EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(body, json_quote(value)))
+		GROUP BY node_id ORDER BY max(id) DESC LIMIT 40`, store.List[string](tree.WorkLists()), m.Seat.Aliases)
+	for _, id := range candidates {
+		node, err := m.Node(id)
 		if err != nil {
 			return nil, err
 		}
-		for _, node := range assigned {
-			ids = append(ids, node.ID)
+		if node != nil && slices.ContainsFunc(tree.WorkLists(), func(list string) bool { return len(m.Visible(node).OpenItems(list)) > 0 }) {
+			ids = append(ids, id)
 		}
 	}
-	recent, err := archives.RecentNodes(m.Tx())
-	return append(ids, recent...), err
+	return ids, err
 }
 
 func (b *Briefing) addNodes(m *maps.Map, ids []string, budget int) error {
