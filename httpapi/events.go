@@ -18,9 +18,13 @@ type hub struct {
 	mu    sync.Mutex
 	pages map[chan struct{}]bool
 	stop  context.CancelFunc
+	// closed ends the streams, so that their pages connect again.
+	closed chan struct{}
 }
 
-func newHub(db *store.DB) *hub { return &hub{db: db, pages: map[chan struct{}]bool{}} }
+func newHub(db *store.DB) *hub {
+	return &hub{db: db, pages: map[chan struct{}]bool{}, closed: make(chan struct{})}
+}
 
 // subscribe returns a channel that is ready at once, and again after each commit. A slow page skips some.
 func (h *hub) subscribe() (changed chan struct{}, leave func()) {
@@ -78,6 +82,8 @@ func (s *site) stream(r *request) (any, error) {
 		event := "ping"
 		select {
 		case <-r.Request().Context().Done():
+			return nil, nil
+		case <-s.events.closed:
 			return nil, nil
 		case <-changed:
 			event = "state"

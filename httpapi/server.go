@@ -1,12 +1,15 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"comet/engine/fault"
@@ -36,11 +39,11 @@ func guarded(port int, route func(host string) (http.Handler, error)) http.Handl
 			"Referrer-Policy": "same-origin", "Cache-Control": "no-store", "Cross-Origin-Resource-Policy": "same-origin"} {
 			w.Header().Set(name, value)
 		}
-		host, given, _ := net.SplitHostPort(r.Host)
+		address := url.URL{Host: r.Host}
 		var handler http.Handler
 		var err error
-		if given == strconv.Itoa(port) {
-			handler, err = route(host)
+		if cmp.Or(address.Port(), "80") == strconv.Itoa(port) {
+			handler, err = route(strings.ToLower(address.Hostname()))
 		}
 		switch origin := r.Header.Get("Origin"); {
 		case err != nil:
@@ -76,23 +79,23 @@ func serve(ctx context.Context, listener net.Listener, route func(host string) (
 	return nil
 }
 
-// serveDirect serves one site at the loopback address itself.
-func serveDirect(ctx context.Context, listener net.Listener, s *site, identity Identity) error {
-	handler := withHealth(identity.of(s), s)
+// serveDirect serves one project at the loopback address itself.
+func serveDirect(ctx context.Context, listener net.Listener, open *sites, p *project.Project, identity Identity) error {
 	return serve(ctx, listener, func(host string) (http.Handler, error) {
 		if !isLoopback(host) {
 			return nil, nil
 		}
-		return handler, nil
+		s, err := open.of(ctx, p)
+		if err != nil {
+			return nil, err
+		}
+		return withHealth(identity.of(s), s), nil
 	})
 }
 
-// Serve serves one project until ctx ends.
+// Serve serves one project, which has a database, until ctx ends.
 func Serve(ctx context.Context, listener net.Listener, p *project.Project, version string) error {
-	s, err := openSite(ctx, p, version)
-	if err != nil {
-		return err
-	}
-	defer s.DB.Close()
-	return serveDirect(ctx, listener, s, NewIdentity(version))
+	open := &sites{version: version}
+	defer open.close()
+	return serveDirect(ctx, listener, open, p, NewIdentity(version))
 }

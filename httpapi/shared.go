@@ -24,16 +24,16 @@ type Shared struct {
 	// Find returns the project that is registered under a name, or nil.
 	Find func(name string) (*project.Project, error)
 
+	sites  sites
 	mu     sync.Mutex
-	sites  map[string]*site // by project ID
-	direct map[string]int   // the port of each project that has been asked for directly
+	direct map[string]int // the port of each project that has been asked for directly
 	extra  sync.WaitGroup
 }
 
 // Serve runs until ctx ends or the launcher stops it.
 func (s *Shared) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
-	s.sites, s.direct = map[string]*site{}, map[string]int{}
+	s.sites.version, s.direct = s.BuildID, map[string]int{}
 	admin := http.NewServeMux()
 	admin.HandleFunc("POST "+StopPath, s.forLauncher(func(*http.Request) (any, error) { return s.stop(ctx, stop) }))
 	admin.HandleFunc("POST "+DirectPath, s.forLauncher(func(r *http.Request) (any, error) { return s.openDirect(ctx, r.URL.Query().Get("name")) }))
@@ -41,7 +41,7 @@ func (s *Shared) Serve(ctx context.Context, listener net.Listener) error {
 		if isLoopback(host) {
 			return withHealth(s.Identity, admin), nil
 		}
-		name, named := strings.CutSuffix(strings.ToLower(host), ".localhost")
+		name, named := strings.CutSuffix(host, ".localhost")
 		if !named {
 			return nil, nil
 		}
@@ -53,34 +53,17 @@ func (s *Shared) Serve(ctx context.Context, listener net.Listener) error {
 	})
 	stop()
 	s.extra.Wait()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, open := range s.sites {
-		_ = open.DB.Close()
-	}
+	s.sites.close()
 	return err
 }
 
-// site opens a project at its first request. The name is looked up each time, since it may be given to another.
+// site looks the name up each time, since it may be given to another.
 func (s *Shared) site(ctx context.Context, name string) (*site, error) {
 	p, err := s.Find(name)
 	if p == nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	open := s.sites[p.ID()]
-	if open != nil && open.DB.Replaced() { // the project was deleted and made again
-		_ = open.DB.Close()
-		open = nil
-	}
-	if open == nil {
-		if open, err = openSite(ctx, p, s.BuildID); err != nil {
-			return nil, err
-		}
-		s.sites[p.ID()] = open
-	}
-	return open, nil
+	return s.sites.of(ctx, p)
 }
 
 func (s *Shared) forLauncher(run func(*http.Request) (any, error)) http.HandlerFunc {
@@ -97,9 +80,7 @@ func (s *Shared) forLauncher(run func(*http.Request) (any, error)) http.HandlerF
 
 // stop refuses while a page has an unsaved draft. A project that cannot be read has no page to lose.
 func (s *Shared) stop(ctx context.Context, stop func()) (any, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, open := range s.sites {
+	for _, open := range s.sites.all() {
 		if drafting, _ := store.View(ctx, open.DB, maps.AnyDraft); drafting {
 			return nil, fault.New("UI_PENDING", "a page of %s has an unsaved edit", open.Project.Name()).Hint("Save or discard it, then stop again.")
 		}
@@ -126,7 +107,7 @@ func (s *Shared) openDirect(ctx context.Context, name string) (any, error) {
 			return nil, err
 		}
 		s.direct[found.Project.ID()] = Port(listener)
-		s.extra.Go(func() { _ = serveDirect(ctx, listener, found, s.Identity) })
+		s.extra.Go(func() { _ = serveDirect(ctx, listener, &s.sites, found.Project, s.Identity) })
 	}
 	return Direct{s.direct[found.Project.ID()]}, nil
 }

@@ -52,16 +52,14 @@ func writeError(w http.ResponseWriter, err error) {
 
 // body decodes a POST. Requiring JSON's media type keeps another site's form from posting here.
 func body[T any](r *request) (decoded T, err error) {
-	tooLarge := fault.New("BODY_TOO_LARGE", "a request is at most 16 MiB").Hint("Send less at once.")
 	if mediaType, _, _ := mime.ParseMediaType(r.Request().Header.Get("Content-Type")); mediaType != "application/json" {
 		return decoded, fault.New("CONTENT_TYPE", "the body must be application/json").Hint("Set the Content-Type header.")
 	}
-	if r.Request().ContentLength > files.MaxRequest {
-		return decoded, tooLarge
-	}
 	raw, err := files.ReadAll("the request", r.Request().Body, files.MaxRequest)
 	if fault.Is(err, "TOO_LARGE") {
-		return decoded, tooLarge
+		// A client that is still sending would see a broken connection instead of the reason.
+		_, _ = io.CopyN(io.Discard, r.Request().Body, 16*files.MaxRequest)
+		return decoded, fault.New("BODY_TOO_LARGE", "a request is at most 16 MiB").Hint("Send less at once.")
 	}
 	if err == nil {
 		err = text.JSON("the request", raw, &decoded)
