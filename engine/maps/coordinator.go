@@ -11,12 +11,6 @@ import (
 	"comet/engine/tree"
 )
 
-// Accepts reports whether a human may give a node's field this value.
-func Accepts(field string, value any) bool {
-	rule, known := ruleFor(field)
-	return known && rule.valid(value)
-}
-
 // ToolCall is a Coordinator's request. The only tool is edit_map.
 type ToolCall struct {
 	OperationID string `json:"operationId"`

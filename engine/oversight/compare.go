@@ -69,15 +69,17 @@ func Compare(ctx context.Context, s *maps.Service, supplied tree.Object) (*Compa
 	if len(imported) < 2 {
 		return nil, fault.New("INVALID_MAP", "the imported map has no root").Hint("Choose another file.")
 	}
-	c := &Comparison{Differences: []Difference{}, Unsupported: []string{}}
-	current, err := maps.Read(ctx, s, func(m *maps.Map) ([]*tree.Node, error) {
-		c.BaseVersion = m.Name
-		return m.Subtree(tree.DocumentID, -1)
+	var current []*tree.Node
+	c, err := maps.Read(ctx, s, func(m *maps.Map) (*Comparison, error) {
+		if current, err = m.Subtree(tree.DocumentID, -1); err != nil {
+			return nil, err
+		}
+		r := &rehearsal{Comparison: &Comparison{m.Name, "", []Difference{}, []string{}}, m: m}
+		return r.Comparison, r.list(current, imported)
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.list(current, imported)
 	folder := "recovery/import-" + s.DB.Now().UTC().Format("20060102T150405.000")
 	c.Backup = s.DB.Dir().Abs(folder)
 	before, after := []byte(text.Indent(tree.Assemble(current))), []byte(text.Indent(supplied))
@@ -86,67 +88,144 @@ func Compare(ctx context.Context, s *maps.Service, supplied tree.Object) (*Compa
 	})
 }
 
-// list orders the differences so that any prefix of them can be applied: parents first, deletions last.
-func (c *Comparison) list(current, imported []*tree.Node) {
+// rehearsal stages each operation on a map that is never committed, so that only what a commit would take is offered.
+type rehearsal struct {
+	*Comparison
+	m *maps.Map
+	// refused may work once the rest is there, as an item does whose also names a later node.
+	refused []Difference
+	err     error
+}
+
+// list orders the differences so that they can be applied in turn: parents first, deletions late.
+func (r *rehearsal) list(current, imported []*tree.Node) error {
 	have, kept := map[string]*tree.Node{}, map[string]bool{}
 	for _, node := range current {
 		have[node.ID] = node
 	}
-	if len(current) > 1 { // the roots are the same node, whatever their IDs
-		theirs, ours := imported[1].ID, current[1].ID
-		for _, node := range imported[1:] {
-			if node.ID == theirs {
-				node.ID = ours
-			} else if node.ParentID == theirs {
-				node.ParentID = ours
-			}
+	if len(current) > 1 {
+		if err := renameRoot(imported, current[1].ID); err != nil {
+			return err
 		}
 	}
 	for _, node := range imported[1:] {
 		kept[node.ID] = true
-		c.compareNode(have[node.ID], node)
+		r.compareNode(have[node.ID], node)
 	}
-	if flows, isList := imported[0].Fields["flows"].([]any); isList && text.Encode(flows) != text.Encode(text.List(current[0].Fields.List("flows"))) {
-		c.add(current[0], imported[0], "document", "flows", maps.Operation{Type: "document", Fields: tree.Object{"flows": flows}})
-	}
+	r.compareDocuments(current[0], imported[0], kept)
 	for _, node := range current[1:] {
 		if !kept[node.ID] && kept[node.ParentID] {
-			c.add(node, nil, "delete", tree.Existence, maps.Operation{Type: "delete", ID: node.ID})
+			r.offer(difference(node, nil, "delete", tree.Existence, maps.Operation{Type: "delete", ID: node.ID}))
+		}
+	}
+	for _, d := range r.refused {
+		if r.works(d.Operation) {
+			r.Differences = append(r.Differences, d)
+		} else {
+			r.unsupported(d.ID, d.Field)
+		}
+	}
+	return r.err
+}
+
+// renameRoot makes the imported root the map's own, whatever its ID was.
+func renameRoot(imported []*tree.Node, ours string) error {
+	theirs := imported[1].ID
+	for _, node := range imported[2:] {
+		if node.ID == ours {
+			return fault.New("DUPLICATE_ID", "%s is this map's root, and another node in the imported one", ours).Hint("Give that node another ID in the file.")
+		}
+		if node.ParentID == theirs {
+			node.ParentID = ours
+		}
+	}
+	imported[1].ID = ours
+	if flows := imported[0].Fields.Objects("flows"); len(flows) > 0 {
+		renamed := make([]any, len(flows))
+		for i, flow := range flows {
+			for _, end := range []string{"from", "to"} {
+				if flow.Text(end) == theirs {
+					flow = flow.With(tree.Object{end: ours})
+				}
+			}
+			renamed[i] = flow.Value()
+		}
+		imported[0].Fields["flows"] = renamed
+	}
+	return nil
+}
+
+func (r *rehearsal) compareDocuments(old, document *tree.Node, kept map[string]bool) {
+	flows, stated := document.Fields["flows"].([]any)
+	if !stated { // then ours stay, but for those that would dangle
+		flows = slices.DeleteFunc(slices.Clone(text.List(old.Fields.List("flows"))), func(flow any) bool {
+			return !kept[tree.AsObject(flow).Text("from")] || !kept[tree.AsObject(flow).Text("to")]
+		})
+	}
+	if fields := (tree.Object{"flows": flows}); text.Encode(flows) != text.Encode(text.List(old.Fields.List("flows"))) {
+		r.offer(difference(old, document.With(fields), "document", "flows", maps.Operation{Type: "document", Fields: fields}))
+	}
+	for _, name := range tree.ChangedFields(old, document) {
+		if _, present := document.Fields[name]; present && !slices.Contains([]string{"v", "project", "bootstrap", "updated", "flows"}, name) {
+			r.unsupported(tree.DocumentID, name)
 		}
 	}
 }
 
-func (c *Comparison) compareNode(old, node *tree.Node) {
-	writable := tree.Object{}
+func (r *rehearsal) compareNode(old, node *tree.Node) {
+	created := tree.Object{"id": node.ID, "title": node.Title()}
+	switch {
+	case old == nil && node.ParentID == tree.DocumentID:
+		r.offer(difference(nil, node, "create", tree.Existence, maps.Operation{Type: "initialize", Project: node.Title(), Node: created}))
+	case old == nil:
+		r.offer(difference(nil, node, "create", tree.Existence, maps.Operation{Type: "create", ParentID: node.ParentID, Node: created}))
+	case old.ParentID != node.ParentID:
+		r.offer(difference(old, node, "move", "parentId", maps.Operation{Type: "move", ID: node.ID, ParentID: node.ParentID}))
+	}
 	for _, name := range tree.ChangedFields(cmp.Or(old, &tree.Node{Place: node.Place}), node) {
 		value, present := node.Fields[name]
-		switch {
-		case !present || name == "children" || name == "_inbox":
-		case !maps.Accepts(name, value):
-			if len(c.Unsupported) < 200 {
-				c.Unsupported = append(c.Unsupported, node.ID+"."+name)
-			}
-		case old == nil:
-			writable[name] = value
-		default:
-			c.add(old, node, "update", name, maps.Operation{Type: "update", ID: node.ID, Fields: tree.Object{name: value}})
+		if !present || name == "children" || name == "_inbox" {
+			continue
 		}
-	}
-	switch writable["id"] = node.ID; {
-	case old == nil && node.ParentID == tree.DocumentID:
-		c.add(nil, node, "create", tree.Existence, maps.Operation{Type: "initialize", Project: node.Title(), Node: writable})
-	case old == nil:
-		c.add(nil, node, "create", tree.Existence, maps.Operation{Type: "create", ParentID: node.ParentID, Node: writable})
-	case old.ParentID != node.ParentID:
-		c.add(old, node, "move", "parentId", maps.Operation{Type: "move", ID: node.ID, ParentID: node.ParentID})
+		update := difference(old, node, "update", name, maps.Operation{Type: "update", ID: node.ID, Fields: tree.Object{name: value}})
+		switch {
+		case old != nil:
+			r.offer(update)
+		case r.works(update.Operation):
+			created[name] = value
+		default:
+			r.refused = append(r.refused, update)
+		}
 	}
 }
 
-func (c *Comparison) add(old, node *tree.Node, kind, field string, operation maps.Operation) {
+func (r *rehearsal) works(operation maps.Operation) bool {
+	_, err := r.m.Stage(operation)
+	if fault.Is(err, fault.Internal) {
+		r.err = err
+	}
+	return err == nil
+}
+
+func (r *rehearsal) offer(d Difference) {
+	if r.works(d.Operation) {
+		r.Differences = append(r.Differences, d)
+	} else {
+		r.refused = append(r.refused, d)
+	}
+}
+
+func (r *rehearsal) unsupported(id, field string) {
+	if len(r.Unsupported) < 200 {
+		r.Unsupported = append(r.Unsupported, id+"."+cmp.Or(field, tree.Existence))
+	}
+}
+
+func difference(old, node *tree.Node, kind, field string, operation maps.Operation) Difference {
 	shown := cmp.Or(old, node)
 	d := Difference{shown.ID, shown.Title(), kind, field, tree.ValueOf(old, field, maps.PreviewLimit), tree.ValueOf(node, field, maps.PreviewLimit), operation}
-	if slices.Contains([]string{"create", "delete"}, kind) {
+	if field == tree.Existence {
 		d.Field = ""
 	}
-	c.Differences = append(c.Differences, d)
+	return d
 }

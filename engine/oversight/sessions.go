@@ -213,24 +213,18 @@ func (d Desk) Journal(ctx context.Context, filter store.Filter) ([]Record, error
 
 // AcceptGap lets writes go on after damage to the journal. The database is copied first, as it is.
 func (d Desk) AcceptGap(ctx context.Context, mainVersion string, accepted bool) (backup string, err error) {
-	if !accepted {
-		return "", fault.New("CONFIRM_JOURNAL_GAP", "the gap was not accepted").Hint("Pass acceptJournalGap: true to keep the present map and give up the proof of its history.")
-	}
-	if damage, err := store.View(ctx, d.DB, (*store.Tx).JournalDamage); damage == "" {
-		return "", err
-	}
-	backup = d.Project.DBPath + ".before-gap-" + d.DB.Now().UTC().Format("20060102T150405.000")
-	if err := d.DB.Backup(ctx, backup); err != nil {
-		return "", err
-	}
-	return backup, d.DB.Write(ctx, func(tx *store.Tx) error {
-		main, err := maps.Open(tx, d.Main().Caller)
-		if err == nil && main.Name != mainVersion {
-			err = fault.New("VERSION_CONFLICT", "Main is not at the version that you looked at").Hint("Reload, look again, and accept.")
+	backup, err = maps.Peek(ctx, d.Main(), func(m *maps.Map) (string, error) {
+		damage, err := m.Tx().JournalDamage()
+		if damage == "" || !accepted || m.Name != mainVersion { // nothing will change, so there is nothing to keep
+			return "", err
 		}
-		if err != nil {
-			return err
-		}
-		return tx.AcceptGap(main.Caller.Actor)
+		return d.Project.DBPath + ".before-gap-" + d.DB.Now().UTC().Format("20060102T150405.000"), nil
 	})
+	if backup != "" {
+		err = d.DB.Backup(ctx, backup)
+	}
+	if err == nil {
+		_, err = d.Main().AcceptGap(ctx, mainVersion, accepted)
+	}
+	return backup, err
 }
