@@ -40,6 +40,7 @@ func sections() []section {
 			define[serveCmd]("serve", "Serve this project's workbench in the foreground, on 127.0.0.1.", "comet serve --port 8877").printingJSON(),
 		)},
 		{"Signals, plans and memory", memoryCommands()},
+		{"Teams", teamCommands()},
 		{"Diagnosis", []command{
 			define[logCmd]("log", "Show the journal.", "comet log add-login --limit 50"),
 			define[sqlCmd]("sql", "Run a read-only query.", `comet sql "SELECT name, phase FROM v_changes"`),
@@ -61,6 +62,8 @@ func changeCommands() []command {
 		define[transitionCmd]("state transition", "Fire an event. One that leaves a phase runs its guard.", "comet state transition add-login verify-fail"),
 		define[tasksCmd]("state tasks", "List the tasks, with their IDs and revision.", "comet state tasks add-login --assign-ids"),
 		define[taskCompleteCmd]("state task-complete", "Tick a task, if tasks.md is still as you read it.", "comet state task-complete add-login k3f7q2xa --expect REVISION"),
+		define[taskClaimCmd]("state task-claim", "Take one ready task that no other agent holds. With --token, renew that claim.", "comet state task-claim add-login --json"),
+		define[taskReleaseCmd]("state task-release", "Give a claimed task back.", "comet state task-release add-login --token TOKEN"),
 		define[taskCheckoffCmd]("state task-checkoff", "Confirm that a file has one ticked task with this text.", `comet state task-checkoff openspec/changes/add-login/tasks.md "1.1 Add the form"`),
 		define[syncPlanCmd]("state sync-plan", "Copy the ticks into a plan that has checkboxes.", "comet state sync-plan add-login"),
 		define[checkpointCmd]("state checkpoint", "Read or save how far the current tasks have come.", "comet state checkpoint add-login --file checkpoint.json"),

@@ -123,7 +123,7 @@ type planStartCmd struct{ jsonInput }
 
 func (cmd *planStartCmd) run(c *call) (*reply, error) {
 	return onRequest(c, cmd.Input, func(s *maps.Service, request plans.Request) (*plans.Plan, error) {
-		return plans.Start(c.ctx, s, request)
+		return plans.Start(c.ctx, s, request, c.syncer(""))
 	})
 }
 
@@ -144,7 +144,7 @@ func (cmd *planFinishCmd) run(c *call) (*reply, error) {
 		if cmd.Cancel {
 			return plans.Cancel(c.ctx, s)
 		}
-		return plans.Finish(c.ctx, s)
+		return plans.Finish(c.ctx, s, c.syncer(""))
 	})
 }
 

@@ -64,12 +64,13 @@ type stateCheckCmd struct {
 	Phase   string `arg:"" optional:"" enum:",open,design,build,verify,archive" default:"" help:"The phase you believe it is in; the stored one if omitted."`
 	Recover bool   `help:"For an agent with no memory: revalidate the evidence, and end what cannot be reused."`
 	Details bool   `help:"Add every task and the whole checkpoint."`
+	claimHolder
 }
 
 func (cmd *stateCheckCmd) run(c *call) (*reply, error) {
 	result, err := onChange(c, func(s *workflow.Service) (*workflow.Report, error) {
 		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Report, error) {
-			return s.Check(c.ctx, name, workflow.CheckOptions{Phase: phase, Recover: cmd.Recover, Details: cmd.Details})
+			return s.Holding(cmd.Token).Check(c.ctx, name, workflow.CheckOptions{Phase: phase, Recover: cmd.Recover, Details: cmd.Details})
 		})
 	}, describeReport)
 	if result != nil && !cmd.Details {

@@ -40,11 +40,12 @@ type taskCompleteCmd struct {
 	named
 	ID     string `arg:"" name:"task-id" help:"The task's ID."`
 	Expect string `required:"" placeholder:"REVISION" help:"The revision of tasks.md that you read the task from. Its first 12 digits are enough."`
+	claimHolder
 }
 
 func (cmd *taskCompleteCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) {
-		return s.CompleteTask(c.ctx, cmd.Name, cmd.ID, cmd.Expect)
+		return s.Holding(cmd.Token).CompleteTask(c.ctx, cmd.Name, cmd.ID, cmd.Expect)
 	}, func(t *workflow.Tasks) string { return fmt.Sprintf("Ticked %s. %s", cmd.ID, describeProgress(t)) })
 }
 
@@ -67,18 +68,19 @@ func (cmd *syncPlanCmd) run(c *call) (*reply, error) {
 type checkpointCmd struct {
 	orSelected
 	File string `placeholder:"FILE" help:"Save this JSON, from a file in the project or - for standard input."`
+	claimHolder
 }
 
 func (cmd *checkpointCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.CheckpointState, error) {
 		if cmd.File == "" {
-			return s.ReadCheckpoint(c.ctx, cmd.Name)
+			return s.Holding(cmd.Token).ReadCheckpoint(c.ctx, cmd.Name)
 		}
 		source, raw, err := c.projectInput(cmd.File, workflow.MaxCheckpoint)
 		if err != nil {
 			return nil, err
 		}
-		return s.SaveCheckpoint(c.ctx, cmd.Name, source, raw)
+		return s.Holding(cmd.Token).SaveCheckpoint(c.ctx, cmd.Name, source, raw)
 	}, func(state *workflow.CheckpointState) string {
 		if p := state.Checkpoint; p != nil {
 			return describeCheckpoint(p.Stage, p.TaskIDs, p.ReviewRounds, p.Unresolved, state.Stale)

@@ -9,8 +9,10 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/renderer"
 	markdown "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"comet/engine/text"
 )
@@ -25,8 +27,8 @@ func renderMarkdown(source []byte) string {
 	if len(source) > maxRendered {
 		return plain
 	}
-	// Alignment as an attribute, because the page's policy forbids inline styles.
-	converter := goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)), extension.TaskList, extension.Strikethrough))
+	converter := goldmark.New(goldmark.WithParserOptions(parser.WithParagraphTransformers(util.Prioritized(pipeTables{}, 200))),
+		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(pipeTables{}, 500))))
 	document := converter.Parser().Parse(markdown.NewReader(source))
 	var unwanted []ast.Node
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

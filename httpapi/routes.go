@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"comet/engine/dispatch"
 	"comet/engine/maps"
+	"comet/engine/mapsync"
 	"comet/engine/oversight"
 	"comet/engine/sessions"
 	"comet/engine/signals"
@@ -14,7 +16,7 @@ import (
 )
 
 func (s *site) routes() []route {
-	return slices.Concat(s.projectRoutes(), s.changeRoutes(), s.mapRoutes(), s.sessionRoutes())
+	return slices.Concat(s.projectRoutes(), s.changeRoutes(), s.mapRoutes(), s.sessionRoutes(), s.taskRoutes())
 }
 
 type overview struct {
@@ -27,6 +29,7 @@ type overview struct {
 	Language    text.Opt             `json:"language"`
 	Recovery    text.Opt             `json:"recovery"`
 	MainVersion string               `json:"mainVersion"`
+	Sync        *mapsync.Status      `json:"sync"`
 }
 
 func (s *site) overview(r *request) (*overview, error) {
@@ -38,15 +41,16 @@ func (s *site) overview(r *request) (*overview, error) {
 		main, err1 := sessions.LoadMainBranch(m.Tx())
 		language, err2 := signals.Language(m.Tx())
 		damage, err3 := m.Tx().JournalDamage()
-		return &overview{s.Project.Name(), s.Project.Dir(), s.version, config.Approval, config.Guard, main, text.Opt(language), text.Opt(damage), m.Name},
-			cmp.Or(err1, err2, err3)
+		sync, err4 := mapsync.StatusOf(m.Tx())
+		return &overview{s.Project.Name(), s.Project.Dir(), s.version, config.Approval, config.Guard, main, text.Opt(language), text.Opt(damage), m.Name, sync},
+			cmp.Or(err1, err2, err3, err4)
 	})
 }
 
 type needs struct {
 	*oversight.Needs
 	Archives []workflow.Summary `json:"archives"`
-	Reviews  []struct{}         `json:"reviews"`
+	Reviews  []*dispatch.View   `json:"reviews"`
 }
 
 func (s *site) needs(r *request) (result needs, err error) {
@@ -55,8 +59,9 @@ func (s *site) needs(r *request) (result needs, err error) {
 	}
 	changes, err := s.board(r, false)
 	result.Archives = slices.DeleteFunc(changes, func(c workflow.Summary) bool { return c.NextAction.Kind != "confirm-archive" })
-	result.Reviews = []struct{}{}
-	return result, err
+	tasks, tasksErr := s.tasks(r)
+	result.Reviews = slices.DeleteFunc(tasks, func(task *dispatch.View) bool { return !task.AwaitsHuman() })
+	return result, cmp.Or(err, tasksErr)
 }
 
 func (s *site) journal(r *request) (map[string][]oversight.Record, error) {

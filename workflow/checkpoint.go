@@ -190,6 +190,9 @@ func (s *Service) SaveCheckpoint(ctx context.Context, name, source string, raw [
 		if err := s.admitCheckpoint(tx, r, p); err != nil {
 			return nil, err
 		}
+		if s.claimToken != "" {
+			return &note{"checkpoint.save", p.summary(), p}, s.checkpointClaim(tx, r, p)
+		}
 		if err := storeCheckpoint(tx, r, p); err != nil {
 			return nil, err
 		}
@@ -231,8 +234,15 @@ func (s *Service) admitCheckpoint(tx *store.Tx, r *row, p *Checkpoint) error {
 
 func storeCheckpoint(tx *store.Tx, r *row, p *Checkpoint) error {
 	p.RunID = r.RunID
-	if err := tx.Put("checkpoints", "run_id", p); err != nil || p.ReviewRounds == 0 {
+	if err := tx.Put("checkpoints", "run_id", p); err != nil {
 		return err
+	}
+	return storeReviewRounds(tx, r, p)
+}
+
+func storeReviewRounds(tx *store.Tx, r *row, p *Checkpoint) error {
+	if p.ReviewRounds == 0 {
+		return nil
 	}
 	return tx.Exec(`INSERT INTO review_rounds SELECT ?, value, ? FROM json_each(?) WHERE true
 		ON CONFLICT DO UPDATE SET rounds = max(rounds, excluded.rounds)`, r.RunID, p.ReviewRounds, p.TaskIDs)

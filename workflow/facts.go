@@ -43,6 +43,8 @@ type loaded struct {
 	records         []evidence.Record
 	delivery        *delivery.Record
 	merged          []specs.File
+	claims          []ClaimSummary
+	claimCheckpoint *Checkpoint
 }
 
 func (s *Service) facts(ctx context.Context, c *change, d depth) (*rules.Facts, error) {
@@ -67,7 +69,7 @@ func (s *Service) load(ctx context.Context, c *change, d depth) (*loaded, error)
 		s.readDocuments(c, f)
 		plan = s.planToMap(&f.PlanDocument)
 	}
-	read := func(tx *store.Tx, list *taskList) error { return l.readRows(tx, c, list, plan) }
+	read := func(tx *store.Tx, list *taskList) error { return s.readRows(tx, c, l, list, plan) }
 	if err := s.withTasks(ctx, c, read); err != nil {
 		if !isFileFault(err) || fault.From(err).Path != c.tasksPath() {
 			return nil, err
@@ -106,12 +108,12 @@ func (s *Service) readDocuments(c *change, f *rules.Facts) {
 	}
 }
 
-func (l *loaded) readRows(tx *store.Tx, c *change, list *taskList, plan *tasks.Plan) (err error) {
+func (s *Service) readRows(tx *store.Tx, c *change, l *loaded, list *taskList, plan *tasks.Plan) (err error) {
 	l.list = list
 	l.Tasks = rules.TaskFacts{Path: c.tasksPath(), Exists: list.FileHash != "", Revision: list.Revision,
 		Total: list.Total, Completed: list.Completed, NeedsIDs: list.NeedsIDs, Issues: list.Issues}
 	if list.Completed < list.Total {
-		if l.Tasks.Next, err = store.One[Task](tx, "SELECT "+taskColumns+" FROM tasks WHERE run_id = ? AND NOT completed ORDER BY position LIMIT 1", c.RunID); err != nil {
+		if err := s.readClaims(tx, c.RunID, l); err != nil {
 			return err
 		}
 	}
@@ -128,6 +130,7 @@ func (l *loaded) readRows(tx *store.Tx, c *change, list *taskList, plan *tasks.P
 	if err := l.readCheckpoint(tx, c.RunID); err != nil {
 		return err
 	}
+	l.preferClaimCheckpoint()
 	if l.records, err = evidence.Latest(tx, c.RunID); err != nil || c.Phase != state.Archive {
 		return err
 	}

@@ -27,7 +27,7 @@ type taskList struct {
 	file *files.File // set by mirror
 }
 
-const taskColumns = "id, text, completed, line, mark_start, mark_end"
+const taskColumns = "id, text, completed, line, mark_start, mark_end, waits_for"
 
 func storedList(tx *store.Tx, runID string) (*taskList, error) {
 	list := &taskList{RunID: runID}
@@ -134,9 +134,9 @@ func storeTasks(tx *store.Tx, runID string, file *files.File) (*taskList, error)
 	if err := tx.Exec("DELETE FROM tasks WHERE run_id = ?", runID); err != nil {
 		return nil, err
 	}
-	err = tx.ExecEach("INSERT INTO tasks (run_id, position, "+taskColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?)", list.Total, func(i int) []any {
+	err = tx.ExecEach("INSERT INTO tasks (run_id, position, "+taskColumns+") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", list.Total, func(i int) []any {
 		t := parsed.Tasks[i]
-		return []any{runID, i + 1, string(t.ID), t.Text, t.Completed, t.Line, t.MarkStart, t.MarkEnd}
+		return []any{runID, i + 1, string(t.ID), t.Text, t.Completed, t.Line, t.MarkStart, t.MarkEnd, t.After}
 	})
 	if err != nil {
 		return nil, err

@@ -16,24 +16,26 @@ import (
 // Report is everything that an agent needs in order to go on with a change.
 type Report struct {
 	Position
-	RequestedPhase  string           `json:"requestedPhase,omitempty"`
-	ProjectRoot     string           `json:"projectRoot"`
-	ChangeDir       string           `json:"changeDir"`
-	Workspace       Workspace        `json:"workspace"`
-	StateVersion    int              `json:"stateVersion"`
-	Iteration       int              `json:"iteration"`
-	Checks          *rules.Outcome   `json:"checks,omitempty"`
-	Issues          []fault.Issue    `json:"issues"`
-	Layout          Layout           `json:"layout"`
-	ArtifactRefs    ArtifactRefs     `json:"artifactRefs"`
-	Configuration   state.State      `json:"configuration"`
-	Readiness       state.Readiness  `json:"configurationReadiness"`
-	NextAction      LocatedAction    `json:"nextAction"`
-	Continuation    Continuation     `json:"continuation"`
-	NextTask        *Task            `json:"nextTask"`
-	TaskState       TaskState        `json:"taskState"`
-	PlanMapping     PlanMapping      `json:"planMapping"`
-	Coordination    Coordination     `json:"coordination"`
+	RequestedPhase string          `json:"requestedPhase,omitempty"`
+	ProjectRoot    string          `json:"projectRoot"`
+	ChangeDir      string          `json:"changeDir"`
+	Workspace      Workspace       `json:"workspace"`
+	StateVersion   int             `json:"stateVersion"`
+	Iteration      int             `json:"iteration"`
+	Checks         *rules.Outcome  `json:"checks,omitempty"`
+	Issues         []fault.Issue   `json:"issues"`
+	Layout         Layout          `json:"layout"`
+	ArtifactRefs   ArtifactRefs    `json:"artifactRefs"`
+	Configuration  state.State     `json:"configuration"`
+	Readiness      state.Readiness `json:"configurationReadiness"`
+	NextAction     LocatedAction   `json:"nextAction"`
+	Continuation   Continuation    `json:"continuation"`
+	NextTask       *Task           `json:"nextTask"`
+	TaskState      TaskState       `json:"taskState"`
+	PlanMapping    PlanMapping     `json:"planMapping"`
+	Coordination   Coordination    `json:"coordination"`
+	// Claims has the caller's own first. Only details list more than a few.
+	Claims          []ClaimSummary   `json:"claims,omitempty"`
 	Delivery        *Delivery        `json:"delivery"`
 	Evidence        EvidenceState    `json:"evidence"`
 	RequiredFiles   []string         `json:"requiredFiles"`
@@ -142,6 +144,9 @@ func (s *Service) report(ctx context.Context, c *change, l *loaded, details bool
 			next.Text = text.Clip(next.Text, briefText)
 		}
 		r.NextTask, r.TaskState.Next = &next, &next
+	}
+	if r.Claims = l.claims; !details {
+		r.Claims = l.claims[:min(len(l.claims), briefIssues)]
 	}
 	if len(l.Unmapped) > 0 {
 		r.PlanMapping.Status = "reconciliation-required"

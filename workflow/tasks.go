@@ -173,6 +173,9 @@ func (s *Service) tick(tx *store.Tx, r *row, list *taskList, id string) (task *T
 		synced, err = s.syncPlan(tx, r)
 		return task, synced, err
 	}
+	if err := s.endClaim(tx, r, task); err != nil {
+		return nil, false, err
+	}
 	task.Completed = true
 	edited := &files.File{Path: list.file.Path, Text: tasks.Mark(list.file.Text, []Task{*task}, func(Task) string { return "x" })}
 	edited.Raw = list.file.Edited(edited.Text)

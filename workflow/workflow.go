@@ -28,7 +28,9 @@ type Service struct {
 	config  *project.Config
 	actor   store.Actor
 	inputs  *evidence.Reader
-	synced  syncedPlan
+	// claimToken is the claim that the caller speaks for, or "".
+	claimToken string
+	synced     syncedPlan
 }
 
 // New reads the project's configuration and returns a Service.

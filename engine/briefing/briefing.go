@@ -90,7 +90,7 @@ func Gather(ctx context.Context, s *maps.Service, inPlay []string, budget int) (
 	b := &Briefing{}
 	if s.Caller.Seat != "" {
 		news, err := inbox.Fetch(ctx, s, true)
-		if err != nil && !fault.Is(err, "STALE_SESSION") {
+		if err != nil && !fault.Is(err, "STALE_SESSION") && !fault.Is(err, "RECOVERY_REQUIRED") {
 			return nil, err
 		}
 		if err == nil && news.Pending {

@@ -9,6 +9,7 @@ import (
 	"comet/engine/archives"
 	"comet/engine/fault"
 	"comet/engine/maps"
+	"comet/engine/mapsync"
 	"comet/engine/store"
 	"comet/engine/text"
 )
@@ -130,8 +131,12 @@ func (p *Plan) reviewedBy(work archives.Work) error {
 }
 
 // Finish completes the working plan, whose archive must still hold. Repeating it returns the same plan.
-func Finish(ctx context.Context, s *maps.Service) (*Plan, error) {
+// Where Main is shared it syncs first, and any failure of that leaves the plan unfinished.
+func Finish(ctx context.Context, s *maps.Service, syncer *mapsync.Syncer) (*Plan, error) {
 	o, err := observe(ctx, s)
+	if err == nil && o.plan != nil {
+		err = syncer.IfConfigured(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,7 @@ type Plan struct {
 	// Baseline is printed only while it is short.
 	Baseline      archives.Blobs `db:"-" json:"baseline,omitzero"`
 	BaselineFiles int            `db:"-" json:"baseline_files,omitempty"`
+	Notice        string         `db:"-" json:"notice,omitempty"`
 }
 
 // Amendment records one extension.

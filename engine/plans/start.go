@@ -13,6 +13,7 @@ import (
 	"comet/engine/git"
 	"comet/engine/inbox"
 	"comet/engine/maps"
+	"comet/engine/mapsync"
 	"comet/engine/project"
 	"comet/engine/signals"
 	"comet/engine/store"
@@ -61,14 +62,19 @@ func (r *Request) normalize() error {
 	return nil
 }
 
-// Start begins a plan, or extends the working one.
-func Start(ctx context.Context, s *maps.Service, request Request) (*Plan, error) {
+// Start begins a plan, or extends the working one. Where Main is shared it syncs
+// first: a conflict stops it, but work may begin offline.
+func Start(ctx context.Context, s *maps.Service, request Request, syncer *mapsync.Syncer) (*Plan, error) {
 	if err := request.normalize(); err != nil {
 		return nil, err
 	}
 	before, err := store.View(ctx, s.DB, func(tx *store.Tx) (*Plan, error) { return Active(tx, s.Caller.Seat) })
 	if err = cmp.Or(err, request.fits(before)); err != nil {
 		return nil, err
+	}
+	offline := syncer.IfConfigured(ctx)
+	if offline != nil && !fault.Is(offline, "MEMORY_UNAVAILABLE") {
+		return nil, offline
 	}
 	baseline, dirty, err := takeBaseline(ctx, s.Project, before, request.Paths)
 	if err != nil {
@@ -87,7 +93,9 @@ func Start(ctx context.Context, s *maps.Service, request Request) (*Plan, error)
 			plan.Revision++
 		}
 		plan.NodeIDs, plan.Paths = union(plan.NodeIDs, request.NodeIDs), union(plan.Paths, request.Paths)
-		plan.MapVersion, plan.ArchiveKey = m.Name, ""
+		if plan.MapVersion, plan.ArchiveKey = m.Name, ""; offline != nil {
+			plan.Notice = "Main is not confirmed: " + offline.Error()
+		}
 		if len(dirty) > 0 {
 			plan.Unreviewed = append(plan.Unreviewed, Concern{Scope, "edited before the plan covered it: " + text.Some(dirty, 5)})
 		}

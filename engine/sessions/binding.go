@@ -111,7 +111,8 @@ func (s *Session) TakeOver(tx *store.Tx, from string) (string, error) {
 
 // vacate gives up a seat that has no work on it. Its prompts and work items go along to the new one.
 func vacate(tx *store.Tx, seat *Seat, to string) error {
-	busy, err := tx.Exists("SELECT 1 FROM v_nodes WHERE map = ?", seat.ID)
+	busy, err := tx.Exists(`SELECT 1 FROM v_nodes WHERE map = ?1 UNION ALL SELECT 1 FROM plans WHERE seat = ?1 AND status = 'working'
+		UNION ALL SELECT 1 FROM dispatches WHERE seat = ?1 AND stage NOT IN ('accepted', 'cancelled', 'closed')`, seat.ID)
 	if busy || err != nil {
 		return cmp.Or(err, fault.New("CONFLICT", "this Session already has unfinished work of its own").Hint("Finish and publish that first, or take over from a new Session."))
 	}
@@ -120,7 +121,7 @@ func vacate(tx *store.Tx, seat *Seat, to string) error {
 		return err
 	}
 	next.Aliases = slices.Compact(slices.Sorted(slices.Values(append(next.Aliases, seat.Aliases...))))
-	if err := next.Save(tx); err != nil {
+	if err := cmp.Or(next.Save(tx), tx.Exec("UPDATE signals SET seat = ? WHERE seat = ?", to, seat.ID)); err != nil {
 		return err
 	}
 	seat.Holder = ""

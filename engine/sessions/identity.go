@@ -4,8 +4,9 @@ package sessions
 // variables are where hosts put the ID of the conversation that runs a command, in order of precedence.
 func variables() [][2]string {
 	return [][2]string{
-		{"COMET_SESSION_ID", "other"}, {"CODEX_THREAD_ID", "codex"}, {"CLAUDE_SESSION_ID", "claude"},
-		{"CLAUDE_CODE_SESSION_ID", "claude"}, {"CURSOR_SESSION_ID", "cursor"},
+		// A Codex subagent has a thread of its own, but its hooks report the root's ID, which is CODEX_SESSION_ID.
+		{"COMET_SESSION_ID", "other"}, {"CODEX_SESSION_ID", "codex"}, {"CODEX_THREAD_ID", "codex"}, {"CLAUDE_SESSION_ID", "claude"},
+		{"CLAUDE_CODE_SESSION_ID", "claude"}, {"CURSOR_SESSION_ID", "cursor"}, {"CURSOR_CONVERSATION_ID", "cursor"},
 	}
 }
 

@@ -177,11 +177,6 @@ func Split(tx *store.Tx, caller sessions.Caller, id string, parts Parts) ([]Sign
 	return store.All[Signal](tx, "SELECT * FROM signals WHERE seat = ? AND parent_id = ? ORDER BY rowid", caller.Seat, parent.ID)
 }
 
-// HandOver moves a seat's signals to another, for a Session that changes seats.
-func HandOver(tx *store.Tx, from, to string) error {
-	return tx.Exec("UPDATE signals SET seat = ? WHERE seat = ?", to, from)
-}
-
 const languageKey = "record_language"
 
 // Language returns the language that memories are written in: zh, en, or "" if nobody has chosen.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"comet/engine/text"
@@ -101,9 +102,11 @@ func (tx *Tx) ExecEach(query string, n int, args func(i int) []any) error {
 // has the same key columns.
 func (tx *Tx) Put(table, key string, row any) error {
 	names, values := columns(reflect.Indirect(reflect.ValueOf(row)))
-	list := strings.Join(names, ", ")
+	// Assigning a key, even its own value, makes SQLite search the tables that refer to it.
+	keys := strings.Split(key, ", ")
+	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(keys, name) })
 	return tx.Exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s) ON CONFLICT (%s) DO UPDATE SET (%s) = (excluded.%s)",
-		table, list, strings.Repeat(", ?", len(names)-1), key, list, strings.Join(names, ", excluded.")), values...)
+		table, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1), key, strings.Join(others, ", "), strings.Join(others, ", excluded.")), values...)
 }
 
 func columns(row reflect.Value) (names []string, values []any) {

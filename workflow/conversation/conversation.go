@@ -10,6 +10,7 @@ import (
 
 	"comet/engine/archives"
 	"comet/engine/briefing"
+	"comet/engine/dispatch"
 	"comet/engine/fault"
 	"comet/engine/inbox"
 	"comet/engine/maps"
@@ -134,7 +135,7 @@ func (c *Conversation) Prompt(ctx context.Context, turn, prompt string, deferred
 
 func (c *Conversation) promptNotice(ctx context.Context) (string, error) {
 	news, err := inbox.Fetch(ctx, c.maps(), true)
-	if fault.Is(err, "STALE_SESSION") {
+	if fault.Is(err, "STALE_SESSION") || fault.Is(err, "RECOVERY_REQUIRED") {
 		return "comet: " + fault.From(err).Message + ". " + fault.From(err).Hint, nil
 	}
 	if err != nil {
@@ -176,9 +177,12 @@ func (c *Conversation) SubagentStart(ctx context.Context, agentID string) (scope
 	return scope, err
 }
 
-// Interrupted journals that a turn was cut short. The plan stays as it is.
+// Interrupted journals that a turn was cut short, and marks an assignment so. The plan stays as it is.
 func (c *Conversation) Interrupted(ctx context.Context, how string) error {
 	return c.write(ctx, func(tx *store.Tx) error {
+		if err := dispatch.Interrupt(tx, c.caller); err != nil && !fault.Is(err, "STALE_SESSION") {
+			return err
+		}
 		return tx.Log(store.Entry{Actor: c.caller.Actor, Kind: "session.interrupt", Subject: "seat:" + c.caller.Seat, Summary: c.session.Label() + ": " + how})
 	})
 }

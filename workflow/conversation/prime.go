@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"comet/engine/briefing"
+	"comet/engine/dispatch"
 	"comet/engine/sessions"
 	"comet/engine/signals"
 	"comet/engine/store"
@@ -103,6 +104,13 @@ func (c *Conversation) aboutSession(tx *store.Tx) (out []string, err error) {
 	}
 	if home := c.home(); home.Root != c.project.Root {
 		out = append(out, "This Session works in "+quote(text.Clip(home.Dir(), 300))+".")
+	}
+	assigned, err := dispatch.InHand(tx, c.session.Seat)
+	if err != nil {
+		return nil, err
+	}
+	if assigned != nil {
+		out = append(out, fmt.Sprintf("Your assignment %s is %s. %s", quote(text.Clip(assigned.Title, 120)), assigned.Stage, assigned.Next))
 	}
 	other, err := c.session.Predecessor(tx)
 	if other == nil {

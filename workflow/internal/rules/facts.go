@@ -21,6 +21,9 @@ type Facts struct {
 
 	Tasks      TaskFacts
 	Checkpoint *CheckpointFacts
+	Claim      *ClaimFacts
+	// AllClaimed means that no ready task is free.
+	AllClaimed bool
 
 	Proposal, Design, DesignDocument, PlanDocument, Report docs.Document
 

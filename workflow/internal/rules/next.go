@@ -31,7 +31,7 @@ func steps(phase string) []step {
 		state.Build: {
 			forFull(when(isolated, "workspace")), asking(when(configured, "configure")), forFull(writePlan),
 			reconcilePlan, asking(when(notPaused, "paused")), when(tasksExist, "reconcile-task"),
-			resumeCheckpoint, reconcileTask, repairFailure, gatherEvidence("check"), leave("continue-phase"),
+			resumeClaim, resumeCheckpoint, awaitClaims, reconcileTask, repairFailure, gatherEvidence("check"), leave("continue-phase"),
 		},
 		state.Verify:  {backToBuild, gatherEvidence("verify"), leave("verify")},
 		state.Archive: {reopen, archiveBlocked, confirm, archive},

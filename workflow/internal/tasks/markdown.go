@@ -137,7 +137,10 @@ func (s *scanner) readTask(lines *markdown.Segments, number int) error {
 			line = string(s.source[lines.At(i).Start:lines.At(i).Stop])
 		}
 		var err error
-		if words[i], err = s.takeMarkers(&task, strings.TrimSpace(line), number+i); err != nil {
+		if words[i], err = s.takeMarkers(&task, strings.TrimSpace(line), number+i); err == nil {
+			words[i], err = s.takeDependencies(&task, words[i], number+i)
+		}
+		if err != nil {
 			return err
 		}
 	}

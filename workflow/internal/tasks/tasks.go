@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"comet/engine/fault"
+	"comet/engine/store"
 	"comet/engine/text"
 )
 
@@ -18,8 +19,10 @@ type Task struct {
 	Text      string   `db:"text" json:"text"`
 	Completed bool     `db:"completed" json:"completed"`
 	Line      int      `db:"line" json:"line"`
-	MarkStart int      `db:"mark_start" json:"-"`
-	MarkEnd   int      `db:"mark_end" json:"-"`
+	// After are the IDs of the tasks that it waits for.
+	After     store.List[string] `db:"waits_for" json:"after,omitempty"`
+	MarkStart int                `db:"mark_start" json:"-"`
+	MarkEnd   int                `db:"mark_end" json:"-"`
 
 	lineEnd int // where the ID marker belongs
 }
@@ -54,6 +57,9 @@ func Parse(path string, source []byte) (*List, error) {
 			return nil, fault.New("TASK_INVALID", "the task has no text").At(path, task.Line).Hint("Describe the task, or delete the line.")
 		}
 		lines[task.ID] = task.Line
+	}
+	if err := list.checkOrder(path); err != nil {
+		return nil, err
 	}
 	sum := sha256.Sum256([]byte(text.LF(string(Mark(source, list.Tasks, func(Task) string { return " " })))))
 	list.Revision = hex.EncodeToString(sum[:])

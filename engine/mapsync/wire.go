@@ -1,0 +1,235 @@
+package mapsync
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"comet/engine/fault"
+	"comet/engine/files"
+	"comet/engine/git"
+	"comet/engine/text"
+	"comet/engine/tree"
+)
+
+// On the remote, each node is one JSON file, so that an edit transfers that node and two small trees.
+const (
+	ref        = "refs/comet/main"
+	fetchedRef = "refs/comet/fetched"
+	builtRef   = "refs/comet/built"
+	maxPull    = 256 << 20
+)
+
+func pathOf(id string) string {
+	hash := text.Hash(id) // IDs that differ only in case must not meet on a file system
+	return "v1/" + hash[:2] + "/" + hash[2:20] + ".json"
+}
+
+// repository is a bare one beside the database, so that nothing enters the user's own.
+type repository struct{ dir, remote string }
+
+func openRepository(ctx context.Context, store files.Dir, remote string) (repository, error) {
+	r := repository{store.Abs("sync.git"), remote}
+	// A killed sync leaves its locks. The caller's own lock shows that they are stale.
+	for _, name := range []string{fetchedRef, builtRef, "config", "HEAD", "packed-refs"} {
+		_ = os.Remove(r.dir + "/" + name + ".lock")
+	}
+	_, err := git.Run(ctx, string(store), "init", "--quiet", "--bare", "--template=", r.dir)
+	return r, err
+}
+
+func (r repository) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	return git.Pipe(ctx, r.dir, stdin, append([]string{"--git-dir=.", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"}, args...)...)
+}
+
+func (r repository) line(ctx context.Context, args ...string) (string, error) {
+	out, err := r.git(ctx, nil, args...)
+	return strings.TrimSpace(string(out)), err
+}
+
+func unavailable(err error) error {
+	return fault.New("MEMORY_UNAVAILABLE", "cannot sync: %s", fault.From(err).Message).Hint("Main stays as it last was, unconfirmed. Run `comet sync` when the remote can be reached.")
+}
+
+func badRemote(format string, args ...any) error {
+	return fault.New("SYNC_REMOTE_INVALID", "the remote's map is refused: "+format, args...).Hint("The local Main is untouched. Reset %s on the remote to a good commit, or delete it and sync again.", ref)
+}
+
+// fetch returns the remote's commit, or "" if it has none yet.
+func (r repository) fetch(ctx context.Context) (string, error) {
+	listed, err := r.line(ctx, "ls-remote", "--refs", "--", r.remote, ref)
+	if err != nil {
+		return "", unavailable(err)
+	}
+	commit, _, _ := strings.Cut(listed, "\t")
+	if fetched, _ := r.line(ctx, "rev-parse", "--quiet", "--verify", fetchedRef); commit == "" || commit == fetched {
+		return commit, nil
+	}
+	if _, err := r.git(ctx, nil, "-c", "fetch.fsckObjects=true", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", r.remote, "+"+ref+":"+fetchedRef); err != nil {
+		return "", unavailable(err)
+	}
+	if kind, _ := r.line(ctx, "cat-file", "-t", fetchedRef); kind != "commit" {
+		_, _ = r.git(ctx, nil, "update-ref", "-d", fetchedRef)
+		return "", badRemote("%s is not a commit", ref)
+	}
+	return r.line(ctx, "rev-parse", fetchedRef)
+}
+
+// commonBase returns the newest commit in the history of both, or "".
+func (r repository) commonBase(ctx context.Context, a, b string) string {
+	if a == "" || b == "" {
+		return ""
+	}
+	base, _ := r.line(ctx, "merge-base", a, b)
+	return base
+}
+
+// difference is one node before and after; either may be nil.
+type difference struct {
+	id            string
+	before, after *tree.Node
+}
+
+// changedFiles returns each path that differs, with its old and new object; "" for none.
+func (r repository) changedFiles(ctx context.Context, from, to string) (paths, objects []string, err error) {
+	if from == "" {
+		if from, err = r.line(ctx, "mktree"); err != nil {
+			return nil, nil, err
+		}
+	}
+	out, err := r.git(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", from, to)
+	fields := strings.Split(string(out), "\x00")
+	for i := 0; i+1 < len(fields); i += 2 {
+		change := strings.Fields(fields[i]) // ":mode mode old new status"
+		for _, object := range change[2:4] {
+			if strings.Trim(object, "0") == "" {
+				object = ""
+			}
+			objects = append(objects, object)
+		}
+		paths = append(paths, fields[i+1])
+	}
+	return paths, objects, err
+}
+
+// differences reads and checks the nodes that differ between two commits.
+func (r repository) differences(ctx context.Context, from, to string) ([]difference, error) {
+	paths, objects, err := r.changedFiles(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	if len(paths) > 2*tree.MaxNodes {
+		return nil, badRemote("it has more than the limit of %d nodes", tree.MaxNodes)
+	}
+	blobs, err := r.read(ctx, slices.DeleteFunc(slices.Clone(objects), func(object string) bool { return object == "" }))
+	if err != nil {
+		return nil, err
+	}
+	var found []difference
+	for i, path := range paths {
+		var d difference
+		d.before, _ = decodeNode(path, blobs[objects[2*i]]) // it was checked when it came
+		if d.after, err = decodeNode(path, blobs[objects[2*i+1]]); err != nil {
+			return nil, err
+		}
+		if node := cmp.Or(d.after, d.before); node != nil {
+			d.id = node.ID
+			found = append(found, d)
+		}
+	}
+	return found, nil
+}
+
+// read returns blobs by their ID, after checking their sizes.
+func (r repository) read(ctx context.Context, objects []string) (map[string][]byte, error) {
+	blobs, request := map[string][]byte{}, []byte(strings.Join(objects, "\n")+"\n")
+	if len(objects) == 0 {
+		return blobs, nil
+	}
+	sizes, err := r.git(ctx, request, "cat-file", "--batch-check=%(objecttype) %(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	total := 0
+	for line := range strings.Lines(string(sizes)) {
+		size, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(line, "blob ")))
+		if total += size; err != nil || size > files.MaxRequest || total > maxPull {
+			return nil, badRemote("it holds something that is not a file, a node over 16 MiB, or more than 256 MiB of changes")
+		}
+	}
+	out, err := r.git(ctx, request, "cat-file", "--batch=%(objectsize)")
+	for _, object := range objects {
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size, _ := strconv.Atoi(string(header))
+		if err != nil || len(rest) <= size {
+			return nil, cmp.Or(err, badRemote("an object is cut short"))
+		}
+		blobs[object], out = rest[:size:size], rest[size+1:]
+	}
+	return blobs, nil
+}
+
+func decodeNode(path string, blob []byte) (*tree.Node, error) {
+	if blob == nil {
+		return nil, nil
+	}
+	node := &tree.Node{}
+	if !strings.HasPrefix(path, "v1/") {
+		return nil, badRemote("%q is not in a format that this release knows", text.Clip(path, 80))
+	}
+	if err := text.JSON(path, blob, node); err != nil {
+		return nil, badRemote("%v", err)
+	}
+	_, hasID := node.Fields["id"]
+	_, hasRoot := node.Fields["root"]
+	valid := tree.ValidID(node.ID) && tree.ValidTitle(node.Title()) && !hasID && node.ParentID != node.ID && len(node.Fields.List("children"))+len(node.Fields.List("_inbox")) == 0
+	if node.ID == tree.DocumentID {
+		valid = node.ParentID == "" && node.Fields != nil && !hasRoot
+	}
+	if !valid || pathOf(node.ID) != path {
+		return nil, badRemote("%s is not a valid node", text.Clip(path, 80))
+	}
+	return node, nil
+}
+
+// commit writes nodes over parent, which may be "". A nil node is deleted. It returns how many files differ.
+func (r repository) commit(ctx context.Context, parent string, nodes map[string]*tree.Node, unixTime int64) (commit string, changed int, err error) {
+	const message = "Update the map"
+	stream := fmt.Appendf(nil, "reset %s\ncommit %[1]s\ncommitter comet <comet@localhost> %d +0000\ndata %d\n%s\n", builtRef, unixTime, len(message), message)
+	if parent != "" {
+		stream = fmt.Appendf(stream, "from %s\n", parent)
+	}
+	for id, node := range nodes {
+		if node == nil {
+			stream = fmt.Appendf(stream, "D %s\n", pathOf(id))
+			continue
+		}
+		content := text.Encode(node) + "\n"
+		if len(content) > files.MaxRequest {
+			return "", 0, fault.New("TOO_LARGE", "node %s is over the limit of 16 MiB, which other clones would refuse", id).Hint("Move some of its items to another node.")
+		}
+		stream = fmt.Appendf(stream, "M 100644 inline %s\ndata %d\n%s\n", pathOf(id), len(content), content)
+	}
+	if _, err := r.git(ctx, stream, "fast-import", "--quiet", "--force"); err != nil {
+		return "", 0, err
+	}
+	if commit, err = r.line(ctx, "rev-parse", builtRef); err != nil {
+		return "", 0, err
+	}
+	paths, _, err := r.changedFiles(ctx, parent, commit)
+	return commit, len(paths), err
+}
+
+// push succeeds only as a fast-forward, and only while the remote is still at parent.
+func (r repository) push(ctx context.Context, commit, parent string) error {
+	if _, err := r.git(ctx, nil, "push", "--quiet", "--no-verify", "--force-with-lease="+ref+":"+parent, "--", r.remote, commit+":"+ref); err != nil {
+		return err
+	}
+	_, err := r.git(ctx, nil, "update-ref", fetchedRef, commit)
+	return err
+}

@@ -1,0 +1,37 @@
+package rules
+
+// ClaimFacts is the caller's own claim, or else one whose lease has lapsed.
+type ClaimFacts struct {
+	TaskID string
+	// Token is the caller's, if it gave one.
+	Token  string
+	Lapsed bool
+}
+
+// resumeClaim puts the caller's own task first, and then one that was left behind.
+func resumeClaim(f *Facts) *Action {
+	c := f.Claim
+	switch {
+	case c == nil:
+		return nil
+	case c.Lapsed:
+		return &Action{Kind: "reconcile-task", TaskID: c.TaskID, Argv: f.command("task-claim", c.TaskID),
+			Reason: "The claim on this task has lapsed, and its agent may have left work. Claim it, see what exists, and do only what is missing."}
+	}
+	action := &Action{Kind: "reconcile-task", TaskID: c.TaskID, Argv: f.tickArgv(c.TaskID),
+		Reason: "This task is claimed by you. See what exists, do only what is missing, then tick it."}
+	if f.Checkpoint != nil && f.Checkpoint.TaskID == c.TaskID {
+		action = resumeCheckpoint(f)
+	}
+	if c.Token != "" {
+		action.Argv = append(action.Argv, "--token", c.Token)
+	}
+	return action
+}
+
+func awaitClaims(f *Facts) *Action {
+	if !f.AllClaimed {
+		return nil
+	}
+	return &Action{Kind: "paused", Reason: "Other agents hold every task that is ready. Wait for one to finish, then claim the next.", Argv: f.command("task-claim")}
+}
