@@ -1,0 +1,64 @@
+// Keeps the server's answers. A view asks for what it needs while it draws; whatever is on screen is fetched again on refresh.
+import { asRefusal, fetchText } from "./api.js";
+import { redraw } from "./dom.js";
+
+/** @template T @typedef {{ data?: T, error?: import("./api.js").Refusal }} Query */
+/** @typedef {Query<any> & { path: string, parse: (text: string) => any, epoch: number, text?: string, loading?: Promise<void> }} Entry */
+
+const kept = 60;
+/** @type {Map<string, Entry>} */
+const cache = new Map();
+/** @type {Set<Entry>} */
+const shown = new Set();
+let epoch = 1;
+
+/** Call before each draw. */
+export function beginDraw() {
+  for (const [path, entry] of cache) if (cache.size > kept && !shown.has(entry)) cache.delete(path);
+  shown.clear();
+}
+
+/** Returns the last answer at once, and redraws when there is a newer one. @param {string} path @param {Entry["parse"]} parse @returns {Query<any>} */
+export function query(path, parse = JSON.parse) {
+  const entry = cache.get(path) ?? { path, parse, epoch: 0 };
+  cache.set(path, entry);
+  shown.add(entry);
+  void load(entry);
+  return entry;
+}
+
+/** @param {Entry} entry */
+function load(entry) {
+  if (entry.epoch < epoch) entry.loading ??= fetchInto(entry).finally(() => { entry.loading = undefined; redraw(); });
+  return entry.loading;
+}
+
+/** @param {Entry} entry */
+async function fetchInto(entry) {
+  entry.epoch = epoch;
+  try {
+    const text = await fetchText(entry.path);
+    // An unchanged answer keeps its identity, and with it whatever was computed from it.
+    if (text !== entry.text) Object.assign(entry, { data: entry.parse(text), text });
+    entry.error = undefined;
+  } catch (error) {
+    entry.error = asRefusal(error);
+    if (!["OFFLINE", "UNAUTHORIZED"].includes(entry.error.code)) entry.data = entry.text = undefined;
+  }
+}
+
+/** Fetches what is on screen again, and resolves once it has all arrived. */
+export async function refresh() {
+  epoch++;
+  await Promise.all([...shown].map(async (entry) => {
+    await entry.loading;
+    await load(entry);
+  }));
+}
+
+/** @param {string} path */
+export function refreshOnly(path) {
+  const entry = cache.get(path);
+  if (entry) entry.epoch = 0;
+  redraw();
+}
