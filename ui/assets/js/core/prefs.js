@@ -2,8 +2,8 @@
 
 const defaults = { theme: "system", language: "", orientation: "right", inspectorWidth: "400", flows: "", sql: "" };
 
-/** @param {keyof defaults} name */
+/** @param {keyof typeof defaults} name */
 export const pref = (name) => localStorage.getItem(`comet.pref.${name}`) ?? defaults[name];
 
-/** @param {keyof defaults} name @param {string} value */
+/** @param {keyof typeof defaults} name @param {string} value */
 export const setPref = (name, value) => localStorage.setItem(`comet.pref.${name}`, value);

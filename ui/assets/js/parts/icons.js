@@ -27,7 +27,7 @@ const paths = {
   file: "M4 2h5l3 3v9H4zM9 2v3h3",
 };
 
-/** @typedef {keyof paths} IconName */
+/** @typedef {keyof typeof paths} IconName */
 
 /** @param {IconName} name */
 export const icon = (name) => h("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, h("path", { d: paths[name] }));
