@@ -24,3 +24,13 @@ tasks:
     desc: Time whole processes, as ratios within one run
     cmds:
       - go test ./fixtures/bench -run '^$' -bench '{{.CLI_ARGS | default "."}}' -benchtime 1x -timeout 60m
+
+  docs:
+    desc: Write docs/commands.md from the grammar
+    cmds:
+      - go test ./cli -run TestCommandReference -update
+
+  dist:
+    desc: Build an archive for each platform, with checksums
+    cmds:
+      - bash .ci/dist {{.CLI_ARGS}}

@@ -3,7 +3,11 @@ package cli
 type section struct {
 	title    string
 	commands []command
+	folded   []fold
 }
+
+// fold is a family of commands that the help above it shows as one line.
+type fold struct{ prefix, summary string }
 
 func commands() (all []command) {
 	for _, s := range sections() {
@@ -12,43 +16,41 @@ func commands() (all []command) {
 	return all
 }
 
-// groupSummary describes the commands that the top-level help folds into one line.
-func groupSummary(word string) string {
-	return map[string]string{
-		"state":   "Read and advance one change: phase, tasks, checkpoints, delivery.",
-		"spec":    "List, check and preview specs.",
-		"classic": "Prepare workspaces, validate state, or call a real OpenSpec.",
-		"map":     "Read and edit the project map, its inbox and its assignments.",
-	}[word]
-}
-
 func sections() []section {
 	return []section{
 		{"Start here", []command{
 			define[demoCmd]("demo", "Take a sample project through all five phases, in a temporary folder.", "comet demo"),
 			define[initCmd]("init", "Set up this project, and with --host an agent's host. It is safe to repeat.", "comet init --host claude"),
-			define[updateCmd]("update", "Refresh the installed hooks and skills, and repair what init creates.", "comet update"),
-			define[mcpCmd]("mcp", "Serve comet's tools to an agent's host, over standard input and output.", "comet mcp"),
 			define[statusCmd]("status", "List the unfinished changes, each with its next step.", "comet status --all"),
 			define[fixCmd]("fix", "Open a one-task hotfix, ready to edit.", `comet fix "Stop the crash on empty input"`),
 			define[doneCmd]("done", "Run the checks and guards, up to the archive. A command after -- is run as the check.", "comet done --confirm -- go test ./...").withProgram(),
-		}},
-		{"Changes", changeCommands()},
-		{"The map", append(mapCommands(),
 			define[workbenchCmd]("workbench", "Open the workbench in the browser, or inspect and change bindings.", "comet workbench").printingJSON(),
-			define[workbenchMigrateCmd]("workbench migrate", "Back up the database, then ask exactly the named workbench processes to end.", "comet workbench migrate --retire 4242:INSTANCE").printingJSON(),
+		}, nil},
+		{"Changes", changeCommands(), []fold{
+			{"state", "Read and advance one change: phase, tasks, claims, checkpoints, delivery."},
+			{"spec", "List, check and preview specs."},
+			{"classic", "Prepare workspaces, validate state, or call a real OpenSpec."},
+		}},
+		{"The map", mapCommands(), []fold{{"map", "Read, search and edit the project map, and its inbox."}}},
+		{"Signals, plans and memory", memoryCommands(), nil},
+		{"Teams", teamCommands(), []fold{{"map task", "Assign bugs and TODOs, and report on them."}}},
+		{"Hosts and servers", []command{
+			define[updateCmd]("update", "Refresh the installed hooks and skills, and repair what init creates.", "comet update"),
+			define[hookCmd]("hook", "Answer a host's hook, with its JSON on standard input. `comet init --host` sets this up.", "comet hook pre-tool-use --platform claude"),
+			define[mcpCmd]("mcp", "Serve comet's tools to an agent's host, over standard input and output.", "comet mcp"),
 			define[serveCmd]("serve", "Serve this project's workbench in the foreground, on 127.0.0.1.", "comet serve --port 8877").printingJSON(),
-		)},
-		{"Signals, plans and memory", memoryCommands()},
-		{"Teams", teamCommands()},
-		{"Diagnosis", []command{
+			define[workbenchMigrateCmd]("workbench migrate", "Back up the database, then ask exactly the named workbench processes to end.", "comet workbench migrate --retire 4242:INSTANCE").printingJSON(),
+		}, nil},
+		{"Diagnosis and upkeep", []command{
 			define[logCmd]("log", "Show the journal.", "comet log add-login --limit 50"),
 			define[sqlCmd]("sql", "Run a read-only query.", `comet sql "SELECT name, phase FROM v_changes"`),
 			define[doctorCmd]("doctor", "Check the database, the journal and every change, and say how to mend them.", "comet doctor --fix"),
 			define[backupCmd]("backup", "Write a consistent copy of the database, while others work.", "comet backup ../comet-backup.db"),
 			define[restoreCmd]("restore", "Bring back a backup. The present content is saved first.", "comet restore ../comet-backup.db"),
+			define[gcCmd]("gc", "Remove old logs, receipts, prompts and closed Sessions.", "comet gc --dry-run"),
+			define[completionCmd]("completion", "Print a shell's completion script.", "comet completion bash").withProgram(),
 			define[versionCmd]("version", "Print the version.", "comet version"),
-		}},
+		}, nil},
 	}
 }
 

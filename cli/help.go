@@ -79,10 +79,11 @@ func groupHelp(group string, words []string) string {
 			if example == "" {
 				example = cmd.example
 			}
-			first, _, nested := strings.Cut(rest, " ")
 			row := []string{"  " + rest, cmd.summary[:strings.Index(cmd.summary+" ", ". ")+1]}
-			if summary := groupSummary(first); nested && len(words) == 0 && summary != "" {
-				row = []string{"  " + first + " …", summary}
+			for _, folded := range section.folded {
+				if short, isBelow := strings.CutPrefix("comet "+folded.prefix, group+" "); isBelow && strings.HasPrefix(cmd.name, folded.prefix+" ") {
+					row = []string{"  " + short + " …", folded.summary}
+				}
 			}
 			if !slices.ContainsFunc(rows, func(other []string) bool { return other[0] == row[0] }) {
 				rows = append(rows, row)

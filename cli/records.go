@@ -25,7 +25,6 @@ func memoryCommands() []command {
 		define[archiveSessionCmd]("archive-session", "Leave finished work as memories on the nodes that own its files.", `comet archive-session --summary "Saves are queued offline" --files src/save.go --input reviews.json`).printingJSON(),
 		define[mapReconcileCmd]("map reconcile", "Add an archive's memories to the map, without a receipt.", "comet map reconcile --input work.json").printingJSON(),
 		define[mapPublishCmd]("map publish", "Move this Session's map into Main, once the main branch holds its archived files.", "comet map publish").printingJSON(),
-		define[hookCmd]("hook", "Answer a host's hook, with its JSON on standard input. `comet init --host` sets this up.", "comet hook pre-tool-use --platform claude"),
 	}
 }
 
