@@ -33,7 +33,7 @@ interface Change {
 }
 interface CheckRecord { sequence: number; scope: string; argv: string[]; timestamp: string; durationMs: number; exitCode: number | null; logRef: string | null; reusedFrom?: number }
 interface ChangeDetail {
-  summary: Change; configuration: Record<string, unknown>; stateVersion: unknown;
+  summary: Change; configuration: Record<string, unknown>; stateVersion: number;
   tasks: { id: string | null; text: string; completed: boolean }[];
   guard: { passed: number; total: number; issues: Issue[] } | null;
   evidence: { verdicts: Record<string, { status: string; reason: string; changed?: string[] }> | null; records: CheckRecord[] };
@@ -71,9 +71,12 @@ interface SessionDetail extends Session {
   diff: { id: string; title: string; type: string; fields: Record<string, { before: Value; after: Value }> | null }[];
   conflicts: Conflict[]; publication: Publication | null;
 }
+interface Check { id: string; description?: string; status?: string; evidence?: string }
 interface Task {
   taskId: string; sessionId: string; label: string; nodeId: string; itemId: string; kind: string; title: string; mode: string; stage: string;
-  resultVersion: unknown; outcome?: string; summary?: string; plan?: any; handoff?: any; verdict?: any; tester?: string; delivery?: any;
+  resultVersion: number; outcome: string | null; summary: string | null; tester: string | null; delivery: string; brief?: string; feedback?: string;
+  plan: { paths: string[]; steps: unknown[] } | null; handoff: { ciTodo: { items: Check[] }; commit: string } | null;
+  verdict: { verdict: string; summary?: string; checks: Check[] | null } | null;
   updatedAt: string; controls: string[];
 }
 interface Feedback { taskId: string; itemId: string; reason: string; at: string }

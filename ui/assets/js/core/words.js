@@ -11,7 +11,7 @@ const terms = () => ({
   memories: [t("Memories")], ideas: [t("Ideas")], todos: [t("TODOs")], bugs: [t("Bugs")], dormant: [t("Lessons")], flows: [t("Flows")],
   "new-module": [t("New module")], "new-interface": [t("New interface")], "new-component": [t("New component")], "new-responsibility": [t("New responsibility")],
   created: [t("Added"), "good"], deleted: [t("Deleted"), "bad"], moved: [t("Moved"), "accent"], updated: [t("Edited"), "warn"], document: [t("Document")],
-  executor: [t("Executor")], tester: [t("Tester"), "warn"], coordinator: [t("Coordinator"), "accent"], human: [t("You")], agent: [t("Agent")],
+  executor: [t("Executor")], tester: [t("Tester"), "warn"], coordinator: [t("Coordinator"), "accent"], human: [t("You")], agent: [t("Agent")], system: ["comet"],
   archived: [t("Archived"), "good"], abandoned: [t("Abandoned")], untracked: [t("Untracked"), "warn"], invalid: [t("Invalid"), "bad"],
   revalidated: [t("Current"), "good"], "rerun-required": [t("Needs a run"), "warn"],
   ready: [t("Ready"), "good"], waiting: [t("Waiting for a merge"), "warn"], conflict: [t("Conflict"), "bad"], published: [t("Published"), "good"],
@@ -20,6 +20,8 @@ const terms = () => ({
   "plan-ready": [t("Plan to review"), "warn"], "plan-rejected": [t("Plan rejected"), "bad"], "awaiting-ci": [t("Waiting for a Tester"), "warn"],
   testing: [t("In test"), "accent"], "ci-failed": [t("Tests failed"), "bad"], "awaiting-merge": [t("Ready for review"), "warn"],
   "acceptance-rejected": [t("Rejected"), "bad"], rework: [t("In rework"), "accent"], interrupted: [t("Interrupted"), "warn"], closed: [t("Closed")],
+  resuming: [t("Resuming"), "accent"], cancelling: [t("Stopping"), "warn"], closing: [t("Closing")],
+  create: [t("Add"), "good"], update: [t("Edit"), "warn"], move: [t("Move"), "accent"], delete: [t("Delete"), "bad"], task: [t("Task"), "accent"], ignore: [t("Ignored")], "bad-case": [t("Bug"), "bad"],
   passed: [t("Passed"), "good"], incomplete: [t("Incomplete"), "warn"],
 });
 

@@ -3,7 +3,6 @@ import { post, postOnce } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { sessions } from "../core/project.js";
-import { word } from "../core/words.js";
 import { ask, choice, labelled } from "../parts/dialog.js";
 import { complain, notify } from "../parts/toast.js";
 import { note } from "../parts/widgets.js";
@@ -30,7 +29,7 @@ export function assign(nodeId, kind, item) {
   ask({
     title, confirm: t("Assign"), ready: () => !!offer,
     body: () => [
-      h("div.picker", candidates.map((session) => choice([session.label, h("span.muted", " · ", session.live ? session.branch ?? word(session.role) : t("Ended"))],
+      h("div.picker", candidates.map((session) => choice([session.label, !session.live && h("span.muted", " · ", t("Ended"))],
         { type: "radio", name: "session", checked: session === chosen, onchange: () => choose(session) }))),
       !!offer?.length && choice(t("Also grant {nodes}", { nodes: offer.map((id) => treeOf("main").data?.byId.get(id)?.title ?? id).join(", ") }), {
         name: "grant", created: (/** @type {HTMLElement} */ box) => Object.assign(box, { checked: true }),
@@ -40,8 +39,8 @@ export function assign(nodeId, kind, item) {
     ],
     submit: async (form) => {
       if (form.has("grant")) await post("/api/access", { sessionId: chosen.id, addNodes: offer });
-      await postOnce("/api/session-message", { sessionId: chosen.id, nodeId, [`${kind}Id`]: String(item.id), mode: form.has("reviewed") ? "reviewed" : "session", brief: form.get("brief") || undefined });
-      notify(t("Assigned to {label}.", { label: chosen.label }));
+      const task = await postOnce("/api/session-message", { sessionId: chosen.id, nodeId, [`${kind}Id`]: String(item.id), mode: form.has("reviewed") ? "reviewed" : "session", brief: form.get("brief") || undefined });
+      notify(t("Assigned to {label}.", { label: chosen.label }), { hint: task.notice });
     },
   });
 }

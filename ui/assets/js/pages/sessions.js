@@ -11,7 +11,7 @@ import { compare } from "../parts/compare.js";
 import { conflictEntries, entry, publicationEntry } from "../parts/decisions.js";
 import { ask } from "../parts/dialog.js";
 import { nodePicker } from "../parts/picker.js";
-import { badge, branch, button, dot, empty, facts, header, loaded, note, paths, section, termBadge, termSelect, when } from "../parts/widgets.js";
+import { badge, button, dot, empty, facts, header, loaded, note, paths, section, termBadge, termSelect, when } from "../parts/widgets.js";
 
 /** @param {Session} session */
 export const presence = (session) => dot(session.live ? "good" : "plain", session.live ? t("Live") : t("Ended"));
@@ -22,8 +22,8 @@ export function sessionsPage() {
   return [header(t("Sessions"), null), loaded(allSessions(), () => (current
     ? h("div.split",
       h("nav.side-list", { "aria-label": t("Sessions") }, list.map((session) => h("a.list-row", { key: session.id, href: href("sessions", { id: session.id }), "aria-current": session === current },
-        h("div.row", presence(session), h("span.strong.grow.clip", session.label), when(session.seenAt)),
-        h("div.row", branch(session.branch), h("span.grow"), termBadge(session.role))))),
+        h("div.row", presence(session), h("span.strong.grow.clip", session.label)),
+        h("div.row", termBadge(session.role), session.pendingSignals > 0 && badge(t("Signals: {count}", { count: session.pendingSignals }), "warn"), h("span.grow"), when(session.seenAt))))),
       h("div.page-body", { key: current.id }, h("div.column", sessionView(current))))
     : empty(t("No Session yet"), t("Run `comet init`, then start Claude Code, Codex or Cursor in this project. Each conversation appears here."))))];
 }

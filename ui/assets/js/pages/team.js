@@ -5,19 +5,19 @@ import { allSessions, answersTo, inScope, sessions } from "../core/project.js";
 import { query } from "../core/query.js";
 import { href } from "../core/route.js";
 import { taskEntry } from "../parts/task.js";
-import { branch, empty, loaded, note, page, section, termBadge, when } from "../parts/widgets.js";
+import { empty, loaded, note, page, section, termBadge, when } from "../parts/widgets.js";
 import { presence } from "./sessions.js";
 
 /** @param {Task} task */
-const isOver = (task) => ["accepted", "closed", "cancelled"].includes(task.stage);
+const isOver = (task) => ["accepted", "closing", "closed", "cancelled"].includes(task.stage);
 
 /** @param {Session} session @param {Task[]} tasks those not over */
 function member(session, tasks) {
   const own = tasks.filter((task) => answersTo(session, task.sessionId) || (task.stage === "testing" && task.tester === session.label));
   const doing = own.find((task) => task.stage !== "queued")?.title ?? session.plan?.summary;
   return (session.live || own.length > 0) && h("a.change", { key: session.id, href: href("sessions", { id: session.id }) },
-    h("div.row", presence(session), h("span.strong.grow.clip", session.label), termBadge(session.role)),
-    h("div.muted.clamp", doing ?? t("Idle")), h("div.row", branch(session.branch), h("span.grow"), when(session.seenAt)));
+    h("div.row", presence(session), h("span.strong.grow.clip", session.label)),
+    h("div.muted.clamp", doing ?? t("Idle")), h("div.row", termBadge(session.role), h("span.grow"), when(session.seenAt)));
 }
 
 export const teamPage = () => page(t("Team"), h("a.button", { href: href("map", { panel: "work" }) }, t("Assign work")),

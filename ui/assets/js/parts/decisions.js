@@ -34,7 +34,7 @@ export const proposalEntry = (proposal) => entry(`${proposal.view} ${proposal.id
   proposalControls([proposal], t("Accept"), t("Reject")),
   h("p.text", proposal.purpose), evidenceView(proposal.evidence && { ...proposal.evidence, files: [...new Set([...proposal.owns ?? [], ...proposal.evidence.files])] }));
 
-/** @param {Change} change @param {unknown} [stateVersion] the one on screen, if there is one */
+/** @param {Change} change @param {number} [stateVersion] the one on screen, if there is one */
 export const confirmArchive = (change, stateVersion) => primary(t("Confirm archive"), async () => {
   await post("/api/change/confirm", { runId: change.runId, stateVersion: stateVersion ?? (await get(url("/api/change", { run: change.runId }))).stateVersion });
   notify(t("Confirmed. The agent can now archive {name}.", { name: change.name }));

@@ -2,7 +2,6 @@
 import { post, postOnce } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { needs } from "../core/project.js";
 import { nodeHref } from "../core/route.js";
 import { plain } from "../core/words.js";
 import { entry } from "./decisions.js";
@@ -23,7 +22,7 @@ function reviewControls({ sessionId, taskId, resultVersion, nodeId, itemId, kind
   const review = (/** @type {object} */ decision) => postOnce("/api/task-review?view=main", { sessionId, taskId, resultVersion, nodeId, itemId, kind, ...decision });
   return [
     button([icon("close"), t("Reject")], () => askWhy(t("Reject"), (reason) => review({ decision: "rejected", reason }))),
-    (!outcome || outcome === "success") && primary([icon("check"), t("Approve")], async () => {
+    outcome === "success" && primary([icon("check"), t("Approve")], async () => {
       await review({ decision: "approved" });
       notify(t("Approved. The summary is now a memory in Main."));
     }),
@@ -36,26 +35,34 @@ function control({ taskId }, action) {
   /** @type {Record<string, string>} */
   const labels = {
     "approve-plan": t("Approve plan"), "reject-plan": t("Reject plan"), rework: t("Send back for rework"),
-    interrupt: t("Interrupt"), resume: t("Resume"), cancel: t("Cancel task"), complete: t("Close task"),
+    "force-cancel": t("Cancel without waiting"), resume: t("Resume"), cancel: t("Cancel task"), complete: t("Close task"),
   };
   const label = labels[action] ?? action;
   if (action === "reject-plan") return button(label, () => askWhy(label, send));
   return (action === "approve-plan" ? primary : button)(label, () => send(undefined), { key: action });
 }
 
+/** One thing to test, with what the Tester found. @param {Check} check @param {Task["verdict"]} verdict */
+function checkLine({ id, description }, verdict) {
+  const found = verdict?.checks?.find((check) => check.id === id);
+  return h("div.text", found?.status && [termBadge(found.status), " "], description, found?.evidence && h("span.muted", " · ", found.evidence));
+}
+
 /** @param {Task} task */
 export function taskEntry(task) {
   const { plan, handoff, verdict } = task;
-  const reviewable = task.stage !== "plan-ready" && needs().data?.reviews.some((waiting) => waiting.taskId === task.taskId);
+  const reviewable = ["finished", "awaiting-merge"].includes(task.stage);
   return entry(task.taskId,
     [icon(task.kind === "bug" ? "bug" : "todo"), h("a.strong", { href: nodeHref("main", task.nodeId) }, task.title), termBadge(task.stage),
       !!task.outcome && task.outcome !== "success" && termBadge(task.outcome), badge(task.label), when(task.updatedAt)],
     [task.controls.map((action) => control(task, action)), reviewable && reviewControls(task)],
     task.summary && h("p.text", task.summary),
     facts([
-      [t("Plan"), plan && [h("ol", (plan.steps ?? []).map((/** @type {unknown} */ step) => h("li", plain(step)))), paths(plan.paths)]],
-      [t("To test"), handoff && h("div.text", plain(handoff.ciTodo?.items))],
-      [t("Tester"), (task.tester || verdict) && [task.tester, " ", verdict && [termBadge(verdict.verdict ?? verdict), h("div.text", verdict.summary)]]],
+      [t("Brief"), task.brief && h("div.text", task.brief)],
+      [t("Plan"), plan && [h("ol", plan.steps.map((step) => h("li", plain(step)))), paths(plan.paths)]],
+      [t("To test"), handoff && [handoff.ciTodo.items.map((check) => checkLine(check, verdict)), h("code", handoff.commit.slice(0, 10))]],
+      [t("Tester"), (task.tester || verdict) && [task.tester, " ", verdict && [termBadge(verdict.verdict), h("div.text", verdict.summary)]]],
+      [t("Feedback"), task.feedback && h("div.text", task.feedback)],
       [t("Delivery"), task.delivery === "uncertain" && t("The agent's host may not have been woken. It will find the task in its inbox.")],
     ]));
 }
