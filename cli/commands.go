@@ -68,7 +68,7 @@ func changeCommands() []command {
 		define[taskReleaseCmd]("state task-release", "Give a claimed task back.", "comet state task-release add-login --token TOKEN"),
 		define[taskCheckoffCmd]("state task-checkoff", "Confirm that a file has one ticked task with this text.", `comet state task-checkoff openspec/changes/add-login/tasks.md "1.1 Add the form"`),
 		define[syncPlanCmd]("state sync-plan", "Copy the ticks into a plan that has checkboxes.", "comet state sync-plan add-login"),
-		define[checkpointCmd]("state checkpoint", "Read or save how far the current tasks have come.", "comet state checkpoint add-login --file checkpoint.json"),
+		define[checkpointCmd]("state checkpoint", "Read or save how far the current tasks have come.", "comet state checkpoint add-login --file -"),
 		define[completeDesignCmd]("state complete-design", "Record the Design Doc, write the handoff and leave Design.", "comet state complete-design add-login --design-doc docs/superpowers/specs/add-login.md"),
 		define[artifactsCmd]("state artifacts", "List the documents that a change needs, and their problems.", "comet state artifacts add-login"),
 		define[scaleCmd]("state scale", "Measure a change and recommend a light or a full verification.", "comet state scale add-login"),

@@ -134,7 +134,7 @@ func (cmd *deliveryCmd) run(c *call) (*reply, error) {
 func describeDelivery(d *workflow.DeliveryState) string {
 	record, v := d.Delivery.Delivery, d.Verification
 	if record == nil {
-		return fmt.Sprintf("No delivery of %s is authorized.\nTo record the user's choice: comet state delivery %[1]s --file FILE", d.Change)
+		return fmt.Sprintf("No delivery of %s is authorized.\nTo record the user's choice: comet state delivery %[1]s --file -", d.Change)
 	}
 	rows := [][]string{{"  archive commit", text.Clip(string(v.ObservedCommit), 64)}}
 	if !v.ArchiveCommitted {

@@ -170,6 +170,17 @@ func (w *Work) Apply(ctx context.Context, db *store.DB, actor store.Actor) error
 	})
 }
 
+// missingSkills finds the skills that a next step could name and the host would not have.
+func (w *Work) missingSkills() (issues []fault.Issue) {
+	for _, e := range w.edits {
+		if e.before == nil && path.Base(e.path) == "SKILL.md" {
+			issues = append(issues, fault.Issue{Code: "SKILL_MISSING", Path: e.path, Message: "the skill " + path.Base(path.Dir(e.path)) + " is not installed",
+				Remediation: "Run `comet update`. Until then, do not go on with a step that needs it.", Argv: []string{"comet", "update"}})
+		}
+	}
+	return issues
+}
+
 // Examine says which hosts are installed, and what is wrong with them.
 func Examine(p *project.Project) (detail string, issues []fault.Issue) {
 	issues = []fault.Issue{}
@@ -189,7 +200,7 @@ func Examine(p *project.Project) (detail string, issues []fault.Issue) {
 			}
 			issues = append(issues, issue)
 		}
-		issues = append(issues, result.Issues...)
+		issues = slices.Concat(issues, w.missingSkills(), result.Issues)
 	}
 	if len(names) == 0 {
 		return "none (add one with `comet init --host claude|codex|cursor`)", issues

@@ -95,7 +95,7 @@ func (o Observer) askRemote(ctx context.Context, r *Record, v *Verification) err
 	address, err := remoteURL(ctx, o.Project.Dir(), r.Remote)
 	if err == nil && address != r.RemoteURL {
 		return fault.New("DELIVERY_CHANGED", "%s no longer points to the authorized %s", r.Remote, r.RemoteURL).
-			Hint("Ask the user. After a yes, authorize again with `comet state delivery %s --file FILE --replace`.", o.Change)
+			Hint("Ask the user. After a yes, authorize again with `comet state delivery %s --file - --replace`.", o.Change)
 	}
 	v.Reason = ""
 	if v.RemoteStatus = unavailable; err != nil {
