@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"net/url"
 	"os"
 	"os/exec"
@@ -41,25 +42,32 @@ func Fields(ctx context.Context, dir string, args ...string) ([]string, error) {
 // Pipe runs git in dir with the given standard input. Paths among args are
 // never patterns, and git neither prompts nor takes a lock that it can do without.
 func Pipe(ctx context.Context, dir string, stdin []byte, args ...string) ([]byte, error) {
+	var out bytes.Buffer
+	err := Stream(ctx, dir, stdin, &out, args...)
+	return out.Bytes(), err
+}
+
+// Stream is Pipe for output that need not be kept. A failed write ends git.
+func Stream(ctx context.Context, dir string, stdin []byte, stdout io.Writer, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stderr, cmd.WaitDelay = dir, &stderr, time.Second
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, stdout, &stderr, time.Second
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}
-	out, err := cmd.Output()
+	err := cmd.Run()
 	switch {
 	case err == nil:
-		return out, nil
+		return nil
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, fault.New(fault.ProgramMissing, "git is not on PATH").Hint("Install Git, then run the command again.")
+		return fault.New(fault.ProgramMissing, "git is not on PATH").Hint("Install Git, then run the command again.")
 	}
 	reason := text.Clip(text.OneLine(stderr.String()), 500)
 	if reason == "" {
 		reason = err.Error()
 	}
-	return out, fault.New("GIT_FAILED", "git %s: %s", args[0], reason).Hint("Mend what git reports, then run the command again.")
+	return fault.New("GIT_FAILED", "git %s: %s", args[0], reason).Hint("Mend what git reports, then run the command again.")
 }
 
 // redirectsGit matches the variables that a Git hook inherits, which would

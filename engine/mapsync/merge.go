@@ -7,6 +7,7 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/maps"
+	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
 )
@@ -54,56 +55,129 @@ func withPrivate(merged, local *tree.Node) *tree.Node {
 
 // merger brings the remote's edits into Main: all of them, or none.
 type merger struct {
+	base     point
+	incoming []difference
+	// take is local or remote to settle conflicts, and then theirs is the remote's whole map.
+	take   string
+	theirs map[string]*tree.Node
+	// conflicts are why the last run failed, if they are.
+	conflicts []Conflict
+
 	main *maps.Map
-	// seed is Main as `comet init` made it, which stands in as the base of two clones' first maps.
-	seed tree.Getter
-	// take is local or remote to settle conflicts, or "" to report them.
-	take string
 }
 
-// merge stages the result. edited are the nodes that this clone has changed since the base.
-func (m merger) merge(remote []difference, edited []string) ([]Conflict, error) {
-	ids, theirs := make([]string, len(remote)), map[string]*tree.Node{}
-	for i, d := range remote {
-		ids[i], theirs[d.id] = d.id, d.after
+// run commits the merge, and returns the nodes that must go back to the remote although Main has not edited them.
+func (m *merger) run(tx *store.Tx) (overruled []string, err error) {
+	if len(m.incoming) == 0 {
+		return m.base.Overruled, nil
 	}
-	if err := m.main.Preload(ids); err != nil {
+	if m.main, err = maps.OpenMain(tx, store.Actor{Kind: store.System}); err != nil {
 		return nil, err
 	}
-	ours := tree.Getter(m.main.Snapshot.Node)
+	edited, err1 := m.main.ChangedSince(m.base.Rev)
+	untouched, err2 := maps.Untouched(tx)
+	seededRev, err3 := maps.SeededRev(tx)
+	ids := slices.Concat(edited, m.base.Overruled)
+	own := len(ids)
+	for _, d := range m.incoming {
+		ids = append(ids, d.id)
+	}
+	if err := cmp.Or(err1, err2, err3, m.main.Preload(ids)); err != nil {
+		return nil, err
+	}
+	merged := map[string]*tree.Node{}
+	if untouched && m.base.Commit == "" { // a fresh clone simply takes the team's map
+		merged[tree.DocumentID] = nil
+		for _, id := range edited {
+			merged[id] = nil
+		}
+		for _, d := range m.incoming {
+			merged[d.id] = d.after
+		}
+	} else if merged, err = m.merge(maps.MainAt(tx, seededRev).Node, ids[:own], ids); err != nil {
+		return nil, err
+	}
+	if err := m.stage(merged); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(m.checkTree(slices.AppendSeq(ids, gomaps.Keys(merged))), m.main.PruneFlows()); err != nil {
+		return nil, err
+	}
+	overruled = slices.Clone(m.base.Overruled)
+	for _, d := range m.incoming {
+		if m.take != "" && !tree.Equal(public(merged[d.id]), d.after) {
+			overruled = append(overruled, d.id)
+		}
+	}
+	_, err = m.main.Commit("", "sync")
+	return overruled, err
+}
+
+func (m *merger) stage(merged map[string]*tree.Node) error {
+	for id, node := range merged {
+		local, err := m.main.Snapshot.Node(id)
+		switch {
+		case err != nil:
+			return err
+		case node == nil:
+			m.main.Remove(id)
+		default:
+			m.main.Put(withPrivate(node, local))
+		}
+	}
+	return nil
+}
+
+// merge returns the new value of each node. seed is Main as `comet init` made it, which stands in as the
+// base of two clones' first maps. own are the nodes that this clone has changed, and all are those of both sides.
+func (m *merger) merge(seed tree.Getter, own, all []string) (map[string]*tree.Node, error) {
+	ours, theirs := tree.Getter(m.main.Snapshot.Node), map[string]*tree.Node{}
 	c := tree.Combination{Merged: map[string]*tree.Node{}, Held: map[string][]string{}}
-	for _, d := range remote {
+	side, winner, rootID, err := m.winner()
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range m.incoming {
 		local, err := ours(d.id)
 		if d.before == nil && local != nil && err == nil {
-			d.before, err = m.seed(d.id)
+			d.before, err = seed(d.id)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if c.Add(d.id, d.before, public(local), d.after); m.take != "" {
-			delete(c.Held, d.id)
-			c.Merged[d.id], _ = tree.Merge(d.before, public(local), d.after, map[string]tree.Side{"local": tree.Ours, "remote": tree.Theirs}[m.take])
-		}
-	}
-	// Whichever side is taken, a move or deletion that would cut this clone's nodes off is not made.
-	if err := c.KeepRooted(ours, edited); err != nil {
-		return nil, err
-	}
-	if len(c.Held) > 0 && m.take == "" {
-		return conflictsOf(c.Held, ours, theirs), nil
-	}
-	for id, merged := range c.Merged {
-		if local, _ := ours(id); merged == nil {
-			m.main.Remove(id)
+		if theirs[d.id] = d.after; m.take == "" {
+			c.Add(d.id, d.before, public(local), d.after)
 		} else {
-			m.main.Put(withPrivate(merged, local))
+			c.Merged[d.id], _ = tree.Merge(d.before, public(local), d.after, side)
 		}
 	}
-	return nil, cmp.Or(m.checkTree(slices.Concat(ids, edited)), m.main.PruneFlows())
+	if m.take != "" {
+		// Each side's moves and deletions may be sound alone and not together. No node is lost by mending that.
+		return c.Merged, tree.Repair{Before: ours, Winner: winner, RootID: rootID, Changes: c.Merged}.Reattach(all)
+	}
+	if err := c.KeepRooted(ours, own); err != nil || len(c.Held) == 0 {
+		return c.Merged, err
+	}
+	m.conflicts = conflictsOf(c.Held, ours, theirs)
+	return nil, conflictError(m.conflicts)
+}
+
+// winner returns the side that is taken, with its map and that map's root.
+func (m *merger) winner() (side tree.Side, nodes tree.Getter, rootID string, err error) {
+	if m.take != "remote" {
+		root, err := m.main.Root()
+		return tree.Ours, m.main.Snapshot.Node, cmp.Or(root, &tree.Node{}).ID, err
+	}
+	for id, node := range m.theirs {
+		if node.ParentID == tree.DocumentID {
+			rootID = id
+		}
+	}
+	return tree.Theirs, getterOf(m.theirs), rootID, nil
 }
 
 // checkTree refuses a result that is not one tree, which only bad data can bring about.
-func (m merger) checkTree(ids []string) error {
+func (m *merger) checkTree(ids []string) error {
 	for _, id := range ids {
 		node, err := m.main.Node(id)
 		if node == nil && err == nil {
@@ -120,7 +194,7 @@ func (m merger) checkTree(ids []string) error {
 	}
 	roots, err := m.main.Children(tree.DocumentID)
 	if len(roots) > 1 {
-		return fault.New("SYNC_REMOTE_INVALID", "the remote's map has another root than this one").Hint("They are different maps. Use another remote, or export this one and bring it in through Import and compare in a fresh clone.")
+		return badRemote("it has two roots")
 	}
 	return err
 }

@@ -45,14 +45,16 @@ type Conflict struct {
 type point struct {
 	Commit string `json:"commit"`
 	Rev    int64  `json:"rev"`
+	// Overruled are nodes whose change in the commit was set aside, so that they differ without a local edit.
+	Overruled []string `json:"overruled,omitempty"`
 }
 
 type state struct {
 	Status
 	// Base is the last commit that is merged into Main.
 	Base point `json:"base"`
-	// Pushing is recorded before a push, so that one whose result was never seen is recognized later.
-	Pushing point `json:"pushing"`
+	// Pushing are the pushes on top of Base whose results were never seen. Any one of them may still arrive.
+	Pushing []point `json:"pushing"`
 }
 
 const stateKey = "sync"
@@ -87,10 +89,16 @@ func Address(ctx context.Context, p *project.Project, remote string) (string, er
 	switch {
 	case git.HasCredentials(address):
 		return "", fault.New("INVALID_ARGUMENT", "the remote's address holds credentials").Hint("Move them to a Git credential helper.")
-	case strings.HasPrefix(address, "-") || strings.Contains(address, "::") || !filepath.IsAbs(address) && !strings.Contains(address, ":"):
+	case strings.HasPrefix(address, "-") || namesHelper(address) || !filepath.IsAbs(address) && !strings.Contains(address, ":"):
 		return "", fault.New("INVALID_ARGUMENT", "%q is not a remote's name, a URL or a repository's path", remote).Hint("List the remotes with `git remote -v`.")
 	}
 	return address, nil
+}
+
+// namesHelper reports whether Git would hand the address to a program, as with ext::COMMAND.
+func namesHelper(address string) bool {
+	_, rest, _ := strings.Cut(address, ":")
+	return strings.HasPrefix(rest, ":")
 }
 
 // Audience says who will be able to read the map.

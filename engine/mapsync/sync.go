@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,6 +20,8 @@ import (
 const (
 	timeLimit = 10 * time.Minute
 	maxRaces  = 20
+	// maxUnseen bounds how many pushes without a result are remembered.
+	maxUnseen = 32
 )
 
 // Syncer syncs one project's Main.
@@ -131,7 +134,7 @@ func (s *Syncer) rounds(ctx context.Context) (err error) {
 
 // base returns what this clone and the remote's commit have in common.
 func (s *Syncer) base(ctx context.Context, remote string) point {
-	for _, known := range []point{s.state.Pushing, s.state.Base} {
+	for _, known := range append(slices.Clone(s.state.Pushing), s.state.Base) {
 		if known.Commit != "" && (known.Commit == remote || s.commonBase(ctx, known.Commit, remote) == known.Commit) {
 			return known
 		}
@@ -141,61 +144,39 @@ func (s *Syncer) base(ctx context.Context, remote string) point {
 }
 
 func (s *Syncer) pull(ctx context.Context, remote string) (err error) {
-	base := s.base(ctx, remote)
-	var incoming []difference
-	if base.Commit != remote {
-		if incoming, err = s.differences(ctx, base.Commit, remote); err != nil {
+	if remote == s.state.Base.Commit {
+		return nil
+	}
+	m := &merger{base: s.base(ctx, remote)}
+	if m.base.Commit != remote {
+		if m.incoming, err = s.differences(ctx, m.base.Commit, remote); err != nil {
 			return err
 		}
-		s.say("merging %s", text.Count(len(incoming), "node"))
+		s.say("merging %s", text.Count(len(m.incoming), "node"))
 	}
-	var conflicts []Conflict
-	err = s.update(ctx, func(tx *store.Tx) (err error) {
-		s.state.Base, s.state.Pushing = point{remote, base.Rev}, point{}
-		if len(incoming) == 0 {
-			return nil
-		}
-		if conflicts, err = s.mergeInto(tx, incoming, base); conflicts != nil {
-			return conflictError(conflicts)
-		}
-		s.state.Pulled += len(incoming)
+	if err = s.commitMerge(ctx, m, remote); m.conflicts == nil {
 		return err
-	})
-	s.state.Conflicts = text.List(conflicts)
-	return err
+	}
+	// Only now is the remote's whole map worth reading: bad data must not pass for a conflict.
+	theirs, bad := s.whole(ctx, remote)
+	if bad != nil {
+		return bad
+	}
+	if s.Take == "" {
+		s.state.Conflicts = m.conflicts
+		return err
+	}
+	m.take, m.theirs = s.Take, theirs
+	return s.commitMerge(ctx, m, remote)
 }
 
-func (s *Syncer) mergeInto(tx *store.Tx, incoming []difference, base point) ([]Conflict, error) {
-	main, err := maps.OpenMain(tx, store.Actor{Kind: store.System})
-	if err != nil {
-		return nil, err
-	}
-	edited, err1 := main.ChangedSince(base.Rev)
-	untouched, err2 := maps.Untouched(tx)
-	seededRev, err3 := maps.SeededRev(tx)
-	if err := cmp.Or(err1, err2, err3); err != nil {
-		return nil, err
-	}
-	m := merger{main: main, seed: maps.MainAt(tx, seededRev).Node, take: s.Take}
-	var conflicts []Conflict
-	if untouched && base.Commit == "" { // a fresh clone simply takes the team's map
-		ids := edited
-		for _, id := range edited {
-			main.Remove(id)
-		}
-		for _, d := range incoming {
-			main.Put(d.after)
-			ids = append(ids, d.id)
-		}
-		err = m.checkTree(ids)
-	} else {
-		conflicts, err = m.merge(incoming, edited)
-	}
-	if conflicts != nil || err != nil {
-		return conflicts, err
-	}
-	_, err = main.Commit("", "sync")
-	return nil, err
+func (s *Syncer) commitMerge(ctx context.Context, m *merger, remote string) error {
+	return s.update(ctx, func(tx *store.Tx) error {
+		overruled, err := m.run(tx)
+		s.state.Base, s.state.Pushing = point{remote, m.base.Rev, overruled}, nil
+		s.state.Pulled += len(m.incoming)
+		return err
+	})
 }
 
 // send pushes what differs from the remote's commit. lost is why the push failed, which may be a race.
@@ -208,6 +189,7 @@ func (s *Syncer) send(ctx context.Context, remote string) (lost, err error) {
 			return err
 		}
 		ids, err := main.ChangedSince(s.state.Base.Rev)
+		ids = append(ids, s.state.Base.Overruled...)
 		err = cmp.Or(err, main.Preload(ids))
 		for _, id := range ids {
 			node, _ := main.Node(id)
@@ -224,15 +206,20 @@ func (s *Syncer) send(ctx context.Context, remote string) (lost, err error) {
 		return nil, err
 	}
 	if changed == 0 {
-		s.state.Base.Rev = rev
+		s.state.Base = point{Commit: remote, Rev: rev}
 		return nil, nil
 	}
-	if err := s.update(ctx, func(*store.Tx) error { s.state.Pushing = point{commit, rev}; return nil }); err != nil {
+	pushed := point{Commit: commit, Rev: rev}
+	err = s.update(ctx, func(*store.Tx) error {
+		s.state.Pushing = append([]point{pushed}, s.state.Pushing[:min(len(s.state.Pushing), maxUnseen)]...)
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	s.say("pushing %s", text.Count(changed, "node"))
 	if lost = s.push(ctx, commit, remote); lost == nil {
-		s.state.Base, s.state.Pushing, s.state.Pushed = s.state.Pushing, point{}, changed
+		s.state.Base, s.state.Pushing, s.state.Pushed = pushed, nil, changed
 	}
 	return lost, nil
 }

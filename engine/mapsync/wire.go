@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -23,6 +24,8 @@ const (
 	fetchedRef = "refs/comet/fetched"
 	builtRef   = "refs/comet/built"
 	maxPull    = 256 << 20
+
+	ownRepository = "--git-dir=."
 )
 
 func pathOf(id string) string {
@@ -44,7 +47,7 @@ func openRepository(ctx context.Context, store files.Dir, remote string) (reposi
 }
 
 func (r repository) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
-	return git.Pipe(ctx, r.dir, stdin, append([]string{"--git-dir=.", "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"}, args...)...)
+	return git.Pipe(ctx, r.dir, stdin, append([]string{ownRepository, "-c", "gc.autoDetach=false", "-c", "maintenance.autoDetach=false"}, args...)...)
 }
 
 func (r repository) line(ctx context.Context, args ...string) (string, error) {
@@ -53,7 +56,7 @@ func (r repository) line(ctx context.Context, args ...string) (string, error) {
 }
 
 func unavailable(err error) error {
-	return fault.New("MEMORY_UNAVAILABLE", "cannot sync: %s", fault.From(err).Message).Hint("Main stays as it last was, unconfirmed. Run `comet sync` when the remote can be reached.")
+	return fault.New("MEMORY_UNAVAILABLE", "cannot sync: %s", strings.TrimPrefix(fault.From(err).Message, "git "+ownRepository+": ")).Hint("Main stays as it last was, unconfirmed. Run `comet sync` when the remote can be reached.")
 }
 
 func badRemote(format string, args ...any) error {
@@ -62,22 +65,39 @@ func badRemote(format string, args ...any) error {
 
 // fetch returns the remote's commit, or "" if it has none yet.
 func (r repository) fetch(ctx context.Context) (string, error) {
-	listed, err := r.line(ctx, "ls-remote", "--refs", "--", r.remote, ref)
-	if err != nil {
+	// As a pattern, the ref may be missing, and the remote does not list its other refs.
+	if _, err := r.git(ctx, nil, "-c", "fetch.fsckObjects=true", "fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", r.remote, "+"+ref+"*:"+fetchedRef+"*"); err != nil {
 		return "", unavailable(err)
 	}
-	commit, _, _ := strings.Cut(listed, "\t")
-	if fetched, _ := r.line(ctx, "rev-parse", "--quiet", "--verify", fetchedRef); commit == "" || commit == fetched {
+	out, err := r.git(ctx, []byte(fetchedRef+"\n"), "cat-file", "--batch-check=%(objectname) %(objecttype)")
+	switch commit, kind, _ := strings.Cut(strings.TrimSpace(string(out)), " "); {
+	case err != nil || kind == "missing":
+		return "", err
+	case kind == "commit":
 		return commit, nil
 	}
-	if _, err := r.git(ctx, nil, "-c", "fetch.fsckObjects=true", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--", r.remote, "+"+ref+":"+fetchedRef); err != nil {
-		return "", unavailable(err)
+	return "", badRemote("%s is not a commit", ref)
+}
+
+// allowance is a writer that fails after so many bytes.
+type allowance int
+
+func (a *allowance) Write(p []byte) (int, error) {
+	if *a -= allowance(len(p)); *a < 0 {
+		return 0, io.ErrShortWrite
 	}
-	if kind, _ := r.line(ctx, "cat-file", "-t", fetchedRef); kind != "commit" {
-		_, _ = r.git(ctx, nil, "update-ref", "-d", fetchedRef)
-		return "", badRemote("%s is not a commit", ref)
+	return len(p), nil
+}
+
+// checkSize stops listing at the limit, since a few trees that repeat each other can stand for billions of files.
+func (r repository) checkSize(ctx context.Context, commit string) error {
+	const folders = 257
+	left := allowance((tree.MaxNodes + 1 + folders) * len(pathOf("")+"\n"))
+	err := git.Stream(ctx, r.dir, nil, &left, ownRepository, "ls-tree", "-r", "-t", "--name-only", commit)
+	if left < 0 {
+		return badRemote("it has more than the limit of %d nodes", tree.MaxNodes)
 	}
-	return r.line(ctx, "rev-parse", fetchedRef)
+	return err
 }
 
 // commonBase returns the newest commit in the history of both, or "".
@@ -119,12 +139,12 @@ func (r repository) changedFiles(ctx context.Context, from, to string) (paths, o
 
 // differences reads and checks the nodes that differ between two commits.
 func (r repository) differences(ctx context.Context, from, to string) ([]difference, error) {
+	if err := r.checkSize(ctx, to); err != nil {
+		return nil, err
+	}
 	paths, objects, err := r.changedFiles(ctx, from, to)
 	if err != nil {
 		return nil, err
-	}
-	if len(paths) > 2*tree.MaxNodes {
-		return nil, badRemote("it has more than the limit of %d nodes", tree.MaxNodes)
 	}
 	blobs, err := r.read(ctx, slices.DeleteFunc(slices.Clone(objects), func(object string) bool { return object == "" }))
 	if err != nil {
@@ -185,22 +205,53 @@ func decodeNode(path string, blob []byte) (*tree.Node, error) {
 	if err := text.JSON(path, blob, node); err != nil {
 		return nil, badRemote("%v", err)
 	}
-	_, hasID := node.Fields["id"]
-	_, hasRoot := node.Fields["root"]
-	valid := tree.ValidID(node.ID) && tree.ValidTitle(node.Title()) && !hasID && node.ParentID != node.ID && len(node.Fields.List("children"))+len(node.Fields.List("_inbox")) == 0
-	if node.ID == tree.DocumentID {
-		valid = node.ParentID == "" && node.Fields != nil && !hasRoot
-	}
-	if !valid || pathOf(node.ID) != path {
+	if !soundNode(node) || pathOf(node.ID) != path {
 		return nil, badRemote("%s is not a valid node", text.Clip(path, 80))
 	}
 	return node, nil
 }
 
+// soundNode reports whether a node would come back the same from an export and an import.
+func soundNode(node *tree.Node) bool {
+	has := func(name string) bool { _, present := node.Fields[name]; return present }
+	if node.ID == tree.DocumentID {
+		return node.ParentID == "" && node.Fields != nil && !has("root") && (!has("v") || text.Encode(node.Fields["v"]) == "1")
+	}
+	childless := func(name string) bool { return node.Fields[name] == nil || text.Encode(node.Fields[name]) == "[]" }
+	return tree.ValidID(node.ID) && tree.ValidTitle(node.Title()) && !has("id") && node.ParentID != node.ID && childless("children") && childless("_inbox")
+}
+
+// whole returns every node of a commit, which must be one tree.
+func (r repository) whole(ctx context.Context, commit string) (map[string]*tree.Node, error) {
+	all, err := r.differences(ctx, "", commit)
+	if err != nil {
+		return nil, err
+	}
+	nodes, roots := map[string]*tree.Node{}, 0
+	for _, d := range all {
+		if nodes[d.id] = d.after; d.after.ParentID == tree.DocumentID {
+			roots++
+		}
+	}
+	if roots > 1 || nodes[tree.DocumentID] == nil {
+		return nil, badRemote("it is not one map")
+	}
+	for id := range nodes {
+		if err := getterOf(nodes).CheckRooted(id); err != nil {
+			return nil, badRemote("%v", err)
+		}
+	}
+	return nodes, nil
+}
+
+func getterOf(nodes map[string]*tree.Node) tree.Getter {
+	return func(id string) (*tree.Node, error) { return nodes[id], nil }
+}
+
 // commit writes nodes over parent, which may be "". A nil node is deleted. It returns how many files differ.
 func (r repository) commit(ctx context.Context, parent string, nodes map[string]*tree.Node, unixTime int64) (commit string, changed int, err error) {
 	const message = "Update the map"
-	stream := fmt.Appendf(nil, "reset %s\ncommit %[1]s\ncommitter comet <comet@localhost> %d +0000\ndata %d\n%s\n", builtRef, unixTime, len(message), message)
+	stream := fmt.Appendf(nil, "reset %s\ncommit %[1]s\nmark :1\ncommitter comet <comet@localhost> %d +0000\ndata %d\n%s\n", builtRef, unixTime, len(message), message)
 	if parent != "" {
 		stream = fmt.Appendf(stream, "from %s\n", parent)
 	}
@@ -215,12 +266,12 @@ func (r repository) commit(ctx context.Context, parent string, nodes map[string]
 		}
 		stream = fmt.Appendf(stream, "M 100644 inline %s\ndata %d\n%s\n", pathOf(id), len(content), content)
 	}
-	if _, err := r.git(ctx, stream, "fast-import", "--quiet", "--force"); err != nil {
+	// The git of a killed sync may still run: it must not commit half a stream, and the ref cannot be trusted to be ours.
+	out, err := r.git(ctx, append(stream, "\nget-mark :1\ndone\n"...), "fast-import", "--quiet", "--force", "--done")
+	if err != nil {
 		return "", 0, err
 	}
-	if commit, err = r.line(ctx, "rev-parse", builtRef); err != nil {
-		return "", 0, err
-	}
+	commit = strings.TrimSpace(string(out))
 	paths, _, err := r.changedFiles(ctx, parent, commit)
 	return commit, len(paths), err
 }
@@ -230,6 +281,6 @@ func (r repository) push(ctx context.Context, commit, parent string) error {
 	if _, err := r.git(ctx, nil, "push", "--quiet", "--no-verify", "--force-with-lease="+ref+":"+parent, "--", r.remote, commit+":"+ref); err != nil {
 		return err
 	}
-	_, err := r.git(ctx, nil, "update-ref", fetchedRef, commit)
-	return err
+	_, _ = r.git(ctx, nil, "update-ref", fetchedRef, commit) // it only spares the next fetch some work
+	return nil
 }
