@@ -147,7 +147,9 @@ func (s *Service) ClaimTask(ctx context.Context, name, id string, lease time.Dur
 		case list.NeedsIDs:
 			return nil, fault.New("TASK_IDS_REQUIRED", "some tasks have no ID").At(r.tasksPath(), 0).Hint("Run `comet state tasks %s --assign-ids`.", r.Name)
 		case s.claimToken != "":
-			if held, err = s.heldClaim(tx, r); err == nil {
+			if held, err = s.heldClaim(tx, r); err == nil && id != "" && id != held.TaskID {
+				err = fault.New("INVALID_ARGUMENT", "that token holds %s, not %s", held.TaskID, text.Clip(id, 100)).Hint("Leave out --token to claim another task.")
+			} else if err == nil {
 				result.Task, err = taskByID(tx, r, held.TaskID)
 			}
 		default:
@@ -242,7 +244,7 @@ type ClaimSummary struct {
 
 // readClaims finds the next task, and the claims that bear on it: the caller's own first, then those left behind.
 func (s *Service) readClaims(tx *store.Tx, runID string, l *loaded) error {
-	claims, err := store.All[claim](tx, "SELECT * FROM claims WHERE run_id = ?1 AND task_id IN (SELECT id FROM tasks WHERE run_id = ?1 AND NOT completed) ORDER BY expires_at", runID)
+	claims, err := store.All[claim](tx, "SELECT * FROM claims WHERE run_id = ?1 AND task_id IN (SELECT id FROM tasks WHERE run_id = ?1 AND "+isReady+") ORDER BY expires_at", runID)
 	if err != nil {
 		return err
 	}

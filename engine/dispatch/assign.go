@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Assignment struct {
 	TodoID string `json:"todoId"`
 	Mode   string `json:"mode"`
 	Brief  string `json:"brief"`
+	// Purpose is accepted only in order to tell an old client what to do instead.
+	Purpose string `json:"purpose,omitempty"`
 }
 
 const maxReport = 20_000
@@ -34,6 +37,9 @@ func invalid(format string, args ...any) error {
 
 // Assign creates a task, which waits in a queue if the Session is busy, and wakes the Session.
 func Assign(ctx context.Context, s *maps.Service, a Assignment) (*View, error) {
+	if a.Purpose != "" {
+		return nil, fault.New("ACTION_REPLACED", "a summary is no longer a task of its own").Hint("Assign without a purpose. The Executor gives its summary with `comet map task finish`.")
+	}
 	if a.Mode = cmp.Or(a.Mode, modeSession); (a.BugID == "") == (a.TodoID == "") || a.Mode != modeSession && a.Mode != modeReviewed || len(a.Brief) > maxReport {
 		return nil, invalid("an assignment names one bug or one TODO, with the mode session or reviewed, and a brief of at most %d bytes", maxReport)
 	}
@@ -54,26 +60,33 @@ func Assign(ctx context.Context, s *maps.Service, a Assignment) (*View, error) {
 	})
 }
 
-// run commits one event, wakes whoever has news, and returns the task as it is then.
-func run(ctx context.Context, s *maps.Service, event func(*store.Tx) (id string, duplicate bool, err error)) (*View, error) {
-	var id string
-	var duplicate bool
-	if err := s.DB.Write(ctx, func(tx *store.Tx) (err error) { id, duplicate, err = event(tx); return err }); err != nil {
-		return nil, err
-	}
-	notice, err := wake(ctx, s, id)
-	if err != nil {
-		return nil, err
-	}
-	return store.View(ctx, s.DB, func(tx *store.Tx) (*View, error) {
+// event changes a task, unless it is a duplicate.
+type event func(*store.Tx) (id string, duplicate bool, err error)
+
+// record commits an event, and returns the task as it is then.
+func record(ctx context.Context, s *maps.Service, do event) (*View, error) {
+	return store.Update(ctx, s.DB, func(tx *store.Tx) (*View, error) {
+		id, duplicate, err := do(tx)
+		if err != nil {
+			return nil, err
+		}
 		task, err := load(tx, id)
 		if err != nil {
 			return nil, err
 		}
 		view, err := task.view(tx)
-		view.Duplicate, view.Notice = duplicate, notice
+		view.Duplicate = duplicate
 		return view, err
 	})
+}
+
+// run is record, and then wakes the Session if it has news.
+func run(ctx context.Context, s *maps.Service, do event) (*View, error) {
+	view, err := record(ctx, s, do)
+	if err != nil {
+		return nil, err
+	}
+	return view, wake(ctx, s.DB, runtime.GOOS, view)
 }
 
 func assign(tx *store.Tx, caller sessions.Caller, a Assignment) (*string, error) {
@@ -86,7 +99,7 @@ func assign(tx *store.Tx, caller sessions.Caller, a Assignment) (*string, error)
 		return nil, err
 	}
 	work, err := openItem(main, a)
-	if err != nil {
+	if err = cmp.Or(err, main.RequireNoDraft()); err != nil {
 		return nil, err
 	}
 	task := &Task{ID: "D" + text.RandomID(12), Seat: session.Seat, NodeID: work.Node.ID, ItemID: tree.ItemID(work.Item), Kind: work.Kind(),

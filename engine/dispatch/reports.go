@@ -58,6 +58,9 @@ func Finish(ctx context.Context, s *maps.Service, id, outcome, summary string) (
 	if strings.TrimSpace(summary) == "" || len(summary) > maxReport {
 		return nil, invalid("the summary says what was done and how it was checked, in at most %d bytes", maxReport)
 	}
+	if !in(outcome, "success failed cancelled") {
+		return nil, invalid("the outcome is success, failed or cancelled")
+	}
 	return report(ctx, s, id, "finish", "", []string{outcome, summary}, func(_ *store.Tx, task *Task) error {
 		task.Outcome, task.Summary = text.Opt(outcome), text.Opt(summary)
 		return nil
@@ -122,7 +125,7 @@ func (h *Handoff) memory() string {
 	return text.Clip(strings.TrimSpace(strings.Join(parts, "\n")), maxReport)
 }
 
-// cleanCommit returns the commit that the caller's worktree holds exactly.
+// cleanCommit returns the caller's commit, with an error unless the worktree holds exactly that.
 func cleanCommit(ctx context.Context, s *maps.Service) (string, error) {
 	p := s.Project
 	if p.Repo == nil {
@@ -131,7 +134,7 @@ func cleanCommit(ctx context.Context, s *maps.Service) (string, error) {
 	dirty, err := git.Dirty(ctx, p.Repo, p.Dir())
 	commit := git.Head(ctx, p.Dir())
 	if len(dirty) > 0 || commit == "" {
-		return "", fault.New("WORKTREE_DIRTY", "not committed: %s", text.Some(dirty, 5)).Hint("Commit the work, keep the report's JSON outside the worktree or pass it on standard input, then run this again.")
+		return commit, fault.New("WORKTREE_DIRTY", "not committed: %s", text.Some(dirty, 5)).Hint("Commit the work, keep the report's JSON outside the worktree or pass it on standard input, then run this again.")
 	}
 	return commit, err
 }
@@ -147,9 +150,9 @@ func HandOff(ctx context.Context, s *maps.Service, id string, handoff Handoff) (
 	if len(ids) == 0 || len(ids) != len(handoff.CITodo.Items) || handoff.memory() == "" || handoff.Commit != "" {
 		return nil, invalid(`a handoff is {"operationId":"ID","summary":"RESULT","ciTodo":{"items":[{"id":"1","description":"WHAT TO CHECK"}]}}, each item with its own id`)
 	}
-	commit, dirty := cleanCommit(ctx, s)
+	var dirty error
+	handoff.Commit, dirty = cleanCommit(ctx, s) // part of the content: after another commit it is no longer a retry
 	return report(ctx, s, id, "handoff", handoff.OperationID, handoff, func(_ *store.Tx, task *Task) error {
-		handoff.Commit = commit
 		task.Reports.Handoff, task.Reports.Verdict, task.Summary = &handoff, nil, text.Opt(handoff.memory())
 		return dirty
 	})
@@ -222,8 +225,8 @@ func Control(ctx context.Context, s *maps.Service, id, event, reason string) (*V
 		if repeated {
 			return id, true, nil
 		}
-		if err == nil && event == "rework" {
-			err = task.stillAssigned(tx)
+		if err == nil {
+			err = task.markItem(tx, s.Caller.Actor, t.to)
 		}
 		if err != nil {
 			return "", false, err

@@ -37,7 +37,7 @@ func Review(ctx context.Context, s *maps.Service, d Decision) (*View, error) {
 	if event == "" || len(d.Reason) > maxReport {
 		return nil, invalid("the decision is approved or rejected, with a reason of at most %d bytes", maxReport)
 	}
-	return run(ctx, s, func(tx *store.Tx) (string, bool, error) {
+	return record(ctx, s, func(tx *store.Tx) (string, bool, error) {
 		repeated, duplicate, err := store.Once(tx, "review", d.OperationID, d, func() (*bool, error) {
 			repeated, err := d.apply(tx, s.Caller, event)
 			return &repeated, err
@@ -90,10 +90,25 @@ func (task *Task) item(main *maps.Map) (*maps.WorkItem, error) {
 	return work, nil
 }
 
-func (task *Task) stillAssigned(tx *store.Tx) error {
-	main, err := maps.OpenMain(tx, store.Actor{})
-	if err == nil {
-		_, err = task.item(main)
+// markItem keeps a TODO's status true as work on it starts again or is given up. Rework needs the item to be the task's still.
+func (task *Task) markItem(tx *store.Tx, actor store.Actor, stage string) error {
+	status := map[string]string{"rework": "processing", "cancelled": "pending"}[stage]
+	if status == "" {
+		return nil
+	}
+	main, err := maps.OpenMain(tx, actor)
+	if err != nil {
+		return err
+	}
+	work, err := task.item(main)
+	if fault.Is(err, "CONFLICT") && stage == "cancelled" {
+		return nil
+	}
+	if err != nil || task.Kind != "todo" || !tree.Open(work.Item) {
+		return err
+	}
+	if err = main.Amend(work, tree.Object{"status": status}); err == nil {
+		_, err = main.Commit("", "assign")
 	}
 	return err
 }

@@ -29,6 +29,8 @@ const (
 	inHand = "assigned plan-ready plan-rejected executing rework awaiting-ci testing ci-failed"
 	// occupying are the stages in which a Session takes no other task.
 	occupying = inHand + " interrupted resuming cancelling"
+	// needsExecutor are the stages of which the Executor must be told.
+	needsExecutor = "assigned rework plan-rejected executing resuming cancelling closing"
 	// settled are the stages after which the item may be assigned anew.
 	settled = "accepted acceptance-rejected cancelled closing closed"
 )
@@ -75,6 +77,12 @@ func in(stage, stages string) bool { return slices.Contains(strings.Fields(stage
 
 func (t transition) fits(task *Task) bool {
 	return in(task.Stage, t.from) && (t.mode == "" || t.mode == task.Mode)
+}
+
+// reached reports whether the task is already where the transition leads.
+func (t transition) reached(task *Task) bool {
+	there := t.to == task.Stage || task.Stage == "queued" && t.to == task.Prior || t.to == back && in(task.Stage, inHand)
+	return there && (t.mode == "" || t.mode == task.Mode)
 }
 
 // controls lists the events that a controller may fire now.

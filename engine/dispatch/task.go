@@ -166,7 +166,7 @@ func (task *Task) find(tx *store.Tx, caller sessions.Caller, event string) (foun
 		if t.fits(task) {
 			return t, false, nil
 		}
-		repeated = repeated || t.to == task.Stage || t.to == back && in(task.Stage, inHand)
+		repeated = repeated || t.reached(task)
 	}
 	return found, repeated, fault.New("CONFLICT", "a %s task that is %s cannot take %s", task.Mode, task.Stage, event).Hint("%s", cmp.Or(task.next(), "The task is over."))
 }
@@ -182,7 +182,10 @@ func (task *Task) fire(tx *store.Tx, caller sessions.Caller, t transition) error
 	case t.to == "rework" || t.to == "plan-rejected":
 		task.Round++
 	}
-	if task.Delivery = "received"; t.by != executor && in(task.Stage, "rework plan-rejected executing resuming cancelling") {
+	switch {
+	case t.by == executor:
+		task.Delivery = "received"
+	case in(task.Stage, needsExecutor):
 		task.Delivery = "stored"
 	}
 	if t.to == "rework" {
@@ -228,10 +231,10 @@ func promote(tx *store.Tx, seat string) error {
 	return cmp.Or(task.save(tx), task.announce(tx, store.Actor{Kind: store.System}))
 }
 
-// announce puts the task's new stage in the inbox of its Session, the Coordinators, and the Testers if it awaits one.
+// announce puts the task's new stage in the inbox of its Session, its Tester, the Coordinators, and all Testers if it awaits one.
 func (task *Task) announce(tx *store.Tx, actor store.Actor) error {
-	seats, err := store.All[string](tx, `SELECT ?1 UNION SELECT seat FROM sessions s JOIN seats ON seats.id = seat AND holder = s.id
-		WHERE ended_at = '' AND (role = 'coordinator' OR role = 'tester' AND ?2)`, task.Seat, task.Stage == "awaiting-ci")
+	seats, err := store.All[string](tx, `SELECT ?1 UNION SELECT ?3 WHERE ?3 <> '' UNION SELECT seat FROM sessions s JOIN seats ON seats.id = seat AND holder = s.id
+		WHERE ended_at = '' AND (role = 'coordinator' OR role = 'tester' AND ?2)`, task.Seat, task.Stage == "awaiting-ci", task.TesterSeat)
 	for _, seat := range seats {
 		err = cmp.Or(err, maps.Announce(tx, actor, seat, "task", "task "+task.ID+" is "+task.Stage+" (see `comet map task list`): "+text.Clip(task.Title, 120), task.NodeID))
 	}

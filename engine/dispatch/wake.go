@@ -1,9 +1,10 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"os/exec"
-	"runtime"
+	"strings"
 	"time"
 
 	"comet/engine/maps"
@@ -24,28 +25,36 @@ func Wake(ctx context.Context, s *maps.Service, id string) (*View, error) {
 	})
 }
 
-// wake sends the news of a task, or of the one that it let out of the queue, to a
-// Codex thread. Every host also gets it through the inbox and the hooks.
-func wake(ctx context.Context, s *maps.Service, id string) (notice string, err error) {
+// wake sends a Codex thread the news of its tasks, among them one that has just left the
+// queue, and notes on view how that went. Every host also gets it through the inbox and the hooks.
+func wake(ctx context.Context, db *store.DB, system string, view *View) error {
 	type due struct {
 		ID      string `db:"id"`
 		Version int    `db:"version"`
 		Thread  string `db:"thread"`
 	}
-	task, err := store.View(ctx, s.DB, func(tx *store.Tx) (*due, error) {
-		return store.One[due](tx, `SELECT d.id, version, holder AS thread FROM dispatches d JOIN seats ON seats.id = d.seat JOIN sessions s ON s.id = holder
-			WHERE d.seat = (SELECT seat FROM dispatches WHERE id = ?) AND delivery = 'stored' AND stage <> 'queued' AND platform = 'codex'`, id)
+	tasks, err := store.View(ctx, db, func(tx *store.Tx) ([]due, error) {
+		return store.All[due](tx, `SELECT d.id, version, holder AS thread FROM dispatches d JOIN seats ON seats.id = d.seat JOIN sessions s ON s.id = holder
+			WHERE d.seat = ? AND delivery = 'stored' AND platform = 'codex' AND stage IN (SELECT value FROM json_each(?))`, view.Seat, store.List[string](strings.Fields(needsExecutor)))
 	})
-	if task == nil || !text.IsUUID(task.Thread) {
-		return "", err
-	}
-	mark := func(from, to string) (bool, error) {
-		return store.Update(ctx, s.DB, func(tx *store.Tx) (bool, error) {
-			n, err := tx.Changed("UPDATE dispatches SET delivery = ? WHERE id = ? AND version = ? AND delivery = ?", to, task.ID, task.Version, from)
+	for _, task := range tasks {
+		if !text.IsUUID(task.Thread) {
+			continue
+		}
+		notice, err := queueToCodex(ctx, system, task.Thread, task.ID, func(from, to string) (bool, error) {
+			n, err := store.Update(ctx, db, func(tx *store.Tx) (int, error) {
+				return tx.Changed("UPDATE dispatches SET delivery = ? WHERE id = ? AND version = ? AND delivery = ?", to, task.ID, task.Version, from)
+			})
+			if n > 0 && task.ID == view.ID {
+				view.Delivery = to
+			}
 			return n > 0, err
 		})
+		if view.Notice = cmp.Or(view.Notice, notice); err != nil {
+			return err
+		}
 	}
-	return queueToCodex(ctx, runtime.GOOS, task.Thread, task.ID, mark)
+	return err
 }
 
 // queueToCodex marks the delivery uncertain before it sends, so that neither a

@@ -46,6 +46,9 @@ func (a StructureAction) operation() (Operation, error) {
 		fields["owns"] = tree.Array(a.Owns...)
 	}
 	op := Operation{Type: a.Op, ID: a.ID, ParentID: a.ParentID, Order: a.Order, Fields: fields}
+	if a.Op == "update" && (a.ParentID != "" || a.Order != nil) || (a.Op == "move" || a.Op == "delete") && len(fields) > 0 {
+		return op, fault.New("INVALID_OPERATION", "%s does not use all that this action gives", a.Op).Hint("Give an update for the fields, and a move for parentId and order.")
+	}
 	switch a.Op {
 	case "create":
 		op.Node = tree.Object{"id": cmp.Or(a.ID, "N"+text.RandomID(10)), "kind": "module", "state": "untested"}.With(fields)

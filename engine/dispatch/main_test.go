@@ -1,0 +1,68 @@
+package dispatch
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"comet/engine/maps"
+	"comet/engine/project"
+	"comet/engine/sessions"
+	"comet/engine/store"
+	"comet/engine/tree"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codex": standIn, "open": standIn}) }
+
+// standIn adds its command line to $CALLS, and fails if $FAILING names it.
+func standIn() {
+	name := filepath.Base(os.Args[0])
+	calls := must(os.OpenFile(os.Getenv("CALLS"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666))
+	if fmt.Fprintln(calls, name, strings.Join(os.Args[1:min(len(os.Args), 5)], " ")); os.Getenv("FAILING") == name {
+		os.Exit(1)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// team is a project with the bug B1, and a service for each part that someone can play.
+type team map[string]*maps.Service
+
+func newTeam(t *testing.T, executorID string) team {
+	t.Helper()
+	p := must(project.Find(t.TempDir(), func(string) string { return "" }))
+	db := must(store.Open(t.Context(), p))
+	t.Cleanup(func() { _ = db.Close() })
+	members := team{human: {DB: db, Project: p, Caller: sessions.Caller{Actor: store.Actor{Kind: store.Human}}}}
+	for part, role := range map[string]string{executor: sessions.Executor, tester: sessions.Tester, controller: sessions.Coordinator, "bystander": sessions.Executor} {
+		claim := sessions.Claim{ID: part, Platform: "codex", Attested: true}
+		if part == executor {
+			claim.ID = executorID
+		}
+		session := must(sessions.Meet(t.Context(), db, p, claim))
+		session.Role = role
+		must(0, db.Write(t.Context(), session.Save))
+		members[part] = &maps.Service{DB: db, Project: p, Caller: sessions.AsAgent(p, session)}
+	}
+	must(maps.Write(t.Context(), members[human], func(m *maps.Map) (*maps.Result, error) {
+		return m.Run("", maps.Operation{Type: "attach-bug", ID: "T0", Bug: tree.Object{"id": "B1", "title": "It fails"}})
+	}))
+	return members
+}
+
+// assign gives B1 to the executor, and wakes nobody.
+func (members team) assign(t *testing.T, mode string) *View {
+	return must(record(t.Context(), members[human], func(tx *store.Tx) (string, bool, error) {
+		id, err := assign(tx, members[human].Caller, Assignment{SessionID: members[executor].Caller.SessionID, BugID: "B1", Mode: mode})
+		return *must(id, err), false, nil
+	}))
+}
