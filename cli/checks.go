@@ -110,6 +110,7 @@ func (cmd *doneCmd) run(c *call) (*reply, error) {
 			for _, step := range f.Steps {
 				out = append(out, "  ✓ "+step)
 			}
+			out = append(out, warnings(f.Issues))
 			if f.Archive != nil {
 				out = append(out[1:], describeArchive(f.Archive))
 			}

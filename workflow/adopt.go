@@ -116,6 +116,9 @@ func (s *Service) discover(ctx context.Context, name string, retired *row) (*cha
 		case known.Name != name:
 			return nil, fault.New("STATE_COPIED", "the file belongs to the change %s", known.Name).At(path.Join(file.dir, state.FileName), 0).
 				Hint("Delete it, then run `comet state init %s %s`.", name, known.Workflow)
+		case s.undone(ctx, known):
+			return nil, fault.New("STATE_REWOUND", "%s was archived, but its archive is gone and its folder is back", name).At(file.dir, 0).
+				Hint("To go on with it from this file, run `comet state adopt %s`. If the archive is in a stash or a commit, bring that back instead.", name)
 		}
 		return &change{row: *known}, nil // an older branch still has the folder
 	}
@@ -136,6 +139,11 @@ func (s *Service) discover(ctx context.Context, name string, retired *row) (*cha
 		}
 	}
 	return nil, fault.New("CHANGE_NOT_FOUND", "there is no change named %s", name).Hint("List the changes with `comet status --all`, or start it with `comet state init %s full|hotfix|tweak`.", name)
+}
+
+// undone reports whether Git has taken an archive back, on the very branch and worktree where it was made.
+func (s *Service) undone(ctx context.Context, r *row) bool {
+	return r.Archived && r.Home == s.project.Dir() && string(r.BoundBranch) == s.project.Branch(ctx) && !s.project.Root.Exists(r.Dir)
 }
 
 func (s *Service) hasArtifacts(dir string) bool {

@@ -82,6 +82,11 @@ func (s *Service) archive(ctx context.Context, c *change, options ArchiveOptions
 	if options.DryRun {
 		return result, nil
 	}
+	if len(l.merged) > 0 {
+		if err := s.recordOthersBases(ctx, c); err != nil {
+			return nil, err
+		}
+	}
 	memory, err := s.prepareMemory(ctx, c, options.Summary)
 	if err != nil {
 		return nil, err

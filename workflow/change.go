@@ -143,7 +143,9 @@ func (f stateFile) driftFrom(r *row) error {
 		cause := fault.From(f.err)
 		return fault.New("STATE_MALFORMED", "%s", cause.Message).At(r.statePath(), cause.Line).Hint(waysOut, r.Name)
 	case f.state == nil:
-		return fault.New("STATE_MISSING", "the file is missing").At(r.statePath(), 0).Hint(waysOut+" To give the change up, run `comet state abandon %[1]s`.", r.Name)
+		return fault.New("STATE_MISSING", "the file is missing").At(r.statePath(), 0).
+			Hint("If it is in a stash or a commit, bring it back first. Otherwise run `comet state restore %[1]s` to write it from the database, "+
+				"`comet state adopt %[1]s` if the folder was moved into the archive, or `comet state abandon %[1]s` to give the change up.", r.Name)
 	}
 	if keys := r.Differences(f.state); len(keys) > 0 {
 		return fault.New("STATE_EDITED", "the file differs from the database in %s", text.Some(keys, 4)).At(r.statePath(), 0).Hint(waysOut, r.Name)

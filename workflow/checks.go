@@ -133,12 +133,27 @@ func (s *Service) runOne(ctx context.Context, c *change, scope string, command p
 	case run.Failure != nil:
 		return result, run.Failure
 	case *record.ExitCode != 0:
-		return result, fault.New("CHECK_FAILED", "`%s` failed with status %d", command, *record.ExitCode).Hint("Read %s, mend the cause, then run it again.", result.Log)
+		return result, fault.New("CHECK_FAILED", "`%s` failed with status %d", command, *record.ExitCode).
+			Hint("Read %s, mend the cause, then run it again.%s", result.Log, s.pinNote(scope, command))
 	case record.InputsAfter != record.InputsBefore:
 		return result, fault.New("CHECK_INPUTS_CHANGED", "`%s` passed, but files changed while it ran: %s", command, text.Some(run.Changed, 5)).
-			Hint("Put build output in .gitignore, or wait for the edits to end; then run it again.")
+			Hint("%s, or wait for the edits to end; then run it again.", s.howToIgnore())
 	}
 	return result, nil
+}
+
+func (s *Service) pinNote(scope string, command project.Command) string {
+	if !slices.ContainsFunc(s.config.Checks.For(scope), func(pin project.Command) bool { return pin.String() == command.String() }) {
+		return ""
+	}
+	return " If the command itself is wrong, the user can change it under checks in " + project.ConfigPath + "."
+}
+
+func (s *Service) howToIgnore() string {
+	if s.project.Repo == nil {
+		return "Run `git init` and put build output in .gitignore, list the real inputs in " + project.PolicyPath
+	}
+	return "Put build output in .gitignore"
 }
 
 // reuse returns a record in scope that stands for an earlier, equal run, or nil.

@@ -19,6 +19,9 @@ type Repair struct {
 // Adopt makes .comet.yaml win over the database. No evidence comes with it.
 func (s *Service) Adopt(ctx context.Context, name string) (*Repair, error) {
 	c, err := s.find(ctx, name)
+	if fault.Is(err, "STATE_REWOUND") {
+		c, err = s.rewound(ctx, name, err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -31,6 +34,20 @@ func (s *Service) Adopt(ctx context.Context, name string) (*Repair, error) {
 		}
 	}
 	return s.repaired(ctx, c.Name, "")
+}
+
+// rewound returns an archived change as the folder that has come back, whose file then departs from the row.
+func (s *Service) rewound(ctx context.Context, name string, drift error) (*change, error) {
+	file := s.readState(name, s.changeDir(name), nil)
+	if file.state == nil {
+		return nil, moved(name)
+	}
+	r, err := store.View(ctx, s.db, func(tx *store.Tx) (*row, error) { return rowByID(tx, file.state.RunID) })
+	if r == nil {
+		return nil, cmp.Or(err, moved(name))
+	}
+	r.Dir, r.ArchiveConfirmation = file.dir, ""
+	return &change{row: *r, drift: drift}, nil
 }
 
 func (s *Service) adoptEdited(tx *store.Tx, c *change) error {

@@ -26,10 +26,17 @@ func (s *Service) selectedName(ctx context.Context) (string, error) {
 		return "", err
 	}
 	var names []string
+	var elsewhere []error
 	for _, entry := range all {
 		if entry.change != nil && entry.change.Active() && entry.change.away == nil {
 			names = append(names, entry.name)
+		} else if entry.change != nil && entry.change.Active() {
+			elsewhere = append(elsewhere, entry.change.away)
 		}
+	}
+	if len(names) == 0 && len(elsewhere) == 1 {
+		cause := fault.From(elsewhere[0])
+		return "", fault.New("CHANGE_REQUIRED", "no change is active here; %s", cause.Message).Hint("%s For other work, run `comet fix SUMMARY`.", cause.Hint)
 	}
 	switch len(names) {
 	case 0:

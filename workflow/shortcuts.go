@@ -76,6 +76,8 @@ type Finished struct {
 	// Steps are what was done, in order.
 	Steps   []string  `json:"steps"`
 	Archive *Archived `json:"archive,omitempty"`
+	// Issues are the warnings of the guards that passed.
+	Issues []fault.Issue `json:"issues,omitempty"`
 	// Failed is the check that stopped it, if one did.
 	Failed *CheckRun `json:"failedCheck,omitempty"`
 }
@@ -129,6 +131,11 @@ func (s *Service) advance(ctx context.Context, c *change, result *Finished, opti
 			return err
 		}
 		result.Steps = append(result.Steps, gate.Event)
+		for _, warning := range gate.Issues {
+			if !slices.ContainsFunc(result.Issues, func(known fault.Issue) bool { return known.String() == warning.String() }) {
+				result.Issues = append(result.Issues, warning)
+			}
+		}
 	}
 	return nil
 }

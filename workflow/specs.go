@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -74,6 +75,18 @@ func (s *Service) recordNewBases(ctx context.Context, c *change) error {
 	return s.mutate(ctx, c, func(tx *store.Tx, r *row) (*note, error) {
 		return &note{"spec.base", "recorded the base of " + text.Count(len(added), "requirement"), nil}, s.storeBases(tx, r, added, false)
 	})
+}
+
+// recordOthersBases runs before a merge. A delta that no guard has seen yet was
+// written against the specs as they still are, and must not take the merged text for its base.
+func (s *Service) recordOthersBases(ctx context.Context, merging *change) error {
+	here, err := s.activeHere(ctx)
+	for _, other := range here {
+		if other.RunID != merging.RunID && other.writable() == nil {
+			err = cmp.Or(err, s.recordNewBases(ctx, other))
+		}
+	}
+	return err
 }
 
 func (s *Service) adoptBases(tx *store.Tx, r *row) error {

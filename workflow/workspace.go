@@ -79,6 +79,11 @@ func (s *Service) PrepareWorkspace(ctx context.Context, name string, options Wor
 		return nil, fault.New("INVALID_ARGUMENT", "%s lacks the committed files of %s", options.TargetBranch, name).
 			Hint("Leave out --target-branch, or use --isolation worktree, which carries them along.")
 	}
+	if c != nil && options.Isolation == "worktree" && !repeated && c.Phase != state.Open && c.Phase != state.Design {
+		if dirty, err := s.dirtySource(ctx); len(dirty) > 0 || err != nil {
+			return nil, cmp.Or(err, fault.New("WORKTREE_DIRTY", "these edits would stay behind: %s", text.Some(dirty, 5)).Hint("If they belong to %s, commit them first; otherwise stash them.", name))
+		}
+	}
 	if options.Isolation == "current" {
 		_, err = s.branchToBind(ctx)
 	} else {

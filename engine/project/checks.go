@@ -120,12 +120,17 @@ func (p *Project) detect() (build, verify string) {
 		{"Package.swift", "swift build", "swift test"},
 		{"uv.lock", "", "uv run pytest"},
 		{"pytest.ini", "", python + " -m pytest"},
-		{"pyproject.toml", "", python + " -m pytest"},
-		{"setup.py", "", python + " -m pytest"},
+		{"conftest.py", "", python + " -m pytest"},
+		{"tests/conftest.py", "", python + " -m pytest"},
 		{".rspec", "", "bundle exec rspec"},
 	} {
 		if p.Root.Exists(kind.marker) {
 			return kind.build, kind.verify
+		}
+	}
+	for _, name := range []string{"pyproject.toml", "setup.py", "setup.cfg", "requirements-dev.txt", "requirements.txt"} {
+		if settings, _ := p.Root.Read(name, files.MaxSettings); strings.Contains(string(settings), "pytest") {
+			return "", python + " -m pytest"
 		}
 	}
 	makefile, _ := p.Root.Read("Makefile", files.MaxSettings)

@@ -213,6 +213,8 @@ func (a *analyzer) git(args []string, line string) {
 		paths = operands(rest, "-s --source")
 	case verb == "checkout" && separator >= 0:
 		paths = rest[separator+1:]
+	case verb == "checkout" && slices.Contains(rest, "."): // no branch has that name
+		paths = []string{"."}
 	default:
 		a.unverified(line)
 	}

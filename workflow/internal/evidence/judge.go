@@ -30,6 +30,8 @@ type Verdict struct {
 	Records []int64 `json:"-"`
 	// Command is the one that the verdict is about, if any ran.
 	Command *project.Command `json:"-"`
+	// Unanswered are the failures of other commands on this same content. They do not block: one may be a typing slip.
+	Unanswered []string `json:"-"`
 	// Pinned means that the configuration names the commands that count.
 	Pinned bool `json:"-"`
 }
@@ -79,6 +81,17 @@ func (j *Judge) Scope(ctx context.Context, scope string) (*Verdict, error) {
 		return nil, err
 	}
 	verdict.Pinned = len(pinned) > 0
+	for i := range j.Records {
+		if r := &j.Records[i]; r.Scope == scope && !r.passed() && verdict.Holds() && !j.Shallow && r == j.newest(func(other *Record) bool { return other.ran(r.Command()) }) {
+			against, err := j.against(ctx, r)
+			if err != nil {
+				return nil, err
+			}
+			if against.Failing {
+				verdict.Unanswered = append(verdict.Unanswered, against.Reason)
+			}
+		}
+	}
 	return verdict, nil
 }
 

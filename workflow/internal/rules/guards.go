@@ -260,20 +260,27 @@ func planMaps(f *Facts) []fault.Issue {
 }
 
 func report(f *Facts) []fault.Issue {
+	recorded, problem := string(f.VerificationReport), "no verification report is recorded"
+	others := []string{f.Proposal.Path, f.Tasks.Path, f.Dir + "/" + docs.Design, string(f.DesignDoc), string(f.Plan)}
 	switch {
-	case f.VerificationReport != "":
-		return f.Report.Problems()
-	case f.Preset():
+	case recorded == "" && f.Preset():
 		return nil
+	case recorded == "":
+	case strings.EqualFold(path.Ext(recorded), ".md") && !slices.Contains(others, recorded):
+		return f.Report.Problems()
+	default:
+		problem = "the verification report must be a Markdown file of its own, not " + recorded
 	}
 	ref := f.suggested(docs.ReportsDir)
-	return failure("REPORT_MISSING", "no verification report is recorded", "Write "+ref+", then run", f.command("set", "verification_report", ref))
+	return failure("REPORT_MISSING", problem, "Write "+ref+", then run", f.command("set", "verification_report", ref))
 }
 
 func currentEvidence(f *Facts) []fault.Issue {
 	switch {
-	case f.Evidence == nil || f.Evidence.Holds():
+	case f.Evidence == nil:
 		return nil
+	case f.Evidence.Holds():
+		return unanswered(f.Evidence.Unanswered)
 	case f.Phase == state.Archive:
 		return failure("EVIDENCE_STALE", f.Evidence.Reason, "Verify again: run", f.command("transition", "archive-reopen"))
 	}
@@ -286,6 +293,14 @@ func currentEvidence(f *Facts) []fault.Issue {
 		return failure("EVIDENCE_REQUIRED", f.Evidence.Reason, "Mend the cause, then run", argv)
 	}
 	return failure("EVIDENCE_REQUIRED", f.Evidence.Reason, "Run", argv)
+}
+
+func unanswered(failures []string) (warnings []fault.Issue) {
+	for _, failure := range failures {
+		warnings = append(warnings, fault.Issue{Code: "CHECK_FAILED", Warning: true, Message: failure + " on this same content",
+			Remediation: "Another command has passed since. If this one matters, mend the cause and tell the user."})
+	}
+	return warnings
 }
 
 func verifyPending(f *Facts) []fault.Issue {

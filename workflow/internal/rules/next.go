@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -250,8 +251,8 @@ func leave(kind string) step {
 			kind := map[string]string{state.Build: "check", state.Verify: "verify"}[f.Phase]
 			return &Action{Kind: kind, Reason: "The check has passed. The guard confirms that it still holds.", Argv: f.guardArgv()}
 		}
-		if f.Phase == state.Build && f.VerifyResult == "fail" && f.VerificationReport != "" {
-			return &Action{Kind: "transition", Reason: "The checks pass, but the last verification failed. Mend whatever " + string(f.VerificationReport) + " found that is still open, then leave Build.", Argv: f.guardArgv()}
+		if f.Phase == state.Build && f.VerifyResult == "fail" {
+			return &Action{Kind: "transition", Reason: "The checks pass, but the last verification failed. Mend whatever " + cmp.Or(string(f.VerificationReport), "it") + " found that is still open, then leave Build.", Argv: f.guardArgv()}
 		}
 		return &Action{Kind: "transition", Reason: "The work of this phase is done, and its evidence is current.", Argv: f.guardArgv()}
 	}

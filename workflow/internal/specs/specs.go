@@ -2,6 +2,8 @@
 package specs
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -39,26 +41,44 @@ type capabilityDelta struct {
 
 // Capabilities lists the folders below dir that hold a spec.md, in order.
 func Capabilities(root files.Dir, dir string) ([]string, error) {
-	var found []string
+	found, _, err := list(root, dir)
+	return found, err
+}
+
+// list also returns the paths of the other Markdown files there.
+func list(root files.Dir, dir string) (capabilities, others []string, err error) {
 	var walk func(id string) error
 	walk = func(id string) error {
 		entries, err := root.List(path.Join(dir, id))
 		for _, entry := range entries {
-			if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-				if err := walk(path.Join(id, entry.Name())); err != nil {
-					return err
-				}
-			} else if entry.Name() == "spec.md" {
-				found = append(found, id)
-			} else if strings.EqualFold(entry.Name(), "spec.md") {
-				return fault.New("SPEC_DELTA_INVALID", "a spec file is named spec.md, in lower case").At(path.Join(dir, id, entry.Name()), 0).Hint("Rename it.")
+			switch name := entry.Name(); {
+			case strings.HasPrefix(name, "."):
+			case entry.IsDir():
+				err = cmp.Or(err, walk(path.Join(id, name)))
+			case name == "spec.md":
+				capabilities = append(capabilities, id)
+			case strings.EqualFold(name, "spec.md"):
+				return fault.New("SPEC_DELTA_INVALID", "a spec file is named spec.md, in lower case").At(path.Join(dir, id, name), 0).Hint("Rename it.")
+			case strings.EqualFold(path.Ext(name), ".md"):
+				others = append(others, path.Join(dir, id, name))
 			}
 		}
 		return err
 	}
-	err := walk("")
-	slices.Sort(found)
-	return found, err
+	err = walk("")
+	slices.Sort(capabilities)
+	return capabilities, others, err
+}
+
+// misplaced finds the deltas that the merge would pass over because of their names.
+func misplaced(root files.Dir, paths []string) (found []fault.Issue) {
+	for _, name := range paths {
+		if file, _ := root.ReadText(name, files.MaxDocument); file != nil && bytes.Contains(bytes.ToLower(file.Text), []byte("### requirement")) {
+			found = append(found, fault.Issue{Code: "SPEC_DELTA_INVALID", Path: name, Message: "this file has requirements, but only a spec.md is merged",
+				Remediation: "Move it to specs/<capability>/spec.md."})
+		}
+	}
+	return found
 }
 
 // ReadOptions reads a change's .openspec.yaml.
@@ -79,10 +99,11 @@ func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 		return nil, err
 	}
 	c := &Change{Options: options, root: root, name: name, specsRoot: specsRoot}
-	capabilities, err := Capabilities(root, path.Join(dir, "specs"))
+	capabilities, others, err := list(root, path.Join(dir, "specs"))
 	if err != nil {
 		return nil, err
 	}
+	c.Issues = misplaced(root, others)
 	for _, capability := range capabilities {
 		deltaPath := path.Join(dir, "specs", capability, "spec.md")
 		if capability == "" || options.SkipSpecs {
