@@ -31,8 +31,6 @@ type Table struct {
 
 // Query runs a user's SQL on a connection of its own that can only read.
 func (db *DB) Query(ctx context.Context, query string, timeout time.Duration) (*Table, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
 	pool := schema.Connect(db.project.DBPath)
 	defer pool.Close()
 	conn, err := pool.Conn(ctx)
@@ -43,6 +41,8 @@ func (db *DB) Query(ctx context.Context, query string, timeout time.Duration) (*
 	if err := confine(ctx, conn); err != nil {
 		return nil, explain(db.project.DBPath, err)
 	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
 	stop, err := interruptWhenDone(ctx, conn)
 	if err != nil {
 		return nil, err
