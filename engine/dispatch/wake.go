@@ -12,7 +12,19 @@ import (
 	"comet/engine/text"
 )
 
-const wakeTimeout = 20 * time.Second
+const (
+	wakeTimeout = 20 * time.Second
+	// The message around a task's ID. It holds nothing that a user wrote.
+	wakeStart = "comet: task "
+	wakeEnd   = " has news for you. Run `comet map task list`, and do what its next field says."
+)
+
+// IsWakeMessage reports whether a prompt is comet's own. Codex presents it as the user's.
+func IsWakeMessage(prompt string) bool {
+	rest, starts := strings.CutPrefix(strings.TrimSpace(prompt), wakeStart)
+	id, ends := strings.CutSuffix(rest, wakeEnd)
+	return starts && ends && !strings.ContainsAny(id, " \n")
+}
 
 // Wake tries again to tell a Codex Session of its task, after a failure that is known to have sent nothing.
 func Wake(ctx context.Context, s *maps.Service, id string) (*View, error) {
@@ -70,7 +82,7 @@ func queueToCodex(ctx context.Context, system, thread, taskID string, mark func(
 	if ours, err := mark("stored", "uncertain"); !ours {
 		return "", err
 	}
-	queue := exec.CommandContext(ctx, "codex", "queue", "--thread", thread, "--message", "comet: task "+taskID+" has news for you. Run `comet map task list`, and do what its next field says.")
+	queue := exec.CommandContext(ctx, "codex", "queue", "--thread", thread, "--message", wakeStart+taskID+wakeEnd)
 	switch {
 	case queue.Start() != nil:
 		_, err = mark("uncertain", "stored")

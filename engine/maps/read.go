@@ -31,7 +31,14 @@ type Status struct {
 	Grants     sessions.Grant `json:"grants"`
 	Peers      []Peer         `json:"peers"`
 	Conflicts  []Conflict     `json:"conflicts"`
+	// MainUnconfirmed is why the last sync failed. Main is then only the last good one.
+	MainUnconfirmed string `json:"mainUnconfirmed,omitempty"`
 }
+
+const unconfirmedKey = "main_unconfirmed"
+
+// MarkUnconfirmed tells every reader of the map why Main may be behind its remote; "" ends that.
+func MarkUnconfirmed(tx *store.Tx, reason string) error { return tx.SetMeta(unconfirmedKey, reason) }
 
 // Projection says whether the cards show this version.
 type Projection struct {
@@ -61,7 +68,8 @@ func (s *Service) status(m *Map) (*Status, error) {
 	}
 	damage, damageErr := m.tx.JournalDamage()
 	status.Recovery, status.ReadOnly = text.Opt(damage), damage != "" || m.Editable() != nil
-	var errs [3]error
+	var errs [4]error
+	status.MainUnconfirmed, errs[3] = m.tx.Meta(unconfirmedKey)
 	status.Cursor, _, errs[0] = m.Cursor()
 	status.Peers, errs[1] = m.peers()
 	status.Conflicts, errs[2] = m.Conflicts()

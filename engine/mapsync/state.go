@@ -12,6 +12,7 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/git"
+	"comet/engine/maps"
 	"comet/engine/project"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -69,7 +70,9 @@ func loadState(tx *store.Tx) (*state, error) {
 	return s, err
 }
 
-func (s *state) save(tx *store.Tx) error { return tx.SetMeta(stateKey, text.Encode(s)) }
+func (s *state) save(tx *store.Tx) error {
+	return cmp.Or(tx.SetMeta(stateKey, text.Encode(s)), maps.MarkUnconfirmed(tx, string(s.Error)))
+}
 
 // StatusOf returns the result of the last sync, without using the network.
 func StatusOf(tx *store.Tx) (*Status, error) {

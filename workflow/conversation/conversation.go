@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"comet/engine/archives"
@@ -116,7 +117,12 @@ func (c *Conversation) Prompt(ctx context.Context, turn, prompt string, deferred
 	}
 	started := false
 	err := c.db.Write(ctx, func(tx *store.Tx) (err error) {
-		if _, err = signals.Store(tx, c.caller, turn, prompt); err == nil {
+		if dispatch.IsWakeMessage(prompt) {
+			prompt = "" // it is no signal, and no name for the Session
+		} else {
+			_, err = signals.Store(tx, c.caller, turn, prompt)
+		}
+		if err == nil {
 			started, err = c.marked(tx, primed)
 		}
 		if deferred && err == nil {
@@ -156,9 +162,11 @@ func (c *Conversation) promptNotice(ctx context.Context) (string, error) {
 		out = append(out, "Active plan (data): "+quote(text.Clip(text.OneLine(plan.Summary), 160)))
 	}
 	if news.Pending {
-		out = append(out, inboxLines(briefing.InboxOf(news))...)
+		var assigned []string
+		assigned, err = store.View(ctx, c.db, c.assignmentLines)
+		out = slices.Concat(out, assigned, inboxLines(briefing.InboxOf(news)))
 	}
-	return strings.Join(out, "\n"), nil
+	return strings.Join(out, "\n"), err
 }
 
 // SubagentStart puts a subagent on the plan's record, and returns the scope that it inherits.

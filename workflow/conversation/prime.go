@@ -105,13 +105,11 @@ func (c *Conversation) aboutSession(tx *store.Tx) (out []string, err error) {
 	if home := c.home(); home.Root != c.project.Root {
 		out = append(out, "This Session works in "+quote(text.Clip(home.Dir(), 300))+".")
 	}
-	assigned, err := dispatch.InHand(tx, c.session.Seat)
+	assigned, err := c.assignmentLines(tx)
 	if err != nil {
 		return nil, err
 	}
-	if assigned != nil {
-		out = append(out, fmt.Sprintf("Your assignment %s is %s. %s", quote(text.Clip(assigned.Title, 120)), assigned.Stage, assigned.Next))
-	}
+	out = append(out, assigned...)
 	other, err := c.session.Predecessor(tx)
 	if other == nil {
 		return out, err
@@ -142,4 +140,13 @@ func nodeLines(node *briefing.Node) []string {
 		}
 	}
 	return out
+}
+
+// assignmentLines says what the Session's assignment waits for, if it has one.
+func (c *Conversation) assignmentLines(tx *store.Tx) ([]string, error) {
+	assigned, err := dispatch.InHand(tx, c.session.Seat)
+	if assigned == nil {
+		return nil, err
+	}
+	return []string{fmt.Sprintf("Your assignment %s is %s. %s", quote(text.Clip(assigned.Title, 120)), assigned.Stage, assigned.Next)}, err
 }
