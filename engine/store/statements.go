@@ -15,7 +15,10 @@ import (
 
 // Get scans one row into dest and reports whether there was one.
 func (tx *Tx) Get(dest any, query string, args ...any) (bool, error) {
-	err := tx.tx.GetContext(tx.ctx, dest, query, args...)
+	stmt, err := tx.statement(query)
+	if err == nil {
+		err = stmt.GetContext(tx.ctx, dest, args...)
+	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
@@ -34,13 +37,16 @@ func One[T any](tx *Tx, query string, args ...any) (*T, error) {
 // All returns the query's rows, never as nil.
 func All[T any](tx *Tx, query string, args ...any) ([]T, error) {
 	rows := []T{}
-	err := tx.tx.SelectContext(tx.ctx, &rows, query, args...)
+	stmt, err := tx.statement(query)
+	if err == nil {
+		err = stmt.SelectContext(tx.ctx, &rows, args...)
+	}
 	return rows, err
 }
 
 // Each calls fn for the query's rows in turn, holding only one in memory.
 func Each[T any](tx *Tx, fn func(*T) error, query string, args ...any) error {
-	rows, err := tx.tx.QueryxContext(tx.ctx, query, args...)
+	rows, err := tx.conn.QueryxContext(tx.ctx, query, args...) // not a kept statement, which fn might run too
 	if err != nil {
 		return err
 	}
@@ -65,14 +71,18 @@ func (tx *Tx) Exists(query string, args ...any) (exists bool, err error) {
 
 // Exec runs a statement.
 func (tx *Tx) Exec(query string, args ...any) error {
-	_, err := tx.tx.ExecContext(tx.ctx, query, args...)
+	_, err := tx.Changed(query, args...)
 	return err
 }
 
 // Changed runs a statement and returns how many rows it changed. An update that
 // names the expected old state in its WHERE changes none for a stale writer.
 func (tx *Tx) Changed(query string, args ...any) (int, error) {
-	result, err := tx.tx.ExecContext(tx.ctx, query, args...)
+	stmt, err := tx.statement(query)
+	if err != nil {
+		return 0, err
+	}
+	result, err := stmt.ExecContext(tx.ctx, args...)
 	if err != nil {
 		return 0, err
 	}
@@ -80,18 +90,10 @@ func (tx *Tx) Changed(query string, args ...any) (int, error) {
 	return int(n), err
 }
 
-// ExecEach prepares a statement once and runs it for each of n rows.
+// ExecEach runs a statement for each of n rows.
 func (tx *Tx) ExecEach(query string, n int, args func(i int) []any) error {
-	if n == 0 {
-		return nil
-	}
-	stmt, err := tx.tx.PrepareContext(tx.ctx, query)
-	if err != nil {
-		return err
-	}
-	defer stmt.Close()
 	for i := range n {
-		if _, err := stmt.ExecContext(tx.ctx, args(i)...); err != nil {
+		if err := tx.Exec(query, args(i)...); err != nil {
 			return err
 		}
 	}

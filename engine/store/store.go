@@ -4,7 +4,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -70,11 +69,12 @@ func (db *DB) Dir() files.Dir { return files.Dir(filepath.Dir(db.project.DBPath)
 type Tx struct {
 	Now time.Time
 
-	ctx    context.Context
-	tx     *sqlx.Tx
-	db     *DB
-	staged []*intent
-	tail   *Record // the journal's verified last record, once this transaction has appended
+	ctx      context.Context
+	conn     *sqlx.Conn
+	prepared map[string]*sqlx.Stmt
+	db       *DB
+	staged   []*intent
+	tail     *Record // the journal's verified last record, once this transaction has appended
 }
 
 // Read runs fn on one snapshot. It takes the write lock only to finish file
@@ -137,18 +137,6 @@ func Update[T any](ctx context.Context, db *DB, fn func(*Tx) (T, error)) (result
 		return zero, err
 	}
 	return result, nil
-}
-
-func (db *DB) transact(ctx context.Context, readOnly bool, fn func(*Tx) error) error {
-	inner, err := db.pool.BeginTxx(ctx, &sql.TxOptions{ReadOnly: readOnly})
-	if err != nil {
-		return explain(db.project.DBPath, err)
-	}
-	defer func() { _ = inner.Rollback() }()
-	if err = fn(&Tx{Now: db.Now(), ctx: ctx, tx: inner, db: db}); err == nil {
-		err = inner.Commit()
-	}
-	return explain(db.project.DBPath, err)
 }
 
 // Timestamp returns the transaction's time as it is stored.
