@@ -113,7 +113,7 @@ func (s *Service) readRows(tx *store.Tx, c *change, l *loaded, list *taskList, p
 	l.Tasks = rules.TaskFacts{Path: c.tasksPath(), Exists: list.FileHash != "", Revision: list.Revision,
 		Total: list.Total, Completed: list.Completed, NeedsIDs: list.NeedsIDs, Issues: list.Issues}
 	if list.Completed < list.Total {
-		if err := s.readClaims(tx, c.RunID, l); err != nil {
+		if err := s.readNext(tx, c.RunID, l); err != nil {
 			return err
 		}
 	}
@@ -135,6 +135,19 @@ func (s *Service) readRows(tx *store.Tx, c *change, l *loaded, list *taskList, p
 		return err
 	}
 	l.delivery, err = delivery.Load(tx, c.RunID)
+	return err
+}
+
+// readNext finds the next task. Most changes never have a claim, and skip the work of weighing them.
+func (s *Service) readNext(tx *store.Tx, runID string, l *loaded) error {
+	claimed, err := tx.Exists("SELECT 1 FROM claims WHERE run_id = ?", runID)
+	if claimed {
+		return s.readClaims(tx, runID, l)
+	}
+	if err == nil {
+		l.Tasks.Next, err = firstReady(tx, runID, false)
+		l.AllClaimed = l.Tasks.Next == nil
+	}
 	return err
 }
 

@@ -91,6 +91,9 @@ func (s *Service) judgeArtifact(ctx context.Context, name, file string) (*fault.
 
 // judgePaper allows a Design Doc, plan or report that any change here is due to write.
 func (s *Service) judgePaper(ctx context.Context, file string) (*fault.Issue, error) {
+	if s.selectedWrites(ctx, file) {
+		return nil, nil
+	}
 	here, err := s.activeHere(ctx)
 	if err != nil {
 		return nil, err
@@ -102,6 +105,20 @@ func (s *Service) judgePaper(ctx context.Context, file string) (*fault.Issue, er
 	}
 	return &fault.Issue{Code: "WRITE_BLOCKED", Path: file, Message: "no change is due to write this document",
 		Remediation: "A Design Doc is written in design, a plan in build and a report in verify; edit the recorded one if there is one. Run `comet status`."}, nil
+}
+
+// selectedWrites spares the usual paper a survey of every change. That survey reports whatever fails here.
+func (s *Service) selectedWrites(ctx context.Context, file string) bool {
+	name, _ := store.View(ctx, s.db, s.selected)
+	if name == "" {
+		return false
+	}
+	c, err := s.find(ctx, name)
+	if err != nil || !c.Active() {
+		return false
+	}
+	f, err := s.facts(ctx, c, quick)
+	return err == nil && rules.WritePaper(f, file)
 }
 
 func (s *Service) activeHere(ctx context.Context) (here []*change, err error) {

@@ -2,6 +2,7 @@ package maps
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -124,15 +125,29 @@ func (m *Map) CursorAt(seq int64) (string, error) {
 
 // EachEvent calls fn for the events after seq that the caller may see, and reports whether the journal has a gap there.
 func (m *Map) EachEvent(seq int64, fn func(Event)) (gap bool, err error) {
+	return m.eventsWhile(seq, func(event Event) bool { fn(event); return true })
+}
+
+// eventsWhile is EachEvent until fn returns false.
+func (m *Map) eventsWhile(seq int64, fn func(Event) bool) (gap bool, err error) {
+	// SQLite merges the three as it goes. With IN it would first sort all that follows seq.
+	const after = `SELECT * FROM journal WHERE subject = ?1 AND seq > ?4 UNION ALL
+		SELECT * FROM journal WHERE subject = ?2 AND seq > ?4 AND ?2 <> ?1 UNION ALL
+		SELECT * FROM journal WHERE subject = ?3 AND seq > ?4 ORDER BY seq`
+	enough := errors.New("enough")
 	err = store.Each(m.tx, func(r *store.Record) error {
 		var data eventData
 		if r.Kind == store.KindGap || store.ScanJSON(r.Data, &data) != nil {
 			gap = true
-		} else if event, visible := m.event(r, &data); visible {
-			fn(event)
+		} else if event, visible := m.event(r, &data); visible && !fn(event) {
+			return enough
 		}
 		return nil
-	}, "SELECT * FROM journal WHERE subject IN (?, ?, ?) AND seq > ? ORDER BY seq", append(m.subjects(), seq)...)
+	}, after, append(m.subjects(), seq)...)
+	if errors.Is(err, enough) {
+		later, err := m.tx.Exists("SELECT 1 FROM journal WHERE kind = ? AND seq > ?", store.KindGap, seq)
+		return gap || later, err
+	}
 	return gap, err
 }
 
@@ -195,12 +210,13 @@ func (m *Map) changes(cursor string) (*Changes, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.JournalGap, err = m.EachEvent(seq, func(event Event) {
+	c.JournalGap, err = m.eventsWhile(seq, func(event Event) bool {
 		if c.More = len(c.Changes) == pageEvents; c.More {
 			c.Cursor = c.Changes[pageEvents-1].Cursor
 		} else {
 			c.Changes = append(c.Changes, event)
 		}
+		return !c.More
 	})
 	c.JournalGap = c.JournalGap || damage != ""
 	return c, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"comet/engine/fault"
 	"comet/engine/text"
@@ -166,48 +165,4 @@ func (tx *Tx) AcceptGap(actor Actor) error {
 		return err
 	}
 	return tx.SetMeta(damageKey, "")
-}
-
-// Event is a journal record as people read it.
-type Event struct {
-	Seq       int64    `db:"seq" json:"seq"`
-	At        string   `db:"at" json:"at"`
-	Kind      string   `db:"kind" json:"kind"`
-	Actor     string   `db:"actor" json:"actor"`
-	SessionID text.Opt `db:"session_id" json:"sessionId"`
-	Change    text.Opt `db:"change" json:"change"`
-	Summary   string   `db:"summary" json:"summary"`
-}
-
-// Filter narrows History. Zero fields match everything.
-type Filter struct {
-	Subject string
-	Kind    string // a kind, or the part before its dot
-	Actor   string
-	Before  int64
-	Limit   int
-}
-
-// History returns the newest matching records, oldest first.
-func (db *DB) History(ctx context.Context, filter Filter) ([]Event, error) {
-	query, args := `SELECT seq, at, kind, actor, session_id, coalesce(name, '') AS change, summary
-		FROM journal LEFT JOIN changes ON run_id = subject WHERE true`, []any{}
-	for _, condition := range []struct {
-		applies bool
-		sql     string
-		arg     any
-	}{
-		{filter.Subject != "", " AND subject = ?", filter.Subject},
-		{filter.Kind != "", " AND instr(kind || '.', ? || '.') = 1", filter.Kind},
-		{filter.Actor != "", " AND actor = ?", filter.Actor},
-		{filter.Before > 0, " AND seq < ?", filter.Before},
-		{true, " ORDER BY seq DESC LIMIT ?", max(filter.Limit, 1)},
-	} {
-		if condition.applies {
-			query, args = query+condition.sql, append(args, condition.arg)
-		}
-	}
-	events, err := View(ctx, db, func(tx *Tx) ([]Event, error) { return All[Event](tx, query, args...) })
-	slices.Reverse(events)
-	return events, err
 }

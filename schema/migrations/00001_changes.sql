@@ -17,6 +17,7 @@ CREATE TABLE journal (
   hash TEXT NOT NULL
 ) STRICT;
 CREATE INDEX journal_subject ON journal (subject);
+CREATE INDEX journal_kind ON journal (kind);
 -- +goose StatementBegin
 CREATE TRIGGER journal_keep BEFORE DELETE ON journal BEGIN SELECT raise(ABORT, 'the journal is append-only'); END;
 -- +goose StatementEnd
@@ -101,6 +102,7 @@ CREATE TABLE tasks (
   mark_end INTEGER NOT NULL,
   PRIMARY KEY (run_id, position)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX tasks_id ON tasks (run_id, id);
 
 -- exit_code is NULL while a check runs, and stays so if comet is killed meanwhile.
 CREATE TABLE evidence (
