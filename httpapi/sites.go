@@ -8,6 +8,8 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/project"
+	"comet/engine/store"
+	"comet/schema"
 )
 
 // sites are the projects that a server has open.
@@ -18,11 +20,12 @@ type sites struct {
 }
 
 // of opens a project at its first request, and again if its database was deleted and made anew.
+// One that a later comet has upgraded meanwhile is then refused.
 func (s *sites) of(ctx context.Context, p *project.Project) (*site, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if known := s.open[p.ID()]; known != nil {
-		if !known.DB.Replaced() {
+		if !known.DB.Replaced() && !known.outdated(ctx) {
 			return known, nil
 		}
 		known.close()
@@ -40,6 +43,14 @@ func (s *sites) of(ctx context.Context, p *project.Project) (*site, error) {
 	}
 	s.open[p.ID()] = opened
 	return opened, nil
+}
+
+func (s *site) outdated(ctx context.Context) bool {
+	found, _ := store.View(ctx, s.DB, func(tx *store.Tx) (found int, err error) {
+		_, err = tx.Get(&found, "PRAGMA user_version")
+		return found, err
+	})
+	return found > schema.Version // any failure shows in the request itself
 }
 
 func (s *sites) all() []*site {

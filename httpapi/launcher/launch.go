@@ -130,9 +130,9 @@ func (l *Launcher) start(ctx context.Context) (state, error) {
 			return services[i].state, nil
 		}
 		select {
-		case <-ended:
+		case status := <-ended:
 			output, _ := l.dir.Read("server.log", files.MaxSettings)
-			return failed(text.Clip(text.OneLine(string(output)), 400))
+			return failed(cmp.Or(text.Clip(text.OneLine(string(output)), 400), fmt.Sprint(status)))
 		case <-deadline:
 			return failed("it does not answer")
 		case <-time.After(10 * time.Millisecond):
