@@ -14,7 +14,7 @@ interface Sync {
   conflicts?: { nodeId: string; title: string; field: string; local: Value; remote: Value }[];
 }
 interface Value { present: boolean; value?: unknown; preview?: string; truncated?: boolean }
-interface Issue { code?: string; message: string; hint?: string; remediation?: string; path?: string; line?: number }
+interface Issue { code?: string; message: string; warning?: boolean; hint?: string; remediation?: string; path?: string; line?: number }
 interface JournalRecord { seq: number; at: string; kind: string; actor: string; session: string | null; change: string | null; summary: string }
 
 interface Evidence { basis: string; reason: string; files: string[] }
@@ -27,7 +27,7 @@ interface Publication { view: string; label?: string; status: string; summaries?
 interface Needs { proposals: Proposal[]; archives: Change[]; reviews: Task[]; publications: Publication[]; conflicts: Conflict[] }
 
 interface Change {
-  name: string; workflow: string | null; phase: string | null; status: string; branch: string | null; runId: string | null;
+  name: string; workflow: string | null; phase: string | null; status: string; branch: string | null; home: string | null; runId: string | null;
   progress: { total: number; completed: number };
   nextAction: { kind: string; reason: string; argv?: string[]; askUser?: boolean };
 }

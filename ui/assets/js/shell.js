@@ -63,5 +63,5 @@ export function shell() {
 
 /** After a change of page, Tab goes on from its content. @param {HTMLElement} main */
 function takeFocus(main) {
-  if (!document.querySelector("dialog")) (/** @type {HTMLElement | null} */ (main.querySelector(".canvas")) ?? main).focus();
+  if (!document.querySelector("dialog") && !main.contains(document.activeElement)) main.focus();
 }

@@ -60,6 +60,7 @@ function patch(old, vnode) {
     if (before[name] !== vnode.props[name]) setProp(node, vnode, name);
   }
   patchChildren(node, old?.children ?? [], vnode.children);
+  if (node.ariaBusy) return node; // a control keeps the new choice while it is being saved
   for (const name of properties) { // after the children, since a select needs its options
     if (vnode.props[name] !== undefined && Reflect.get(node, name) !== vnode.props[name]) Reflect.set(node, name, vnode.props[name]);
   }

@@ -21,6 +21,13 @@ const sizes = new ResizeObserver(([{ contentRect }]) => {
   redraw();
 });
 
+/** @param {HTMLElement} element */
+function adopt(element) {
+  sizes.disconnect();
+  sizes.observe(element);
+  if (document.activeElement?.matches("body, main")) element.focus();
+}
+
 /** @param {Branch | undefined} node */
 const choose = (node) => node && adjust({ node: node.id });
 
@@ -48,7 +55,7 @@ export function canvas(view, tree, root, selected) {
   return h("div.stage",
     h("div.canvas", {
       role: "tree", tabindex: 0, "aria-label": t("Map"), "aria-activedescendant": inView.some((box) => box.node === selected) ? `node-${selected?.id}` : null,
-      created: (/** @type {Element} */ element) => { sizes.disconnect(); sizes.observe(element); },
+      created: adopt,
       onkeydown: (/** @type {KeyboardEvent} */ event) => press(event, view, root, selected), ...camera.gestures(),
     }, h("div.world", { "data-down": down, style: { transform: `scale(${camera.scale})` } },
       h("svg.edges", { "aria-hidden": true }, h("path", { d: branchPath(scene, () => true) }), h("path.trail", { d: branchPath(scene, (box) => trail.has(box.node)) }), arcs),

@@ -26,11 +26,13 @@ export function requireBase(saved, draft) {
 export function editable(target, { slot, label, value, placeholder, adds, lines, save }) {
   const draft = findDraft(target, slot), key = JSON.stringify([target, slot]);
   const conflict = !!draft && !saving.has(key) && value !== draft.base && value !== draft.text.trim();
+  const shown = value.replace(/\r\n?/g, "\n"); // as a textarea will hold it
   const discard = () => dropDraft(target, slot);
 
   /** @param {Draft} sent */
   const submit = async (sent) => {
     if (saving.has(key)) return;
+    if (adds && !sent.text.trim()) return discard();
     saving.add(key);
     try {
       await save(sent);
@@ -47,7 +49,7 @@ export function editable(target, { slot, label, value, placeholder, adds, lines,
   };
 
   const oninput = (/** @type {any} */ { target: { value: text } }) => {
-    if (text === value && !saving.has(key)) discard();
+    if (text === shown && !saving.has(key)) discard();
     else keepDraft({ ...target, slot, label, base: value, id: newId(""), ...draft, text });
   };
   const onkeydown = (/** @type {KeyboardEvent} */ event) => {
@@ -59,7 +61,7 @@ export function editable(target, { slot, label, value, placeholder, adds, lines,
     if (draft && !conflict) void submit(draft);
   };
 
-  const text = draft?.text ?? value;
+  const text = draft?.text ?? shown;
   return h("div.field", { key, "data-slot": slot.split(":")[0], "data-draft": !!draft },
     h("textarea", { "aria-label": label, placeholder: placeholder ?? label, rows: text.split("\n").length, value: text, oninput, onkeydown }),
     conflict && h("div.callout", { "data-tone": "warn", role: "alert" }, h("div.strong", t("Someone changed this while you were editing.")), h("div.text", value || t("Nothing"))),

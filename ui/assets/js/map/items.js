@@ -64,5 +64,5 @@ function itemView(target, list, key, item) {
     feedback?.reason && !isClosed(item) && h("div.callout", { "data-tone": "warn" }, h("span.text", t("Rejected: {reason}", { reason: feedback.reason }))),
     attachmentRow(holder),
     list.statuses && h("div.item-meta", termSelect(t("Status"), item.status ?? list.statuses[0], list.statuses, (status) => edit((current) => ({ ...current, status }))),
-      assignees(item), !isClosed(item) && item.id !== undefined && button(t("Assign"), () => assign(target.nodeId, list.kind ?? "", item))));
+      assignees(item), !isClosed(item) && item.id !== undefined && button(assignees(item).length ? t("Reassign") : t("Assign"), () => assign(target.nodeId, list.kind ?? "", item))));
 }

@@ -6,6 +6,8 @@
 
 export const card = { width: 208, height: 48 };
 export const gap = { level: 52, sibling: 12 };
+/** Flows arc out beyond the last level. */
+const flowRoom = 80;
 
 /** How many levels to unfold at first: as many as stay easy to take in, and at least one. @param {Branch} root */
 export function openLevels(root) {
@@ -37,5 +39,6 @@ export function layOut(root, isOpen, down) {
     return box;
   };
   place(root);
+  layout[down ? "height" : "width"] += flowRoom;
   return layout;
 }

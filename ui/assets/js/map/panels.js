@@ -25,7 +25,7 @@ export const searchPanel = (view, q) => loaded(query(url("/api/search", { view, 
 
 /** @param {string} view */
 export const workPanel = (view) => loaded(query(url("/api/work", { view })), (/** @type {{ items: Work[] }} */ { items }) => (items.length
-  ? capped(items, ({ nodeId, nodeTitle, kind, item }) => row(nodeId === "$" ? "" : nodeId,
+  ? capped(items.toSorted((a, b) => a.kind.localeCompare(b.kind)), ({ nodeId, nodeTitle, kind, item }) => row(nodeId === "$" ? "" : nodeId,
     h("div.row", h("span.tinted", { "data-tone": kind === "bug" ? "bad" : "plain" }, icon(kind === "bug" ? "bug" : "todo")), h("span.grow.clamp", plain(item.title ?? item.text))),
     h("div.row", h("span.muted.grow.clip", nodeTitle || t("On no node")), assignees(item))))
   : empty(t("No open bugs or TODOs"), t("Select a node to report one."))));

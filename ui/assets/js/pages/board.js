@@ -6,12 +6,12 @@ import { query } from "../core/query.js";
 import { adjust, href, route } from "../core/route.js";
 import { phases } from "../core/words.js";
 import { badge, branch, button, empty, header, loaded, prose, section, termBadge } from "../parts/widgets.js";
-import { changePage, progress } from "./change.js";
+import { changePage, nextStepText, progress } from "./change.js";
 
 /** @param {Change} change */
 const changeCard = (change) => h(change.runId ? "a.change" : "div.change", { key: change.runId ?? change.name, href: change.runId && href("changes", { run: change.runId }) },
   h("div.strong.text", change.name),
-  h("div.muted", { "data-clamp": !!change.runId }, prose(change.nextAction.reason)),
+  h("div.muted", { "data-clamp": !!change.runId }, prose(nextStepText(change))),
   change.progress.total > 0 && progress(change),
   h("div.row.wrap", change.workflow && badge(change.workflow), change.status !== "active" ? termBadge(change.status) : change.nextAction.askUser && badge(t("Your turn"), "warn"), branch(change.branch)));
 

@@ -16,6 +16,9 @@ const listedTasks = 500;
 export const progress = ({ progress: { completed, total } }) =>
   h("div.row", h("progress.grow", { max: total, value: completed, "aria-label": t("Tasks") }), h("span.muted", `${completed}/${total}`));
 
+/** The server words each step for the agent; the one that is the reader's own is worded here. @param {Change} change */
+export const nextStepText = ({ nextAction }) => (nextAction.kind === "confirm-archive" ? t("Verification passed. Confirm, and the agent can archive it.") : nextAction.reason);
+
 /** @param {string} run */
 export function changePage(run) {
   /** @type {import("../core/query.js").Query<ChangeDetail>} */
@@ -41,13 +44,13 @@ function stepper(change) {
 
 /** @param {ChangeDetail} detail */
 function nextStep({ summary, stateVersion }) {
-  const { kind, reason, argv, askUser } = summary.nextAction;
-  return h("div.callout", { "data-tone": askUser ? "warn" : "accent" }, h("div.strong", t("Next step")), h("p.text", prose(reason)),
+  const { kind, argv, askUser } = summary.nextAction;
+  return h("div.callout", { "data-tone": askUser ? "warn" : "accent" }, h("div.strong", t("Next step")), h("p.text", prose(nextStepText(summary))),
     kind === "confirm-archive" ? h("div.controls", confirmArchive(summary, stateVersion)) : argv && command(argv));
 }
 
 /** @param {Issue[] | null} issues */
-const issueRows = (issues) => (issues ?? []).map((issue) => h("div.line", h("span.tinted", { "data-tone": "bad" }, icon("close")),
+const issueRows = (issues) => (issues ?? []).map((issue) => h("div.line", h("span.tinted", { "data-tone": issue.warning ? "warn" : "bad" }, icon(issue.warning ? "circle" : "close")),
   h("div.grow", h("div.text", prose(issue.message)), note(issue.remediation ?? issue.hint ?? ""))));
 
 /** @param {ChangeDetail} detail */
@@ -74,7 +77,7 @@ const openLogs = new Set();
 const checkRun = ({ sequence, scope, argv, exitCode, durationMs, timestamp, logRef, reusedFrom }) =>
   h("details.run", { key: sequence, open: openLogs.has(sequence), ontoggle: (/** @type {any} */ event) => (event.target.open ? openLogs.add(sequence) : openLogs.delete(sequence)) },
     h("summary.line", h("span.muted.scope", phases()[scope] ?? scope), h("code.grow.clip", commandLine(argv)),
-      h("span.muted", reusedFrom ? t("reused") : `${(durationMs / 1000).toFixed(1)} s`), when(timestamp),
+      h("span.muted", reusedFrom ? t("reused") : durationMs < 1000 ? `${durationMs} ms` : `${(durationMs / 1000).toFixed(1)} s`), when(timestamp),
       exitCode === null ? badge(t("No result"), "warn") : exitCode ? badge(t("Exit {code}", { code: exitCode }), "bad") : termBadge("passed")),
     openLogs.has(sequence) && (logRef ? loaded(query(url("/api/change/log", { id: sequence }), String), logView) : h("pre.log", t("This record has no log."))));
 

@@ -16,7 +16,7 @@ export function journalPage() {
   const filter = (/** @type {string} */ name) => (/** @type {string} */ value) => adjust({ [name]: value, before: "" });
   return page(t("Journal"), [
     select(t("Kind"), kind, [["", t("Everything")], ["change", t("Changes")], ["task", t("Tasks")], ["check", t("Checks")], ["map", t("Map")], ["session", t("Sessions")],
-      ["plan", t("Plans")], ["signal", t("Signals")], ["sync", t("Sync")]], filter("kind")),
+      ["plan", t("Plans")], ["signal", t("Signals")], ["map.task", t("Assignments")], ["sync", t("Sync")]], filter("kind")),
     select(t("Who"), actor, [["", t("Anyone")], ["human", t("You")], ["agent", t("Agents")]], filter("actor")),
     select(t("Change"), change, [["", t("Any change")], ...changes.flatMap(({ runId, name }) => (runId ? [/** @type {[string, string]} */ ([runId, name])] : []))], filter("change")),
   ], loaded(query(url("/api/journal", { kind, actor, change, before, limit })), (/** @type {{ records: JournalRecord[] }} */ { records }) => [

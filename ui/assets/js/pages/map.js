@@ -15,6 +15,7 @@ export function mapPage() {
   const view = currentView(), { params } = route(), outline = treeOf(view), tree = outline.data;
   const selected = tree?.byId.get(params.node ?? ""), drilled = tree?.byId.get(params.root ?? "");
   const root = drilled && (!selected || chain(selected).includes(drilled)) ? drilled : tree?.root;
+  if (drilled && root !== drilled) adjust({ root: "" }); // the selection lies outside it
   const search = params.q?.trim();
   /** @param {string} name @param {Child} label */
   const toggle = (name, label) => button(label, () => adjust({ panel: params.panel === name ? "" : name, q: "" }), { "aria-pressed": params.panel === name && !search });

@@ -34,7 +34,7 @@ const sessionView = (session) => [
     !pinnedId && h("a.button", { href: `${url("/", { session: session.id })}#/map`, target: "_blank" }, t("Pin in a new tab"))),
   facts([
     [t("Role"), termSelect(t("Role"), session.role, ["executor", "tester", "coordinator"], (role) => post("/api/role", { sessionId: session.id, role }))],
-    [t("Host"), session.platform], [t("Worktree"), h("code", session.worktree)],
+    [t("Host"), { claude: "Claude Code", codex: "Codex", cursor: "Cursor" }[session.platform]], [t("Worktree"), h("code", session.worktree)],
     [t("Inbox"), session.inboxPending ? badge(t("Has changes to read"), "warn") : t("Up to date")],
     [t("May edit"), grantView(session)],
   ]),

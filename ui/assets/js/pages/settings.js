@@ -8,7 +8,7 @@ import { plain } from "../core/words.js";
 import { syncConflictEntry } from "../parts/decisions.js";
 import { ask, choice } from "../parts/dialog.js";
 import { draftList } from "../parts/unsaved.js";
-import { badge, branch, button, facts, loaded, note, page, prose, section, select, when } from "../parts/widgets.js";
+import { badge, button, facts, loaded, note, page, prose, section, select, when } from "../parts/widgets.js";
 import { importSection } from "./import.js";
 
 export const settingsPage = () => page(t("Settings"), null,
@@ -20,7 +20,7 @@ export const settingsPage = () => page(t("Settings"), null,
     section(t("Sync and recovery"), null, facts([[t("Sync"), syncView(project.sync)], [t("Journal"), journalView(project)], [t("Drafts"), draftList()]])),
     importSection(),
     section(t("Project"), null, facts([
-      [t("Folder"), h("code", project.root)], [t("Main branch"), branch(project.main?.branch)],
+      [t("Folder"), h("code", project.root)], [t("Main branch"), project.main && h("code", project.main.branch)],
       [t("Write gate"), h("code", project.guard)], [t("Approval"), h("code", project.approval)], [t("Version"), project.version],
     ]), note(t("The write gate and approval are set in `.comet/config.yaml`."))),
   ]));

@@ -15,9 +15,12 @@ const isOver = (task) => ["accepted", "closing", "closed", "cancelled"].includes
 function member(session, tasks) {
   const own = tasks.filter((task) => answersTo(session, task.sessionId) || (task.stage === "testing" && task.tester === session.label));
   const doing = own.find((task) => task.stage !== "queued")?.title ?? session.plan?.summary;
+  /** @type {Change[]} */
+  const changes = query("/api/board").data?.changes ?? [];
+  const nearby = changes.filter((change) => change.home === session.worktree).map((change) => change.name).join(", ");
   return (session.live || own.length > 0) && h("a.change", { key: session.id, href: href("sessions", { id: session.id }) },
     h("div.row", presence(session), h("span.strong.grow.clip", session.label)),
-    h("div.muted.clamp", doing ?? t("Idle")), h("div.row", termBadge(session.role), h("span.grow"), when(session.seenAt)));
+    h("div.muted.clamp.grow", doing ?? (nearby ? t("In its worktree: {changes}", { changes: nearby }) : t("No assignment or plan"))), h("div.row", termBadge(session.role), h("span.grow"), when(session.seenAt)));
 }
 
 export const teamPage = () => page(t("Team"), h("a.button", { href: href("map", { panel: "work" }) }, t("Assign work")),

@@ -34,7 +34,7 @@ export function dialogLayer() {
     onclose: () => { if (current === dialog) current = undefined; },
   }, h("form", { onsubmit: (/** @type {Event} */ event) => { event.preventDefault(); void submit(event); } },
     h("h2", dialog.title), h("div.stack", dialog.body(), !!dialog.error && problem(dialog.error)),
-    h("footer", button(dialog.confirm ? t("Cancel") : t("Close"), closeDialog),
+    h("footer", button(dialog.confirm ? t("Back") : t("Close"), closeDialog),
       dialog.confirm && h("button.button", { type: "submit", "data-tone": dialog.danger ? "bad" : "accent", disabled: dialog.ready?.() === false }, dialog.confirm))));
 }
 

@@ -30,7 +30,7 @@ function reviewControls({ sessionId, taskId, resultVersion, nodeId, itemId, kind
 }
 
 /** @param {Task} task @param {string} action */
-function control({ taskId }, action) {
+function control({ taskId, title }, action) {
   const send = (/** @type {string | undefined} */ reason) => post("/api/task-control", { taskId, action, reason });
   /** @type {Record<string, string>} */
   const labels = {
@@ -39,6 +39,7 @@ function control({ taskId }, action) {
   };
   const label = labels[action] ?? action;
   if (action === "reject-plan") return button(label, () => askWhy(label, send));
+  if (action.endsWith("cancel")) return button(label, () => ask({ title: `${label}?`, confirm: label, danger: true, body: () => h("p.text", title), submit: () => send(undefined) }));
   return (action === "approve-plan" ? primary : button)(label, () => send(undefined), { key: action });
 }
 

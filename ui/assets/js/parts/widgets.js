@@ -1,6 +1,6 @@
 // The small pieces that every page is made of.
 import { asRefusal } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { h, redraw } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
 import { refresh } from "../core/query.js";
 import { ago, commandLine, tone, word } from "../core/words.js";
@@ -20,6 +20,7 @@ export const act = (action) => async (/** @type {Event} */ event) => {
   await result.catch(complain);
   await refresh();
   control.ariaBusy = null;
+  redraw();
 };
 
 /** @param {Child} label @param {() => unknown} action @param {Props} [props] */
