@@ -19,6 +19,7 @@ tasks:
     cmds:
       - go vet ./...
       - golangci-lint run
+      - tsc -p ui
 
   bench:
     desc: Time whole processes, as ratios within one run

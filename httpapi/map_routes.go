@@ -29,7 +29,9 @@ func (s *site) mapRoutes() []route {
 		post("commit", func(r *request, in maps.Request) (*maps.Result, error) { return r.maps.Apply(r.ctx, in) }).shared(),
 		post("projections", func(r *request, _ nothing) (*cards.Written, error) { return cards.Write(r.ctx, r.maps) }).shared(),
 
-		get("outline", func(r *request) (*oversight.Outline, error) { return maps.Read(r.ctx, r.maps, oversight.OutlineOf) }),
+		get("outline", func(r *request) (*oversight.Outline, error) {
+			return maps.Read(r.ctx, r.maps, func(m *maps.Map) (*oversight.Outline, error) { return oversight.OutlineOf(m, r.QueryParam("since")) })
+		}),
 		get("node", func(r *request) (*oversight.Node, error) {
 			return maps.Read(r.ctx, r.maps, func(m *maps.Map) (*oversight.Node, error) { return oversight.NodeOf(m, r.QueryParam("id")) })
 		}),

@@ -42,8 +42,8 @@ interface ChangeDetail {
 }
 
 interface Flow { id?: string; from: string; to: string; label?: string }
-interface OutlineNode { id: string; parentId: string; title: string; kind: string; state: string; proposal: string; openBugs?: number; openTodos?: number }
-interface Outline { version: string; flows: Flow[] | null; nodes: OutlineNode[] }
+interface OutlineNode { id: string; parentId: string; position: number; title: string; kind: string; state: string; proposal: string; openBugs?: number; openTodos?: number }
+interface Outline { version: string; flows: Flow[] | null; nodes: OutlineNode[]; partial?: boolean; gone?: string[] }
 /** A memory, idea, bug, TODO or lesson. It may carry any other field, which an edit must keep. */
 interface Item { id?: string; text?: string; title?: string; status?: string; [field: string]: any }
 interface MapNode { id: string; title: string; purpose?: string; kind?: string; state?: string; proposal?: string; [field: string]: any }

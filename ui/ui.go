@@ -32,5 +32,13 @@ func Render(w io.Writer, page Page) error {
 	if err != nil {
 		return err
 	}
-	return shell.Execute(w, page)
+	// Naming every module at once spares the browser a round trip for each level of imports.
+	scripts, err := fs.Glob(Assets(), "js/*/*.js")
+	if err != nil {
+		return err
+	}
+	return shell.Execute(w, struct {
+		Page
+		Scripts []string
+	}{page, scripts})
 }

@@ -163,7 +163,7 @@ func idsOf(nodes []*tree.Node) []string {
 type Outline struct {
 	ID        string  `db:"id" json:"id"`
 	ParentID  string  `db:"parent_id" json:"parentId"`
-	Position  float64 `db:"position" json:"-"`
+	Position  float64 `db:"position" json:"position"`
 	Title     string  `db:"title" json:"title"`
 	Kind      string  `db:"kind" json:"kind"`
 	State     string  `db:"state" json:"state"`

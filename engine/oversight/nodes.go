@@ -14,13 +14,25 @@ type Outline struct {
 	Version string         `json:"version"`
 	Flows   []tree.Object  `json:"flows"`
 	Nodes   []maps.Outline `json:"nodes"`
+	// Partial means that Nodes and Gone are only the differences from the version that the caller has.
+	Partial bool     `json:"partial,omitempty"`
+	Gone    []string `json:"gone,omitempty"`
 }
 
-// OutlineOf returns a map's outline.
-func OutlineOf(m *maps.Map) (*Outline, error) {
-	document, err1 := m.Document()
-	nodes, err2 := m.Outline()
-	return &Outline{m.Name, text.List(document.Fields.Objects("flows")), nodes}, cmp.Or(err1, err2)
+// OutlineOf returns a map's outline, or what has changed in it since a version that it still knows.
+func OutlineOf(m *maps.Map, since string) (*Outline, error) {
+	document, err := m.Document()
+	if err != nil {
+		return nil, err
+	}
+	o := &Outline{Version: m.Name, Flows: text.List(document.Fields.Objects("flows"))}
+	if since != "" {
+		o.Nodes, o.Gone, o.Partial, err = m.OutlineSince(since)
+	}
+	if !o.Partial && err == nil {
+		o.Nodes, err = m.Outline()
+	}
+	return o, err
 }
 
 // Node is one node, with what other nodes contribute to it.

@@ -59,7 +59,7 @@ function settleLeases() {
   for (const view of wanted) if (!held.has(view)) announce(view, true);
   held = wanted;
   if (held.size && !pulse) {
-    pulse = new Worker("/assets/js/core/pulse.js");
+    pulse = new Worker("/assets/js/pulse.js");
     pulse.onmessage = () => held.forEach((view) => announce(view, true));
   } else if (!held.size) {
     pulse?.terminate();

@@ -1,4 +1,5 @@
 // What most pages need to know about the project. A pinned tab sees only its own Session's share.
+import { get } from "./api.js";
 import { t } from "./i18n.js";
 import { query } from "./query.js";
 import { pinnedId, route } from "./route.js";
@@ -12,7 +13,7 @@ export const overview = () => query("/api/overview");
 export const answersTo = (session, id) => session.id === id || (session.aliases ?? []).includes(id);
 
 /** @returns {Query<Session[]>} */
-export const allSessions = () => query("/api/sessions", (text) => JSON.parse(text).sessions);
+export const allSessions = () => query("/api/sessions", async () => (await get("/api/sessions")).sessions);
 
 export const sessions = () => (allSessions().data ?? []).filter((session) => !pinnedId || answersTo(session, pinnedId));
 

@@ -1,9 +1,9 @@
 // Keeps the server's answers. A view asks for what it needs while it draws; whatever is on screen is fetched again on refresh.
-import { asRefusal, fetchText } from "./api.js";
+import { asRefusal, get } from "./api.js";
 import { redraw } from "./dom.js";
 
 /** @template T @typedef {{ data?: T, error?: import("./api.js").Refusal }} Query */
-/** @typedef {Query<any> & { path: string, parse: (text: string) => any, epoch: number, text?: string, loading?: Promise<void> }} Entry */
+/** @typedef {Query<any> & { read: (previous: any) => Promise<any>, epoch: number, loading?: Promise<void> }} Entry */
 
 const kept = 60;
 /** @type {Map<string, Entry>} */
@@ -18,9 +18,9 @@ export function beginDraw() {
   shown.clear();
 }
 
-/** Returns the last answer at once, and redraws when there is a newer one. @param {string} path @param {Entry["parse"]} parse @returns {Query<any>} */
-export function query(path, parse = JSON.parse) {
-  const entry = cache.get(path) ?? { path, parse, epoch: 0 };
+/** Returns the last answer at once, and redraws when there is a newer one. @param {string} path @param {Entry["read"]} read @returns {Query<any>} */
+export function query(path, read = () => get(path)) {
+  const entry = cache.get(path) ?? { read, epoch: 0 };
   cache.set(path, entry);
   shown.add(entry);
   void load(entry);
@@ -37,13 +37,11 @@ function load(entry) {
 async function fetchInto(entry) {
   entry.epoch = epoch;
   try {
-    const text = await fetchText(entry.path);
-    // An unchanged answer keeps its identity, and with it whatever was computed from it.
-    if (text !== entry.text) Object.assign(entry, { data: entry.parse(text), text });
+    entry.data = await entry.read(entry.data);
     entry.error = undefined;
   } catch (error) {
     entry.error = asRefusal(error);
-    if (!["OFFLINE", "UNAUTHORIZED"].includes(entry.error.code)) entry.data = entry.text = undefined;
+    if (!["OFFLINE", "UNAUTHORIZED"].includes(entry.error.code)) entry.data = undefined;
   }
 }
 

@@ -2,12 +2,12 @@
 import { Refusal, asRefusal, get, postOnce, url } from "../core/api.js";
 import { digest } from "../core/drafts.js";
 import { t } from "../core/i18n.js";
-import { link } from "./tree.js";
+import { readTree, treeOf } from "./tree.js";
 
-/** @param {string} view @param {string} path what to read @param {(answer: any) => Operation[]} plan */
-async function commit(view, path, plan) {
+/** @template {{ version: string }} T @param {string} view @param {() => Promise<T>} read @param {(answer: T) => Operation[]} plan */
+async function commit(view, read, plan) {
   for (let attempt = 1; ; attempt++) {
-    const answer = await get(path), operations = plan(answer);
+    const answer = await read(), operations = plan(answer);
     try {
       if (operations.length) await postOnce(url("/api/commit", { view }), { baseVersion: answer.version, operations });
       return;
@@ -18,11 +18,11 @@ async function commit(view, path, plan) {
 }
 
 /** @param {string} view @param {(tree: import("./tree.js").Tree) => Operation[]} plan */
-export const editTree = (view, plan) => commit(view, url("/api/outline", { view }), (outline) => plan(link(outline)));
+export const editTree = (view, plan) => commit(view, () => readTree(view, treeOf(view).data), plan);
 
 /** @param {Target} target @param {(node: MapNode) => object} fields */
 export const editNode = ({ view, nodeId }, fields) =>
-  commit(view, url("/api/node", { view, id: nodeId }), ({ node }) => [{ type: "update", id: nodeId, fields: fields(node) }]);
+  commit(view, () => get(url("/api/node", { view, id: nodeId })), ({ node }) => [{ type: "update", id: nodeId, fields: fields(node) }]);
 
 /** Old maps hold bare strings. @param {unknown} value @returns {Item} */
 export const asItem = (value) => (value && typeof value === "object" ? value : { text: String(value) });

@@ -1,22 +1,22 @@
 // The outline as a linked tree.
-import { url } from "../core/api.js";
+import { get, url } from "../core/api.js";
 import { query } from "../core/query.js";
 
 /**
  * A node that is not cancelled, nor below one that is. The totals include its descendants.
  * @typedef {OutlineNode & { parent?: Branch, children: Branch[], depth: number, bugs: number, todos: number, proposals: number }} Branch
- * @typedef {{ version: string, flows: Flow[], root?: Branch, nodes: Branch[], byId: Map<string, Branch>, cancelled: OutlineNode[], below: Map<string, OutlineNode[]> }} Tree
+ * @typedef {{ version: string, flows: Flow[], root?: Branch, nodes: Branch[], byId: Map<string, Branch>, cancelled: OutlineNode[], below: Map<string, OutlineNode[]>, all: OutlineNode[] }} Tree
  */
 
 /** @param {Outline} outline @returns {Tree} */
-export function link(outline) {
+function link(outline) {
   const below = Map.groupBy(outline.nodes, (node) => node.parentId);
   /** @type {Tree} */
-  const tree = { version: outline.version, flows: outline.flows ?? [], nodes: [], byId: new Map(), cancelled: [], below };
+  const tree = { version: outline.version, flows: outline.flows ?? [], nodes: [], byId: new Map(), cancelled: [], below, all: outline.nodes };
   /** @param {OutlineNode} node @param {Branch} [parent] */
   const visit = (node, parent) => {
     /** @type {Branch} */
-    const branch = Object.assign(node, { parent, children: [], depth: parent ? parent.depth + 1 : 0, bugs: node.openBugs ?? 0, todos: node.openTodos ?? 0, proposals: 0 });
+    const branch = { ...node, parent, children: [], depth: parent ? parent.depth + 1 : 0, bugs: node.openBugs ?? 0, todos: node.openTodos ?? 0, proposals: 0 };
     tree.nodes.push(branch);
     tree.byId.set(node.id, branch);
     for (const child of below.get(node.id) ?? []) {
@@ -37,8 +37,19 @@ export function link(outline) {
   return tree;
 }
 
+/** Asks only for what has changed since a tree that is already here, and keeps that one if nothing has. @param {string} view @param {Tree} [known] */
+export async function readTree(view, known) {
+  /** @type {Outline} */
+  const outline = await get(url("/api/outline", { view, since: known?.version }));
+  if (!known || !outline.partial) return link(outline);
+  if (outline.version === known.version) return known;
+  const replaced = new Set([...outline.gone ?? [], ...outline.nodes.map((node) => node.id)]);
+  const nodes = known.all.filter((node) => !replaced.has(node.id)).concat(outline.nodes);
+  return link({ ...outline, nodes: nodes.sort((a, b) => a.position - b.position || (a.id < b.id ? -1 : 1)) });
+}
+
 /** @param {string} view @returns {import("../core/query.js").Query<Tree>} */
-export const treeOf = (view) => query(url("/api/outline", { view }), (text) => link(JSON.parse(text)));
+export const treeOf = (view) => query(url("/api/outline", { view }), (known) => readTree(view, known));
 
 /** The path from the root down to a node. @param {Branch | undefined} node @returns {Branch[]} */
 export const chain = (node) => (node ? [...chain(node.parent), node] : []);

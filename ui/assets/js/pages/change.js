@@ -1,5 +1,5 @@
 // One change: its next step, tasks, guard, evidence, documents, spec diff and timeline.
-import { url } from "../core/api.js";
+import { fetchText, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { query } from "../core/query.js";
@@ -79,7 +79,13 @@ const checkRun = ({ sequence, scope, argv, exitCode, durationMs, timestamp, logR
     h("summary.line", h("span.muted.scope", phases()[scope] ?? scope), h("code.grow.clip", commandLine(argv)),
       h("span.muted", reusedFrom ? t("reused") : durationMs < 1000 ? `${durationMs} ms` : `${(durationMs / 1000).toFixed(1)} s`), when(timestamp),
       exitCode === null ? badge(t("No result"), "warn") : exitCode ? badge(t("Exit {code}", { code: exitCode }), "bad") : termBadge("passed")),
-    openLogs.has(sequence) && (logRef ? loaded(query(url("/api/change/log", { id: sequence }), String), logView) : h("pre.log", t("This record has no log."))));
+    openLogs.has(sequence) && (logRef ? loaded(logOf(sequence), logView) : h("pre.log", t("This record has no log."))));
+
+/** @param {number} id */
+function logOf(id) {
+  const path = url("/api/change/log", { id });
+  return query(path, () => fetchText(path));
+}
 
 /** Shows the end of a long log, without the terminal's colour codes. @param {string} log */
 const logView = (log) => h("pre.log", { tabindex: 0 }, log.length > 200_000 && "…\n", log.slice(-200_000).replace(/\x1b\[[\d;]*[A-Za-z]/g, "") || t("The check printed nothing."));

@@ -42,4 +42,4 @@ export function dialogLayer() {
 export const labelled = (label, control) => h("label.labelled", h("span", label), control);
 
 /** @param {Child} label @param {Props} props */
-export const choice = (label, props) => h("label.choice", h("input", { type: "checkbox", ...props }), h("span.grow", label));
+export const choice = (label, props) => h("label.choice", { key: props.name }, h("input", { type: "checkbox", ...props }), h("span.grow", label));
