@@ -29,6 +29,12 @@ export const sessionOf = (view) => allSessions().data?.find((session) => answers
 /** @param {{ sessionId: string }} task */
 export const inScope = (task) => !pinnedId || sessions().some((session) => answersTo(session, task.sessionId));
 
+/** Those that are not over come first. @returns {Query<Task[]>} */
+export const allTasks = () => query("/api/tasks", async () => (await get("/api/tasks")).tasks);
+
+/** @param {Task} task */
+export const isOver = (task) => ["accepted", "closing", "closed", "cancelled"].includes(task.stage);
+
 /** @returns {Query<Needs>} */
 export function needs() {
   /** @type {Query<Needs>} */

@@ -3,7 +3,7 @@ import { language, t } from "./i18n.js";
 
 /** @returns {Record<string, [string, Tone?]>} */
 const terms = () => ({
-  dirty: [t("Not started")], untested: [t("Untested"), "warn"], success: [t("Working"), "good"], failed: [t("Failed"), "bad"],
+  dirty: [t("Not started")], untested: [t("Untested"), "warn"], success: [t("Passing"), "good"], failed: [t("Failed"), "bad"],
   module: [t("Module")], work: [t("Work")], proposed: [t("Proposed"), "accent"], accepted: [t("Accepted"), "good"], cancelled: [t("Cancelled")],
   bug: [t("Bug"), "bad"], todo: [t("TODO"), "accent"], open: [t("Open"), "bad"], fixed: [t("Fixed"), "warn"], resolved: [t("Resolved"), "good"],
   unfixable: [t("Unfixable")], pending: [t("Pending"), "warn"], processing: [t("In progress"), "accent"], done: [t("Done"), "good"],

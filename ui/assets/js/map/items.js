@@ -1,10 +1,11 @@
 // A node's lists in the inspector: bugs, TODOs, memories, ideas and lessons.
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { sessionLabel } from "../core/project.js";
+import { allTasks, isOver, sessionLabel } from "../core/project.js";
+import { href } from "../core/route.js";
 import { plain, word } from "../core/words.js";
 import { ask } from "../parts/dialog.js";
-import { badge, button, iconButton, section, termSelect } from "../parts/widgets.js";
+import { badge, button, iconButton, section, termBadge, termSelect } from "../parts/widgets.js";
 import { assign } from "./assign.js";
 import { attachmentRow, takesFiles } from "./attachments.js";
 import { asItem, editItem, editNode, itemKeys, listOf, strings } from "./edits.js";
@@ -64,5 +65,13 @@ function itemView(target, list, key, item) {
     feedback?.reason && !isClosed(item) && h("div.callout", { "data-tone": "warn" }, h("span.text", t("Rejected: {reason}", { reason: feedback.reason }))),
     attachmentRow(holder),
     list.statuses && h("div.item-meta", termSelect(t("Status"), item.status ?? list.statuses[0], list.statuses, (status) => edit((current) => ({ ...current, status }))),
-      assignees(item), !isClosed(item) && item.id !== undefined && button(assignees(item).length ? t("Reassign") : t("Assign"), () => assign(target.nodeId, list.kind ?? "", item))));
+      assignees(item), !isClosed(item) && item.id !== undefined && assignment(target, list.kind ?? "", item)));
+}
+
+/** An item has one task at a time, so while it has one its stage takes the button's place. @param {Target} target @param {string} kind @param {Item} item */
+function assignment({ nodeId }, kind, item) {
+  const task = allTasks().data?.find(({ itemId }) => itemId === String(item.id));
+  return task && !isOver(task) && task.stage !== "acceptance-rejected"
+    ? h("a", { href: href("team") }, termBadge(task.stage))
+    : button(assignees(item).length ? t("Reassign") : t("Assign"), () => assign(nodeId, kind, item));
 }

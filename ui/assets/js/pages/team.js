@@ -1,15 +1,12 @@
 // The Team page: who is doing what.
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { allSessions, answersTo, inScope, sessions } from "../core/project.js";
+import { allSessions, allTasks, answersTo, inScope, isOver, sessions } from "../core/project.js";
 import { query } from "../core/query.js";
 import { href } from "../core/route.js";
 import { taskEntry } from "../parts/task.js";
 import { empty, loaded, note, page, section, termBadge, when } from "../parts/widgets.js";
 import { presence } from "./sessions.js";
-
-/** @param {Task} task */
-const isOver = (task) => ["accepted", "closing", "closed", "cancelled"].includes(task.stage);
 
 /** @param {Session} session @param {Task[]} tasks those not over */
 function member(session, tasks) {
@@ -24,8 +21,8 @@ function member(session, tasks) {
 }
 
 export const teamPage = () => page(t("Team"), h("a.button", { href: href("map", { panel: "work" }) }, t("Assign work")),
-  loaded(allSessions(), () => loaded(query("/api/tasks"), (/** @type {{ tasks: Task[] }} */ answer) => {
-    const tasks = answer.tasks.filter(inScope), open = tasks.filter((task) => !isOver(task));
+  loaded(allSessions(), () => loaded(allTasks(), (all) => {
+    const tasks = all.filter(inScope), open = tasks.filter((task) => !isOver(task));
     const over = tasks.filter(isOver).sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
     /** @type {Feedback[]} */
     const feedback = (query("/api/review-feedback").data?.feedback ?? []).filter(inScope);
