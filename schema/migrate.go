@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -89,8 +90,15 @@ func Upgrade(ctx context.Context, db *sql.DB) error {
 
 // Copy writes a consistent copy of db to path, whole or not at all, while others write.
 func Copy(ctx context.Context, db *sql.DB, path string) error {
+	dir, prefix := filepath.Dir(path), filepath.Base(path)+".comet-tmp"
+	neighbours, _ := os.ReadDir(dir)
+	for _, file := range neighbours {
+		if strings.HasPrefix(file.Name(), prefix) { // left by a copy that was killed
+			_ = os.Remove(filepath.Join(dir, file.Name()))
+		}
+	}
 	// VACUUM INTO accepts an empty file, which is how the copy gets mode 0600.
-	temp, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
+	temp, err := os.CreateTemp(dir, prefix)
 	if err != nil {
 		return err
 	}

@@ -34,6 +34,9 @@ func Open(ctx context.Context, path string) (*sql.DB, error) {
 			return nil, err
 		}
 	}
+	if CutShort(path) {
+		return nil, ErrCutShort
+	}
 	db := Connect(path)
 	found, err := version(ctx, db)
 	if err == nil && found < Version {
@@ -43,6 +46,24 @@ func Open(ctx context.Context, path string) (*sql.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// ErrCutShort reports a file that CutShort is true of.
+var ErrCutShort = errors.New("the file ends in the middle of a page")
+
+// pageSize is SQLite's default, which a database in WAL mode cannot leave.
+const pageSize = 4096
+
+// CutShort reports a file that has lost part of its last page, which SQLite would read as zeros.
+func CutShort(path string) bool {
+	size := func(path string) int64 {
+		if info, err := os.Stat(path); err == nil {
+			return info.Size()
+		}
+		return 0
+	}
+	// A checkpoint that is under way, or met a full disk, still has the page in the log. It may end between two looks.
+	return size(path)%pageSize != 0 && size(path+"-wal") == 0 && size(path)%pageSize != 0
 }
 
 // Connect returns a pool for an existing file, whatever its schema.

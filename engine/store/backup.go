@@ -1,16 +1,20 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
 
 	"comet/engine/fault"
+	"comet/engine/files"
 	"comet/engine/project"
 	"comet/schema"
 )
@@ -37,24 +41,6 @@ func (db *DB) Check(ctx context.Context) ([]string, error) {
 // Restore replaces the database's content with a backup's, and returns where
 // the previous content was saved. Open connections see it as one more commit.
 func Restore(ctx context.Context, p *project.Project, actor Actor, backup string) (previous string, err error) {
-	if previous, err = replaceContent(ctx, p, backup); err != nil {
-		return "", err
-	}
-	db, err := Open(ctx, p)
-	if err != nil {
-		return "", err
-	}
-	defer db.Close()
-	err = db.Write(ctx, func(tx *Tx) error {
-		return tx.Log(Entry{Actor: actor, Kind: "project.restore", Summary: "restored " + backup + "; the earlier content is in " + previous})
-	})
-	if fault.Is(err, "RECOVERY_REQUIRED") { // the backup's own journal is damaged, which is doctor's to report
-		err = nil
-	}
-	return previous, err
-}
-
-func replaceContent(ctx context.Context, p *project.Project, backup string) (previous string, err error) {
 	previous = fmt.Sprintf("%s.before-restore-%s", p.DBPath, time.Now().UTC().Format("20060102T150405.000"))
 	db, openErr := Open(ctx, p)
 	if openErr == nil {
@@ -67,6 +53,9 @@ func replaceContent(ctx context.Context, p *project.Project, backup string) (pre
 	if err := prepareBackup(ctx, backup, source); err != nil {
 		return "", err
 	}
+	if err := logInto(ctx, p, source, Entry{Actor: actor, Kind: "project.restore", Summary: "restored " + backup + "; the earlier content is in " + previous}); err != nil {
+		return "", err
+	}
 	if openErr == nil {
 		if openErr = explain(p.DBPath, schema.Copy(ctx, db.pool.DB, previous)); openErr == nil {
 			return previous, explain(p.DBPath, overwrite(ctx, db.pool.DB, source))
@@ -76,6 +65,16 @@ func replaceContent(ctx context.Context, p *project.Project, backup string) (pre
 		}
 	}
 	return previous, explain(p.DBPath, replaceDamaged(ctx, p.DBPath, previous, source))
+}
+
+// logInto records the restore in the incoming copy, so that no kill can part the two.
+func logInto(ctx context.Context, p *project.Project, source string, entry Entry) error {
+	incoming := &DB{Now: time.Now, pool: sqlx.NewDb(schema.Connect(source), "sqlite"), project: p}
+	err := incoming.Write(ctx, func(tx *Tx) error { return tx.Log(entry) })
+	if fault.Is(err, "RECOVERY_REQUIRED") { // the backup's own journal is damaged, which is doctor's to report
+		err = nil
+	}
+	return cmp.Or(err, explain(source, incoming.pool.Close()))
 }
 
 // prepareBackup copies a sound backup to dest and upgrades it there, leaving the original as it is.
@@ -92,6 +91,8 @@ func prepareBackup(ctx context.Context, backup, dest string) error {
 	err = original.QueryRowContext(ctx, "SELECT user_version, integrity_check FROM pragma_user_version, pragma_integrity_check WHERE (SELECT count(*) FROM goose_db_version, meta) >= 0").Scan(&version, &soundness)
 	if err == nil && soundness != "ok" {
 		err = errors.New(soundness)
+	} else if err == nil && schema.CutShort(backup) {
+		err = schema.ErrCutShort
 	}
 	switch {
 	case err != nil:
@@ -140,15 +141,19 @@ func replaceDamaged(ctx context.Context, path, previous, source string) error {
 		return fault.New("DATABASE_BUSY", "the damaged database is open in another comet process").At(path, 0).
 			Hint("Stop the workbench and any other comet that is running, then restore again.")
 	}
-	for _, suffix := range []string{"-wal", ""} {
-		if err := os.Rename(path+suffix, previous+suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+	fresh := schema.Connect(source)
+	_, err := fresh.ExecContext(ctx, "PRAGMA journal_mode=WAL")
+	if err = errors.Join(err, fresh.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(path+"-wal", previous+"-wal"); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	// With a link the path is never vacant, where after a kill the next command would start an empty database.
+	if os.Link(path, previous) != nil {
+		if err := os.Rename(path, previous); err != nil {
 			return err
 		}
 	}
-	fresh, err := schema.Open(ctx, path)
-	if err != nil {
-		return err
-	}
-	defer fresh.Close()
-	return overwrite(ctx, fresh, source)
+	return files.Dir(filepath.Dir(path)).Move(filepath.Base(source), filepath.Base(path))
 }

@@ -30,7 +30,7 @@ func explain(path string, err error) error {
 			Hint("Close any sqlite3 shell that has a transaction open, then run the command again.")
 	case code == result.SQLITE_FULL, errors.Is(err, syscall.ENOSPC):
 		return fault.New("DISK_FULL", "the disk is full").At(path, 0).Hint("Free some space, then run the command again.")
-	case code == result.SQLITE_CORRUPT, code == result.SQLITE_NOTADB, errors.Is(err, schema.ErrNotComet):
+	case code == result.SQLITE_CORRUPT, code == result.SQLITE_NOTADB, errors.Is(err, schema.ErrNotComet), errors.Is(err, schema.ErrCutShort):
 		return fault.New("DATABASE_DAMAGED", "the database is damaged: %v", err).At(path, 0).
 			Hint("Run `comet restore FILE` with a backup. With none, move the file away: changes are adopted again from their .comet.yaml.")
 	case code == result.SQLITE_IOERR:
