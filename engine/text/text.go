@@ -22,9 +22,10 @@ import (
 
 // Decode reads UTF-8, or whatever a byte order mark announces. name is for the error.
 func Decode(name string, raw []byte) ([]byte, error) {
-	decoded, n, err := transform.Bytes(bom.BOMOverride(encoding.UTF8Validator), raw)
+	// The validator is not BOMOverride's fallback, which a UTF-8 mark would skip.
+	decoded, _, err := transform.Bytes(transform.Chain(bom.BOMOverride(transform.Nop), encoding.UTF8Validator), raw)
 	if err != nil {
-		return nil, fault.New("ENCODING_INVALID", "the text is not UTF-8").At(name, LineAt(raw, n)).Hint("Save it as UTF-8.")
+		return nil, fault.New("ENCODING_INVALID", "the text is not UTF-8").At(name, LineAt(decoded, len(decoded))).Hint("Save it as UTF-8.")
 	}
 	return decoded, nil
 }
