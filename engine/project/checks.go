@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,22 +57,26 @@ func (c *Commands) UnmarshalYAML(node *yaml.Node) error {
 // isArgv tells [go, test] from a list of commands: its first item is one word.
 func isArgv(list *yaml.Node) bool {
 	for _, item := range list.Content {
-		if item.Kind != yaml.ScalarNode {
+		if unaliased(item).Kind != yaml.ScalarNode {
 			return false
 		}
 	}
-	return len(list.Content) > 0 && !strings.Contains(list.Content[0].Value, " ")
+	return len(list.Content) > 0 && !strings.Contains(unaliased(list.Content[0]).Value, " ")
 }
+
+func unaliased(node *yaml.Node) *yaml.Node { return cmp.Or(node.Alias, node) }
 
 func decodeCommand(node *yaml.Node) (command Command, err error) {
 	command.Cwd = "."
-	switch node.Kind {
+	switch node = unaliased(node); node.Kind {
 	case yaml.MappingNode:
 		var located struct {
 			Run yaml.Node `yaml:"run"`
 			Cwd string    `yaml:"cwd"`
 		}
-		if err = node.Decode(&located); err == nil {
+		if err = node.Decode(&located); err == nil && unaliased(&located.Run).Kind == yaml.MappingNode {
+			err = errors.New("run is a command line or a list of words")
+		} else if err == nil {
 			command, err = decodeCommand(&located.Run)
 		}
 		if err == nil && located.Cwd != "" {
