@@ -2,12 +2,14 @@ package docs
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"comet/engine/fault"
+	"comet/engine/files"
 	"comet/engine/text"
 )
 
@@ -77,13 +79,23 @@ func WithFrontMatter(content []byte, pairs ...[2]string) []byte {
 	}
 	for _, pair := range pairs {
 		line := pair[0] + ": " + pair[1] + newline
-		if i := slices.IndexFunc(front, func(l string) bool { return strings.HasPrefix(l, pair[0]+":") }); i >= 0 {
-			front[i] = line
+		if i := slices.IndexFunc(front, regexp.MustCompile(`^["']?`+regexp.QuoteMeta(pair[0])+`["']?\s*:(\s|$)`).MatchString); i >= 0 {
+			end := i + 1
+			for end < len(front)-1 && (front[end][0] == ' ' || strings.HasPrefix(front[end], "- ")) { // the old value goes on
+				end++
+			}
+			front = slices.Replace(front, i, end, line)
 		} else {
 			front = slices.Insert(front, len(front)-1, line)
 		}
 	}
-	return []byte(strings.Join(front, "") + body)
+	edited := []byte(strings.Join(front, "") + body)
+	old, oldErr := Document{File: &files.File{Text: content}}.FrontMatter()
+	fields, err := Document{File: &files.File{Text: edited}}.FrontMatter()
+	if oldErr == nil && (err != nil || len(fields) < len(old) || slices.ContainsFunc(pairs, func(pair [2]string) bool { return fields[pair[0]].Value != pair[1] })) {
+		return content // a header such as {a: b} takes no line, and is worth more than a mark
+	}
+	return edited
 }
 
 // Body returns the document without its front matter.
