@@ -26,6 +26,12 @@ tasks:
     cmds:
       - go test ./fixtures/bench -run '^$' -bench '{{.CLI_ARGS | default "."}}' -benchtime 1x -timeout 60m
 
+  torture:
+    desc: Run the full form of the reliability tests, then the race detector on the server
+    cmds:
+      - TORTURE=full go test ./fixtures/torture -count 1 -timeout 60m {{.CLI_ARGS}}
+      - CGO_ENABLED=1 go test -race ./httpapi/...
+
   docs:
     desc: Write docs/commands.md from the grammar
     cmds:
