@@ -50,7 +50,7 @@ func Analyze(line, cwd, home string) Effects {
 }
 
 func (a *analyzer) script(line string) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := parse(line)
 	if err != nil || a.depth > maxNesting {
 		a.unverified(line)
 		return

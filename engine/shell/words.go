@@ -2,16 +2,35 @@
 package shell
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
+// parse refuses what could overflow the parser's stack, which no recover survives.
+func parse(line string) (*syntax.File, error) {
+	const maxLength, maxOpen = 1 << 20, 10_000
+	open := 0
+	for i := 0; i < len(line) && open <= maxOpen; i++ {
+		switch line[i] {
+		case '(', '{':
+			open++
+		case ')', '}':
+			open = max(open-1, 0)
+		}
+	}
+	if len(line) > maxLength || open > maxOpen {
+		return nil, errors.New("the command is too long, or nested too deeply")
+	}
+	return syntax.NewParser().Parse(strings.NewReader(line), "")
+}
+
 // Split returns the argv of a command line that needs no shell: one command,
 // with no operator, redirection, assignment or expansion.
 func Split(line string) ([]string, error) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := parse(line)
 	if err != nil || len(file.Stmts) == 0 {
 		return nil, err
 	}

@@ -20,6 +20,9 @@ import (
 // maxIndent bounds the nesting, whose parsing takes quadratic time.
 const maxIndent = 512
 
+// maxBlocks bounds the lines and list marks, each of which costs the parser far more memory than its bytes.
+const maxBlocks = 400_000
+
 // scanner finds the checkboxes in a CommonMark document.
 type scanner struct {
 	path   string
@@ -39,8 +42,18 @@ type hiding struct {
 
 func scan(path string, source []byte) (*List, error) {
 	s := &scanner{path: path, source: withoutBareCR(source), starts: []int{0}, isTask: map[int]bool{}, hidden: map[int]hiding{}}
+	marks := 0
 	for line := range bytes.Lines(s.source) {
-		if len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789")) > maxIndent {
+		indent := line[:len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789"))]
+		for _, b := range indent {
+			if strings.IndexByte(">-+*.)", b) >= 0 {
+				marks++
+			}
+		}
+		if len(s.starts)+marks > maxBlocks {
+			return nil, fault.New("TOO_LARGE", "more than %d lines and list marks", maxBlocks).At(path, len(s.starts)).Hint("Split the change.")
+		}
+		if len(indent) > maxIndent {
 			return nil, fault.New("TOO_LARGE", "the line is nested more than %d columns deep", maxIndent).At(path, len(s.starts)).Hint("Flatten the list.")
 		}
 		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
