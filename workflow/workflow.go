@@ -31,6 +31,7 @@ type Service struct {
 	// claimToken is the claim that the caller speaks for, or "".
 	claimToken string
 	synced     syncedPlan
+	detected   *project.Checks
 }
 
 // New reads the project's configuration and returns a Service.
@@ -69,7 +70,10 @@ func today(tx *store.Tx) string { return tx.Now.UTC().Format(time.DateOnly) }
 func (s *Service) checks() project.Checks {
 	checks := s.config.Checks
 	if len(checks.Build) == 0 && len(checks.Verify) == 0 {
-		return s.project.DetectChecks()
+		if s.detected == nil {
+			s.detected = new(s.project.DetectChecks())
+		}
+		return *s.detected
 	}
 	if len(checks.Build) == 0 {
 		checks.Build = checks.Verify

@@ -15,7 +15,7 @@ import (
 
 // Get scans one row into dest and reports whether there was one.
 func (tx *Tx) Get(dest any, query string, args ...any) (bool, error) {
-	stmt, err := tx.statement(query)
+	stmt, err := tx.conn.statement(tx.ctx, query)
 	if err == nil {
 		err = stmt.GetContext(tx.ctx, dest, args...)
 	}
@@ -37,7 +37,7 @@ func One[T any](tx *Tx, query string, args ...any) (*T, error) {
 // All returns the query's rows, never as nil.
 func All[T any](tx *Tx, query string, args ...any) ([]T, error) {
 	rows := []T{}
-	stmt, err := tx.statement(query)
+	stmt, err := tx.conn.statement(tx.ctx, query)
 	if err == nil {
 		err = stmt.SelectContext(tx.ctx, &rows, args...)
 	}
@@ -78,7 +78,7 @@ func (tx *Tx) Exec(query string, args ...any) error {
 // Changed runs a statement and returns how many rows it changed. An update that
 // names the expected old state in its WHERE changes none for a stale writer.
 func (tx *Tx) Changed(query string, args ...any) (int, error) {
-	stmt, err := tx.statement(query)
+	stmt, err := tx.conn.statement(tx.ctx, query)
 	if err != nil {
 		return 0, err
 	}

@@ -23,6 +23,7 @@ type DB struct {
 	Now func() time.Time
 
 	pool    *sqlx.DB
+	spare   spare
 	project *project.Project
 	inUse   *flock.Flock
 	// file is the database file as it was found.
@@ -60,7 +61,10 @@ func (db *DB) Replaced() bool {
 }
 
 // Close closes the database.
-func (db *DB) Close() error { return errors.Join(db.pool.Close(), db.inUse.Close()) }
+func (db *DB) Close() error {
+	db.spare.close()
+	return errors.Join(db.pool.Close(), db.inUse.Close())
+}
 
 // Dir returns the folder of the database, which also holds logs and backups.
 func (db *DB) Dir() files.Dir { return files.Dir(filepath.Dir(db.project.DBPath)) }
@@ -69,12 +73,11 @@ func (db *DB) Dir() files.Dir { return files.Dir(filepath.Dir(db.project.DBPath)
 type Tx struct {
 	Now time.Time
 
-	ctx      context.Context
-	conn     *sqlx.Conn
-	prepared map[string]*sqlx.Stmt
-	db       *DB
-	staged   []*intent
-	tail     *Record // the journal's verified last record, once this transaction has appended
+	ctx    context.Context
+	conn   *connection
+	db     *DB
+	staged []*intent
+	tail   *Record // the journal's verified last record, once this transaction has appended
 }
 
 // Read runs fn on one snapshot. It takes the write lock only to finish file
