@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -67,11 +68,21 @@ func encode(v any, indent string) string {
 	return out.String()
 }
 
+// maxKeys bounds a mapping, since the library compares each key with every other.
+const maxKeys = 10_000
+
+func tooWide(node *yaml.Node) bool {
+	return node.Kind == yaml.MappingNode && len(node.Content) > 2*maxKeys || slices.ContainsFunc(node.Content, tooWide)
+}
+
 // YAML decodes a YAML document into v. Keys that v does not have are ignored.
 func YAML(name string, raw []byte, v any) error {
 	data, err := Decode(name, raw)
 	if err != nil {
 		return err
+	}
+	if document := new(yaml.Node); len(data) > 4*maxKeys && yaml.Unmarshal(data, document) == nil && tooWide(document) {
+		return fault.New("TOO_LARGE", "a mapping has more than %d keys", maxKeys).At(name, 0).Hint("Remove the keys that are not needed.")
 	}
 	if err = yaml.Unmarshal(data, v); err == nil {
 		return nil

@@ -38,7 +38,13 @@ type report struct {
 	findings []Finding
 }
 
+// maxFindings bounds the answer. Warnings may fill only half of it, so that they never hide every error.
+const maxFindings = 200
+
 func (r *report) add(code string, line int, message, remedy string) {
+	if len(r.findings) >= maxFindings || code == codeWarning && len(r.findings) >= maxFindings/2 {
+		return
+	}
 	r.findings = append(r.findings, Finding{
 		Warning: code == codeWarning,
 		Code:    code,
