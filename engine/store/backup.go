@@ -74,6 +74,7 @@ func logInto(ctx context.Context, p *project.Project, source string, entry Entry
 	if fault.Is(err, "RECOVERY_REQUIRED") { // the backup's own journal is damaged, which is doctor's to report
 		err = nil
 	}
+	incoming.spare.close()
 	return cmp.Or(err, explain(source, incoming.pool.Close()))
 }
 
