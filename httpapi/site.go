@@ -45,10 +45,17 @@ func openSite(ctx context.Context, p *project.Project, version string) (*site, e
 	s.GET("/login", s.login)
 	assets := http.StripPrefix("/assets/", http.FileServerFS(ui.Assets()))
 	s.GET("/assets/*", echo.WrapHandler(assets))
+	s.GET("/assets/"+ui.Digest()+"/*", lastingAsset)
 	for _, r := range s.routes() {
 		s.Add(r.method, "/api/"+r.path, s.handler(r))
 	}
 	return s, nil
+}
+
+// lastingAsset serves a file under the digest of them all, so that a browser need never ask for it again.
+func lastingAsset(c echo.Context) error {
+	c.Response().Header().Set("Cache-Control", "max-age=31536000, immutable")
+	return echo.StaticDirectoryHandler(ui.Assets(), false)(c)
 }
 
 func routingError(err error) error {

@@ -2,7 +2,9 @@
 package ui
 
 import (
+	"crypto/sha256"
 	"embed"
+	"fmt"
 	"html/template"
 	"io"
 	"io/fs"
@@ -26,6 +28,17 @@ func Assets() fs.FS {
 	return assets
 }
 
+// Digest names the content of the assets. The page loads them from /assets/DIGEST/.
+func Digest() string {
+	sum := sha256.New()
+	_ = fs.WalkDir(files, "assets", func(path string, _ fs.DirEntry, _ error) error {
+		content, _ := files.ReadFile(path) // a folder has none
+		fmt.Fprintf(sum, "%s %d %s", path, len(content), content)
+		return nil
+	})
+	return fmt.Sprintf("%.8x", sum.Sum(nil))
+}
+
 // Render writes the application's shell, or says how to sign in.
 func Render(w io.Writer, page Page) error {
 	shell, err := template.ParseFS(files, "page.html")
@@ -39,6 +52,7 @@ func Render(w io.Writer, page Page) error {
 	}
 	return shell.Execute(w, struct {
 		Page
+		Digest  string
 		Scripts []string
-	}{page, scripts})
+	}{page, Digest(), scripts})
 }

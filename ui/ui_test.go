@@ -117,7 +117,7 @@ func TestRender(t *testing.T) {
 	if strings.Contains(out, "<b>") || !strings.Contains(out, "secret") || !strings.Contains(out, "main.js") {
 		t.Errorf("the shell should name the project as text, and start the script:\n%s", out)
 	}
-	for _, match := range regexp.MustCompile(`"/assets/([^"]+)"`).FindAllStringSubmatch(out, -1) {
+	for _, match := range regexp.MustCompile(`"/assets/(?:`+Digest()+`/)?([^"]+)"`).FindAllStringSubmatch(out, -1) {
 		if _, err := fs.Stat(Assets(), match[1]); err != nil {
 			t.Error(err)
 		}
