@@ -169,7 +169,10 @@ func (s *Service) tick(tx *store.Tx, r *row, list *taskList, id string) (task *T
 	if task, err = taskByID(tx, r, id); err != nil {
 		return nil, false, err
 	}
-	if task.Completed {
+	if task.Completed { // perhaps by a run that was killed before its commit
+		if err := tx.Exec("DELETE FROM claims WHERE run_id = ? AND task_id = ?", r.RunID, id); err != nil {
+			return nil, false, err
+		}
 		synced, err = s.syncPlan(tx, r)
 		return task, synced, err
 	}
