@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"testing"
 
-	"go.yaml.in/yaml/v3"
-
 	"comet/engine/files"
 )
 
@@ -14,6 +12,7 @@ func FuzzFrontMatter(f *testing.F) {
 	f.Add("\r\n---\r\nlist:\r\n  - a\r\n---")
 	f.Add("---\n\"status\" : >\n  still a\n  draft\nrole: x\n---\nText.\n")
 	f.Add("---\n{role: x}\n---\n")
+	f.Add("\n---\n---")
 	f.Add("No header.\n<!-- a\n```\n")
 	document := func(content []byte) Document { return Document{File: &files.File{Text: content}} }
 	f.Fuzz(func(t *testing.T, content string) {
@@ -27,8 +26,8 @@ func FuzzFrontMatter(f *testing.F) {
 		if err != nil || bytes.Equal(before.File.Text, after.File.Text) {
 			return
 		}
-		old["status"] = yaml.Node{}
-		if fields, err := after.FrontMatter(); err != nil || fields["status"].Value != "final" || len(fields) != len(old) {
+		delete(old, "status")
+		if fields, err := after.FrontMatter(); err != nil || fields["status"].Value != "final" || len(fields) != len(old)+1 {
 			t.Fatalf("the document became %q: %v", after.File.Text, err)
 		}
 	})
