@@ -7,56 +7,70 @@ import (
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	markdown "github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	renderer "github.com/yuin/goldmark/v2/renderer/html"
 
 	"comet/engine/text"
 )
 
-// maxRendered bounds the time that an odd document can take to render. Longer ones show as plain text.
-const maxRendered = 256 << 10
+// These bound the time that an odd document can take to render. Past them it shows as plain text.
+const (
+	maxRendered = 256 << 10
+	maxCells    = 250_000
+)
+
+// mostCells is how many cells the tables could have, since each row is padded to the width of its header.
+func mostCells(source []byte) (cells int) {
+	width := 0
+	for line := range bytes.Lines(source) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			width = 0
+		}
+		width = max(width, bytes.Count(line, []byte("|")))
+		cells += width
+	}
+	return cells
+}
 
 // renderMarkdown returns HTML that is safe to insert: goldmark leaves raw HTML
 // out, and here images and all but plain web links become their text.
 func renderMarkdown(source []byte) string {
 	plain := "<pre>" + html.EscapeString(text.Clip(string(source), 4*maxRendered)) + "</pre>"
-	if len(source) > maxRendered {
+	if len(source) > maxRendered || mostCells(source) > maxCells {
 		return plain
 	}
-	converter := goldmark.New(goldmark.WithParserOptions(parser.WithParagraphTransformers(util.Prioritized(pipeTables{}, 200))),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(pipeTables{}, 500))))
-	document := converter.Parser().Parse(markdown.NewReader(source))
+	document := parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser())).Parse(source)
 	var unwanted []ast.Node
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		link, isLink := node.(*ast.Link)
 		auto, isAuto := node.(*ast.AutoLink)
-		if entering && (node.Kind() == ast.KindImage || isLink && !isWebLink(link.Destination) || isAuto && !isWebLink(auto.URL(source))) {
+		if entering && (node.Kind() == ast.KindImage || isLink && !isWebLink(link.Destination.Value(source)) || isAuto && !isWebLink(auto.Destination.Value(source))) {
 			unwanted = append(unwanted, node)
 		}
 		return ast.WalkContinue, nil
 	})
 	for _, node := range slices.Backward(unwanted) {
 		if auto, isAuto := node.(*ast.AutoLink); isAuto {
-			node.AppendChild(node, ast.NewString(auto.Label(source)))
+			node.AppendChild(ast.NewText(auto.Label))
 		}
 		for node.HasChildren() {
-			node.Parent().InsertBefore(node.Parent(), node, node.FirstChild())
+			node.Parent().InsertBefore(node, node.FirstChild())
 		}
-		node.Parent().RemoveChild(node.Parent(), node)
+		node.Parent().RemoveChild(node)
 	}
 	var out strings.Builder
-	if converter.Renderer().Render(&out, source, document) != nil {
+	// The page's content policy forbids style attributes.
+	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
+	if renderer.New(renderer.WithExtensions(tables, extension.NewStrikethroughHTMLRenderer())).Render(&out, source, document) != nil {
 		return plain
 	}
 	return out.String()
 }
 
-func isWebLink(destination []byte) bool {
-	return bytes.HasPrefix(destination, []byte("https://")) || bytes.HasPrefix(destination, []byte("http://"))
+func isWebLink(destination string) bool {
+	return strings.HasPrefix(destination, "https://") || strings.HasPrefix(destination, "http://")
 }
 
 type diffLine struct {

@@ -9,9 +9,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	markdown "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	markdown "github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"comet/engine/fault"
 	"comet/engine/text"
@@ -58,13 +59,24 @@ func scan(path string, source []byte) (*List, error) {
 		}
 		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
 	}
-	// Block structure decides what a task is, so the inline parsers are left out.
-	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
-	if err := ast.Walk(blocks.Parse(markdown.NewReader(s.source)), s.visit); err != nil {
+	if err := ast.Walk(blockParser().Parse(s.source), s.visit); err != nil {
 		return nil, err
 	}
 	s.reportLookalikes()
 	return &s.list, nil
+}
+
+// blockParser reads CommonMark's blocks alone, which decide what a task is.
+func blockParser() parser.Parser {
+	options := []parser.Option{parser.WithDefaultParsers(false)}
+	for priority, block := range []parser.BlockParser{
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
+		parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
+	} {
+		options = append(options, parser.WithBlockParsers(util.Prioritized(block, priority)))
+	}
+	return parser.New(options...)
 }
 
 // withoutBareCR keeps every offset: goldmark does not end a line at a lone CR.
@@ -91,28 +103,33 @@ func (s *scanner) line(n int) string {
 }
 
 func (s *scanner) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
-	if !entering || node.Type() != ast.TypeBlock || node.Lines().Len() == 0 {
+	if !entering {
 		return ast.WalkContinue, nil
 	}
-	lines := node.Lines()
-	first, last := s.lineOf(lines.At(0).Start), s.lineOf(lines.At(lines.Len()-1).Start)
 	switch node := node.(type) {
-	case *ast.FencedCodeBlock:
-		next := strings.TrimLeft(s.line(last+1), " \t>")
-		s.hide(first, last, hiding{"code fence", first - 1, strings.HasPrefix(next, "```") || strings.HasPrefix(next, "~~~")})
+	case *ast.CodeBlock:
+		if lines := node.Value.Segments(); node.CodeBlockKind == ast.CodeBlockKindFenced && len(lines) > 0 {
+			first, last := s.span(lines)
+			next := strings.TrimLeft(s.line(last+1), " \t>")
+			s.hide(first, last, hiding{"code fence", first - 1, strings.HasPrefix(next, "```") || strings.HasPrefix(next, "~~~")})
+		}
 	case *ast.HTMLBlock:
-		if node.HTMLBlockType == ast.HTMLBlockType2 {
-			if node.HasClosure() {
-				last++
-			}
+		if node.HTMLBlockKind == ast.HTMLBlockKind2 {
+			first, last := s.span(node.Value.Segments())
 			s.hide(first, last, hiding{"comment", first, strings.Contains(s.line(last), "-->")})
 		}
-	case *ast.TextBlock, *ast.Paragraph, *ast.Heading:
-		if node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil {
-			return ast.WalkSkipChildren, s.readTask(lines, first)
+	case *ast.Paragraph, *ast.Heading:
+		if lines := node.(ast.BlockNode).Source(); len(lines) > 0 && node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil {
+			return ast.WalkSkipChildren, s.readTask(lines)
 		}
+	default:
+		return ast.WalkContinue, nil
 	}
 	return ast.WalkSkipChildren, nil
+}
+
+func (s *scanner) span(lines []markdown.Segment) (first, last int) {
+	return s.lineOf(lines[0].Start), s.lineOf(lines[len(lines)-1].Start)
 }
 
 func (s *scanner) hide(first, last int, by hiding) {
@@ -134,8 +151,8 @@ func checkbox(line string) (mark string, ok bool) {
 	return mark, (usual || unicode.IsSpace(next)) && utf8.RuneCountInString(strings.TrimRight(strings.TrimSpace(mark), "\uFE0F")) <= 1
 }
 
-func (s *scanner) readTask(lines *markdown.Segments, number int) error {
-	head := lines.At(0)
+func (s *scanner) readTask(lines []markdown.Segment) error {
+	head, number := lines[0], s.lineOf(lines[0].Start)
 	raw := string(s.source[head.Start:head.Stop])
 	mark, ok := checkbox(raw)
 	if !ok {
@@ -143,11 +160,11 @@ func (s *scanner) readTask(lines *markdown.Segments, number int) error {
 	}
 	task := Task{Completed: mark == "x" || mark == "X", Line: number, MarkStart: head.Start + 1, MarkEnd: head.Start + 1 + len(mark),
 		lineEnd: head.Start + len(strings.TrimRightFunc(raw, unicode.IsSpace))}
-	words := make([]string, lines.Len())
+	words := make([]string, len(lines))
 	for i := range words {
 		line := raw[len(mark)+2:]
 		if i > 0 {
-			line = string(s.source[lines.At(i).Start:lines.At(i).Stop])
+			line = string(s.source[lines[i].Start:lines[i].Stop])
 		}
 		var err error
 		if words[i], err = s.takeMarkers(&task, strings.TrimSpace(line), number+i); err == nil {

@@ -1,0 +1,31 @@
+package httpapi
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestRenderMarkdown(t *testing.T) {
+	for source, want := range map[string]string{
+		"Sizes:\n| a | 二 |\n|---|--:|\n| `x\\|y` |\n":                                             "<th align=\"right\">二</th>",
+		"a | b\r\n--|--\r\n`x\\|y` | 2\r\n":                                                       "<td><code>x|y</code></td>",
+		"~~old~~ [site](https://a.example)":                                                       `<del>old</del> <a href="https://a.example">site</a>`,
+		"![*a* picture](https://a.example/p.png) [file](a.md) <ftp://a.example>":                  "<p><em>a</em> picture file ftp://a.example</p>",
+		strings.Repeat("|a", 600) + "\n" + strings.Repeat("|-", 600) + strings.Repeat("\nb", 600): "<pre>|a|a",
+	} {
+		if got := renderMarkdown([]byte(source)); !strings.Contains(got, want) {
+			t.Errorf("%.80q gave %.400q, without %q", source, got, want)
+		}
+	}
+}
+
+func FuzzRenderMarkdown(f *testing.F) {
+	f.Add("| a | b |\n|---|:-:|\n| `x\\|y` | <script>1</script> |\n\n![i](u) [l](javascript:x) <https://a.example>\n")
+	active := regexp.MustCompile(`(?i)<(script|img|iframe)|<a href="(javascript|data):`)
+	f.Fuzz(func(t *testing.T, source string) {
+		if html := renderMarkdown([]byte(source)); active.MatchString(html) {
+			t.Error(html)
+		}
+	})
+}
