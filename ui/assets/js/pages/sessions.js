@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { allSessions, sessions } from "../core/project.js";
 import { query } from "../core/query.js";
-import { href, nodeHref, pinnedId, route } from "../core/route.js";
+import { adjust, href, nodeHref, pinnedId, route } from "../core/route.js";
 import { word } from "../core/words.js";
 import { treeOf } from "../map/tree.js";
 import { compare } from "../parts/compare.js";
@@ -19,6 +19,8 @@ export const presence = (session) => dot(session.live ? "good" : "plain", sessio
 export function sessionsPage() {
   const list = sessions(), { id, view } = route().params;
   const current = list.find((session) => session.id === id || session.view === view) ?? list[0];
+  // Naming it in the address keeps a newcomer from taking its place under the buttons.
+  if (current && !id && !view) adjust({ id: current.id });
   return [header(t("Sessions"), null), loaded(allSessions(), () => (current
     ? h("div.split",
       h("nav.side-list", { "aria-label": t("Sessions") }, list.map((session) => h("a.list-row", { key: session.id, href: href("sessions", { id: session.id }), "aria-current": session === current },
