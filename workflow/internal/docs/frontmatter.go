@@ -79,7 +79,8 @@ func WithFrontMatter(content []byte, pairs ...[2]string) []byte {
 	}
 	for _, pair := range pairs {
 		line := pair[0] + ": " + pair[1] + newline
-		if i := slices.IndexFunc(front, regexp.MustCompile(`^["']?`+regexp.QuoteMeta(pair[0])+`["']?\s*:(\s|$)`).MatchString); i >= 0 {
+		key := regexp.MustCompile(fmt.Sprintf(`^(%[1]s|"%[1]s"|'%[1]s')\s*:(\s|$)`, regexp.QuoteMeta(pair[0])))
+		if i := slices.IndexFunc(front, key.MatchString); i >= 0 {
 			end := i + 1
 			for end < len(front)-1 && (front[end][0] == ' ' || strings.HasPrefix(front[end], "- ")) { // the old value goes on
 				end++

@@ -13,6 +13,7 @@ func FuzzFrontMatter(f *testing.F) {
 	f.Add("---\n\"status\" : >\n  still a\n  draft\nrole: x\n---\nText.\n")
 	f.Add("---\n{role: x}\n---\n")
 	f.Add("\n---\n---")
+	f.Add("---\nstatus\": \n---")
 	f.Add("No header.\n<!-- a\n```\n")
 	document := func(content []byte) Document { return Document{File: &files.File{Text: content}} }
 	f.Fuzz(func(t *testing.T, content string) {
