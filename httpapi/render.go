@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
 	renderer "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/util"
 
 	"comet/engine/text"
 )
@@ -25,7 +26,7 @@ const (
 func mostCells(source []byte) (cells int) {
 	width := 0
 	for line := range bytes.Lines(source) {
-		if len(bytes.TrimSpace(line)) == 0 {
+		if util.IsBlank(line) { // as the parser sees it: a line of no-break spaces is a row
 			width = 0
 		}
 		width = max(width, bytes.Count(line, []byte("|")))

@@ -20,6 +20,15 @@ func TestRenderMarkdown(t *testing.T) {
 	}
 }
 
+func TestOnlyABlankLineEndsTheCountOfCells(t *testing.T) {
+	header, rows := strings.Repeat("|a", 600)+"\n"+strings.Repeat("|-", 600)+"\n", strings.Repeat("\nb", 600)
+	for line, want := range map[string]string{" \t\r": "<table>", "\u00a0": "<pre>", "\u3000": "<pre>"} {
+		if got := renderMarkdown([]byte(header + line + rows)); !strings.HasPrefix(got, want) {
+			t.Errorf("with the line %q it gave %d bytes, %.40q", line, len(got), got)
+		}
+	}
+}
+
 func FuzzRenderMarkdown(f *testing.F) {
 	f.Add("| a | b |\n|---|:-:|\n| `x\\|y` | <script>1</script> |\n\n![i](u) [l](javascript:x) <https://a.example>\n")
 	active := regexp.MustCompile(`(?i)<(script|img|iframe)|<a href="(javascript|data):`)
