@@ -38,9 +38,8 @@ func mostCells(source []byte) (cells int) {
 // renderMarkdown returns HTML that is safe to insert: goldmark leaves raw HTML
 // out, and here images and all but plain web links become their text.
 func renderMarkdown(source []byte) string {
-	plain := "<pre>" + html.EscapeString(text.Clip(string(source), 4*maxRendered)) + "</pre>"
 	if len(source) > maxRendered || mostCells(source) > maxCells {
-		return plain
+		return renderPlain(source)
 	}
 	document := parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewStrikethroughParser())).Parse(source)
 	var unwanted []ast.Node
@@ -65,9 +64,13 @@ func renderMarkdown(source []byte) string {
 	// The page's content policy forbids style attributes.
 	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
 	if renderer.New(renderer.WithExtensions(tables, extension.NewStrikethroughHTMLRenderer())).Render(&out, source, document) != nil {
-		return plain
+		return renderPlain(source)
 	}
 	return out.String()
+}
+
+func renderPlain(source []byte) string {
+	return "<pre>" + html.EscapeString(text.Clip(string(source), 4*maxRendered)) + "</pre>"
 }
 
 func isWebLink(destination string) bool {
