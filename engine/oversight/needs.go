@@ -61,7 +61,7 @@ func (d Desk) Needs(ctx context.Context) (*Needs, error) {
 	var edited, waiting []string
 	err := d.DB.Read(ctx, func(tx *store.Tx) error {
 		var errs [3]error
-		holders, errs[0] = sessions.Holders(tx)
+		holders, errs[0] = sessions.Holders(tx, -1)
 		edited, errs[1] = maps.UnpublishedSeats(tx)
 		waiting, errs[2] = archives.Waiting(tx)
 		return cmp.Or(errs[:]...)

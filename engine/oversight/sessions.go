@@ -94,13 +94,7 @@ const maxListed = 200
 // Sessions lists the Sessions that hold a seat, live ones first and then the newest.
 func (d Desk) Sessions(ctx context.Context) ([]*Session, error) {
 	return store.View(ctx, d.DB, func(tx *store.Tx) ([]*Session, error) {
-		holders, err := sessions.Holders(tx)
-		holders = holders[:min(len(holders), maxListed)]
-		// Sorted by activity, rows would swap under the pointer while agents work.
-		slices.SortFunc(holders, func(a, b sessions.Session) int {
-			// A live Session's EndedAt is empty, and all times have one length.
-			return cmp.Or(cmp.Compare(len(a.EndedAt), len(b.EndedAt)), cmp.Compare(b.StartedAt, a.StartedAt), cmp.Compare(a.ID, b.ID))
-		})
+		holders, err := sessions.Holders(tx, maxListed)
 		listed := make([]*Session, len(holders))
 		for i := range listed {
 			if listed[i], err = describe(tx, &holders[i]); err != nil {

@@ -74,9 +74,12 @@ func Required() error {
 	return fault.New("SESSION_REQUIRED", "this needs a Session").Hint("Run it from an agent's host, or set COMET_SESSION_ID. People edit the map in `comet workbench`.")
 }
 
-// Holders returns the Sessions that hold a seat, most recently seen first.
-func Holders(tx *store.Tx) ([]Session, error) {
-	return store.All[Session](tx, "SELECT s.* FROM sessions s JOIN seats ON holder = s.id AND seats.id = seat ORDER BY ended_at <> '', seen_at DESC")
+// Holders returns the Sessions that hold a seat, live ones first and then the newest, so that activity
+// moves no row under a person's pointer. A limit keeps the most recently seen; a negative one keeps all.
+func Holders(tx *store.Tx, limit int) ([]Session, error) {
+	return store.All[Session](tx, `SELECT * FROM (
+		SELECT s.* FROM sessions s JOIN seats ON holder = s.id AND seats.id = seat ORDER BY ended_at <> '', seen_at DESC LIMIT ?
+	) ORDER BY ended_at <> '', started_at DESC, id`, limit)
 }
 
 // Save stores a Session.
