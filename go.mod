@@ -24,6 +24,7 @@ require (
 	modernc.org/libc v1.80.2
 	modernc.org/sqlite v1.64.0
 	mvdan.cc/sh/v3 v3.14.1
+	pgregory.net/rapid v1.3.0
 )
 
 require (
