@@ -29,8 +29,6 @@ type reply struct {
 	status int
 }
 
-// exitStatus is the one place that maps a failure to a status. 2 is never used:
-// hosts read it as "write blocked".
 func exitStatus(result *reply, failure *fault.Error) int {
 	switch {
 	case result != nil && result.status != 0:
@@ -38,7 +36,7 @@ func exitStatus(result *reply, failure *fault.Error) int {
 	case failure == nil:
 		return 0
 	}
-	return cmp.Or(map[string]int{fault.Usage: 64, fault.Internal: 70, fault.Timeout: 124, fault.ProgramMissing: 127}[failure.Code], 1)
+	return fault.ExitStatus(failure.Code)
 }
 
 // finish prints the outcome and returns the exit status.
