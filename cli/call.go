@@ -56,7 +56,7 @@ func (c *call) database() (*store.DB, error) {
 	return c.db, err
 }
 
-func (c *call) claim() sessions.Claim { return sessions.Claimed(c.Session, c.Getenv) }
+func (c *call) claim() sessions.Identity { return sessions.Identify(c.Session, c.Getenv) }
 
 // actor is never the human: that capability exists only in the workbench.
 func (c *call) actor() store.Actor { return store.Actor{Kind: store.Agent, SessionID: c.claim().ID} }

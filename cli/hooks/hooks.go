@@ -97,7 +97,7 @@ func (c *Call) answer(ctx context.Context) (o outcome, err error) {
 	if used, err := inUse(ctx, db, p); !used {
 		return o, err
 	}
-	talk, err := conversation.Join(ctx, db, p, sessions.Claim{ID: c.session(&c.payload), Platform: c.Platform, Attested: true})
+	talk, err := conversation.Join(ctx, db, p, sessions.Identity{ID: c.session(&c.payload), Platform: c.Platform, Attested: true})
 	if err != nil {
 		return o, err
 	}

@@ -10,20 +10,30 @@ func variables() [][2]string {
 	}
 }
 
-// Claim is who a caller says it is.
-type Claim struct {
+// Identity is who a caller says it is.
+type Identity struct {
 	ID       string
 	Platform string
 	// Attested means that the host vouches for the ID, by a variable or a hook. Only that can register a Session.
 	Attested bool
 }
 
-// Claimed returns the Session that a command speaks for: the one named by its flag, else its host's.
-func Claimed(flag string, getenv func(string) string) Claim {
+// Identify returns the Session that a command speaks for: the one named by its flag, else its host's.
+func Identify(flag string, getenv func(string) string) Identity {
 	for _, variable := range variables() {
 		if id := getenv(variable[0]); id != "" && (flag == "" || flag == id) {
-			return Claim{ID: id, Platform: variable[1], Attested: true}
+			return Identity{ID: id, Platform: variable[1], Attested: true}
 		}
 	}
-	return Claim{ID: flag}
+	return Identity{ID: flag}
 }
+
+// Claim is who a caller says it is.
+//
+// Deprecated: use Identity.
+type Claim = Identity
+
+// Claimed returns the Session that a command speaks for.
+//
+// Deprecated: use Identify.
+func Claimed(flag string, getenv func(string) string) Identity { return Identify(flag, getenv) }
