@@ -21,6 +21,12 @@ tasks:
       - golangci-lint run
       - tsc -p ui
 
+  compat:
+    desc: Check that what each release offered and stored still works
+    cmds:
+      - bash .ci/install apidiff
+      - PATH="$(go env GOPATH)/bin:$PATH" COMPAT=1 go test ./fixtures/compat -count 1 -timeout 30m {{.CLI_ARGS}}
+
   bench:
     desc: Time whole processes, as ratios within one run
     cmds:
