@@ -17,17 +17,17 @@ import (
 
 // Work is what a Session says of something that it has finished.
 type Work struct {
-	Summary     string         `json:"summary,omitempty"`
-	Decisions   string         `json:"decisions,omitempty"`
-	Next        string         `json:"next,omitempty"`
-	Files       []string       `json:"files,omitempty"`
-	Assignments []Assignment   `json:"assignments,omitempty"`
-	Proposal    *maps.Proposal `json:"proposal,omitempty"`
+	Summary     string           `json:"summary,omitempty"`
+	Decisions   string           `json:"decisions,omitempty"`
+	Next        string           `json:"next,omitempty"`
+	Files       []string         `json:"files,omitempty"`
+	Assignments []FileAssignment `json:"assignments,omitempty"`
+	Proposal    *maps.Proposal   `json:"proposal,omitempty"`
 	Reviews
 }
 
-// Assignment puts files that no node owns, such as tests, with the node that they serve.
-type Assignment struct {
+// FileAssignment puts files that no node owns, such as tests, with the node that they serve.
+type FileAssignment struct {
 	NodeID string   `json:"nodeId"`
 	Reason string   `json:"reason"`
 	Files  []string `json:"files"`
@@ -78,7 +78,7 @@ type Reconciliation struct {
 	Key         string              `json:"key"`
 	Files       []string            `json:"files"`
 	Mapped      map[string][]string `json:"mapped"`
-	Assignments []Assignment        `json:"assignments"`
+	Assignments []FileAssignment    `json:"assignments"`
 	// Unclassified files have no owner, assignment or proposal. Uncovered ones have no owner.
 	Unclassified []string `json:"unclassified"`
 	Uncovered    []string `json:"uncovered"`
@@ -201,7 +201,7 @@ func (r *Reconciliation) classify(m *maps.Map, work Work) error {
 }
 
 func unclassified(r *Reconciliation, candidates []string) error {
-	ready := Work{Assignments: append(slices.Clone(r.Assignments), Assignment{NodeID: append(candidates, "NODE")[0], Reason: "These files support this node's work", Files: r.Unclassified})}
+	ready := Work{Assignments: append(slices.Clone(r.Assignments), FileAssignment{NodeID: append(candidates, "NODE")[0], Reason: "These files support this node's work", Files: r.Unclassified})}
 	return fault.New("UNCLASSIFIED_FILES", "no node owns %s", text.Some(r.Unclassified, 5)).With(ready).
 		Hint("If they belong to that node, add this to --input: %s. For a new responsibility, give a proposal instead.", text.Clip(text.Encode(ready), 1500))
 }

@@ -102,7 +102,7 @@ func assign(tx *store.Tx, caller sessions.Caller, a Assignment) (*string, error)
 	if err = cmp.Or(err, main.RequireNoDraft()); err != nil {
 		return nil, err
 	}
-	task := &Task{ID: "D" + text.RandomID(12), Seat: session.Seat, NodeID: work.Node.ID, ItemID: tree.ItemID(work.Item), Kind: work.Kind(),
+	task := &Record{ID: "D" + text.RandomID(12), Seat: session.Seat, NodeID: work.Node.ID, ItemID: tree.ItemID(work.Item), Kind: work.Kind(),
 		Title: text.Clip(cmp.Or(work.Item.Text("title"), work.Item.Text("text")), 300), Brief: a.Brief, Mode: a.Mode, Stage: "assigned", Delivery: "stored"}
 	assignees := work.Item.Strings("sessions")
 	if !slices.Contains(assignees, session.ID) {
@@ -131,7 +131,7 @@ func openItem(main *maps.Map, a Assignment) (*maps.WorkItem, error) {
 	case !tree.Open(work.Item):
 		return nil, fault.New("TODO_CLOSED", "%s is done", id).Hint("Reopen it first.")
 	}
-	earlier, err := store.One[Task](main.Tx(), "SELECT * FROM dispatches WHERE id = ? AND stage NOT IN (SELECT value FROM json_each(?))", taskOf(work), store.List[string](strings.Fields(settled)))
+	earlier, err := store.One[Record](main.Tx(), "SELECT * FROM dispatches WHERE id = ? AND stage NOT IN (SELECT value FROM json_each(?))", taskOf(work), store.List[string](strings.Fields(settled)))
 	if earlier != nil {
 		return nil, fault.New("CONFLICT", "%s is already the task %s, which is %s", id, earlier.ID, earlier.Stage).Hint("Cancel or review that one first.")
 	}

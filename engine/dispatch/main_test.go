@@ -48,7 +48,7 @@ func newTeam(t *testing.T, executorID string) team {
 		if part == executor {
 			claim.ID = executorID
 		}
-		session := must(sessions.Meet(t.Context(), db, p, claim))
+		session := must(sessions.Register(t.Context(), db, p, claim))
 		session.Role = role
 		must(0, db.Write(t.Context(), session.Save))
 		members[part] = &maps.Service{DB: db, Project: p, Caller: sessions.AsAgent(p, session)}

@@ -17,7 +17,7 @@ import (
 
 // report fires an event that carries content, once: a retry returns the task, and
 // changed content is refused. Without an operation ID, a task has one such report in each round.
-func report(ctx context.Context, s *maps.Service, id, event, operationID string, content any, apply func(*store.Tx, *Task) error) (*View, error) {
+func report(ctx context.Context, s *maps.Service, id, event, operationID string, content any, apply func(*store.Tx, *Record) error) (*View, error) {
 	if len(text.Encode(content)) > 10*maxReport {
 		return nil, fault.New("TOO_LARGE", "a report is at most %d bytes", 10*maxReport).Hint("Name logs by their path instead of quoting them.")
 	}
@@ -50,7 +50,7 @@ func report(ctx context.Context, s *maps.Service, id, event, operationID string,
 
 // Start reports that the Session has begun a task.
 func Start(ctx context.Context, s *maps.Service, id string) (*View, error) {
-	return report(ctx, s, id, "start", "", nil, func(*store.Tx, *Task) error { return nil })
+	return report(ctx, s, id, "start", "", nil, func(*store.Tx, *Record) error { return nil })
 }
 
 // Finish reports a task's result: success, failed or cancelled. Success means only that it awaits review.
@@ -61,7 +61,7 @@ func Finish(ctx context.Context, s *maps.Service, id, outcome, summary string) (
 	if !in(outcome, "success failed cancelled") {
 		return nil, invalid("the outcome is success, failed or cancelled")
 	}
-	return report(ctx, s, id, "finish", "", []string{outcome, summary}, func(_ *store.Tx, task *Task) error {
+	return report(ctx, s, id, "finish", "", []string{outcome, summary}, func(_ *store.Tx, task *Record) error {
 		task.Outcome, task.Summary = text.Opt(outcome), text.Opt(summary)
 		return nil
 	})
@@ -84,7 +84,7 @@ func SubmitPlan(ctx context.Context, s *maps.Service, id string, request PlanReq
 	if len(request.Content.Paths) == 0 || len(request.Content.Steps) == 0 {
 		return nil, invalid(`a plan is {"operationId":"ID","content":{"paths":["src/"],"steps":["STEP"]}}`)
 	}
-	return report(ctx, s, id, "plan", request.OperationID, request.Content, func(_ *store.Tx, task *Task) error {
+	return report(ctx, s, id, "plan", request.OperationID, request.Content, func(_ *store.Tx, task *Record) error {
 		task.Reports.Plan = &request.Content
 		return nil
 	})
@@ -152,14 +152,14 @@ func HandOff(ctx context.Context, s *maps.Service, id string, handoff Handoff) (
 	}
 	var dirty error
 	handoff.Commit, dirty = cleanCommit(ctx, s) // part of the content: after another commit it is no longer a retry
-	return report(ctx, s, id, "handoff", handoff.OperationID, handoff, func(_ *store.Tx, task *Task) error {
+	return report(ctx, s, id, "handoff", handoff.OperationID, handoff, func(_ *store.Tx, task *Record) error {
 		task.Reports.Handoff, task.Reports.Verdict, task.Summary = &handoff, nil, text.Opt(handoff.memory())
 		return dirty
 	})
 }
 
 // testable refuses a Tester that is in the Executor's worktree, or not on its commit.
-func (task *Task) testable(tx *store.Tx, s *maps.Service, commit string, dirty error) error {
+func (task *Record) testable(tx *store.Tx, s *maps.Service, commit string, dirty error) error {
 	author, err := holderOf(tx, task.Seat)
 	wanted := task.Reports.Handoff.Commit
 	switch {
@@ -176,7 +176,7 @@ func (task *Task) testable(tx *store.Tx, s *maps.Service, commit string, dirty e
 // Test makes the caller the task's Tester.
 func Test(ctx context.Context, s *maps.Service, id string) (*View, error) {
 	commit, dirty := cleanCommit(ctx, s)
-	return report(ctx, s, id, "test", "", s.Caller.Seat, func(tx *store.Tx, task *Task) error {
+	return report(ctx, s, id, "test", "", s.Caller.Seat, func(tx *store.Tx, task *Record) error {
 		task.TesterSeat = s.Caller.Seat
 		return task.testable(tx, s, commit, dirty)
 	})
@@ -197,7 +197,7 @@ func Judge(ctx context.Context, s *maps.Service, id string, verdict Verdict) (*V
 		return nil, invalid(`a verdict is {"operationId":"ID","verdict":"passed|failed|incomplete","summary":"TEXT","checks":[{"id":"1","status":"passed","evidence":"TEXT"}]}`)
 	}
 	commit, dirty := cleanCommit(ctx, s)
-	return report(ctx, s, id, event, verdict.OperationID, verdict, func(tx *store.Tx, task *Task) error {
+	return report(ctx, s, id, event, verdict.OperationID, verdict, func(tx *store.Tx, task *Record) error {
 		for _, item := range task.Reports.Handoff.CITodo.Items {
 			covered := slices.ContainsFunc(verdict.Checks, func(c Check) bool { return c.ID == item.ID })
 			if event == "pass" && (!covered || slices.ContainsFunc(verdict.Checks, func(c Check) bool { return c.Status != "passed" })) {
@@ -238,7 +238,7 @@ func Control(ctx context.Context, s *maps.Service, id, event, reason string) (*V
 
 // Interrupt reports that a Session's turn was cut short while it was executing a task, if it was.
 func Interrupt(tx *store.Tx, caller sessions.Caller) error {
-	task, err := store.One[Task](tx, "SELECT * FROM dispatches WHERE seat = ? AND stage IN ('executing', 'resuming')", caller.Seat)
+	task, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE seat = ? AND stage IN ('executing', 'resuming')", caller.Seat)
 	if task == nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func (d Decision) apply(tx *store.Tx, caller sessions.Caller, event string) (rep
 	if err != nil {
 		return false, err
 	}
-	seat, err := sessions.LoadSeat(tx, task.Seat)
+	seat, err := sessions.LoadLineage(tx, task.Seat)
 	if err != nil {
 		return false, err
 	}
@@ -82,7 +82,7 @@ func (d Decision) apply(tx *store.Tx, caller sessions.Caller, event string) (rep
 }
 
 // item returns the task's item in Main, provided that the task is still its latest assignment.
-func (task *Task) item(main *maps.Map) (*maps.WorkItem, error) {
+func (task *Record) item(main *maps.Map) (*maps.WorkItem, error) {
 	work, err := main.FindWork(task.ItemID)
 	if work == nil || taskOf(work) != task.ID {
 		return nil, cmp.Or(err, fault.New("CONFLICT", "%s was deleted or assigned anew", task.ItemID).Hint("Cancel this task."))
@@ -91,7 +91,7 @@ func (task *Task) item(main *maps.Map) (*maps.WorkItem, error) {
 }
 
 // markItem keeps a TODO's status true as work on it starts again or is given up. Rework needs the item to be the task's still.
-func (task *Task) markItem(tx *store.Tx, actor store.Actor, stage string) error {
+func (task *Record) markItem(tx *store.Tx, actor store.Actor, stage string) error {
 	status := map[string]string{"rework": "processing", "cancelled": "pending"}[stage]
 	if status == "" {
 		return nil
@@ -113,7 +113,7 @@ func (task *Task) markItem(tx *store.Tx, actor store.Actor, stage string) error 
 	return err
 }
 
-func (d Decision) markMain(tx *store.Tx, caller sessions.Caller, task *Task) error {
+func (d Decision) markMain(tx *store.Tx, caller sessions.Caller, task *Record) error {
 	main, err := maps.OpenMain(tx, caller.Actor)
 	if err != nil {
 		return err

@@ -75,18 +75,18 @@ func transitions() []transition {
 
 func in(stage, stages string) bool { return slices.Contains(strings.Fields(stages), stage) }
 
-func (t transition) fits(task *Task) bool {
+func (t transition) fits(task *Record) bool {
 	return in(task.Stage, t.from) && (t.mode == "" || t.mode == task.Mode)
 }
 
 // reached reports whether the task is already where the transition leads.
-func (t transition) reached(task *Task) bool {
+func (t transition) reached(task *Record) bool {
 	there := t.to == task.Stage || task.Stage == "queued" && t.to == task.Prior || t.to == back && in(task.Stage, inHand)
 	return there && (t.mode == "" || t.mode == task.Mode)
 }
 
 // controls lists the events that a controller may fire now.
-func (task *Task) controls() []string {
+func (task *Record) controls() []string {
 	events := []string{}
 	for _, t := range transitions() {
 		if t.by == controller && t.fits(task) {
@@ -97,7 +97,7 @@ func (task *Task) controls() []string {
 }
 
 // next says what the task waits for, and from whom.
-func (task *Task) next() string {
+func (task *Record) next() string {
 	id := task.ID
 	begin := "Run `comet map task start " + id + "`, do the work, then finish it."
 	deliver := "When it is done and checked, run `comet map task finish " + id + " --summary TEXT`."

@@ -13,8 +13,8 @@ import (
 	"comet/engine/text"
 )
 
-// Task is one assignment. Its ID is also its delivery's.
-type Task struct {
+// Record is one assignment. Its ID is also its delivery's.
+type Record struct {
 	ID     string `db:"id" json:"taskId"`
 	Seat   string `db:"seat" json:"-"`
 	NodeID string `db:"node_id" json:"nodeId"`
@@ -71,7 +71,7 @@ func holderOf(tx *store.Tx, seat string) (*sessions.Session, error) {
 	return cmp.Or(holder, &sessions.Session{}), err
 }
 
-func (task *Task) view(tx *store.Tx) (*View, error) {
+func (task *Record) view(tx *store.Tx) (*View, error) {
 	holder, err1 := holderOf(tx, task.Seat)
 	checker, err2 := holderOf(tx, task.TesterSeat)
 	v := &View{Task: *task, Reports: task.Reports, SessionID: holder.ID, Label: holder.Label(), Controls: task.controls(), Next: task.next()}
@@ -81,8 +81,8 @@ func (task *Task) view(tx *store.Tx) (*View, error) {
 	return v, cmp.Or(err1, err2)
 }
 
-func load(tx *store.Tx, id string) (*Task, error) {
-	task, err := store.One[Task](tx, "SELECT * FROM dispatches WHERE id = ?", id)
+func load(tx *store.Tx, id string) (*Record, error) {
+	task, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE id = ?", id)
 	if task == nil && err == nil {
 		err = fault.New("NOT_FOUND", "there is no task %q", text.Clip(id, 60)).Hint("List them with `comet map task list`.")
 	}
@@ -96,7 +96,7 @@ func List(tx *store.Tx, caller sessions.Caller) ([]*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := store.All[Task](tx, `SELECT * FROM dispatches WHERE ?1 OR seat = ?2 OR tester_seat = ?2 OR ?3 AND stage = 'awaiting-ci'
+	tasks, err := store.All[Record](tx, `SELECT * FROM dispatches WHERE ?1 OR seat = ?2 OR tester_seat = ?2 OR ?3 AND stage = 'awaiting-ci'
 		ORDER BY stage IN ('accepted', 'cancelled', 'closed'), rowid DESC LIMIT 200`, caller.Human() || role == sessions.Coordinator, caller.Seat, role == sessions.Tester)
 	views := make([]*View, len(tasks))
 	for i := range tasks {
@@ -110,9 +110,9 @@ func List(tx *store.Tx, caller sessions.Caller) ([]*View, error) {
 // AwaitsHuman reports whether a human can settle the task now.
 func (v *View) AwaitsHuman() bool { return in(v.Stage, "finished awaiting-merge plan-ready") }
 
-// InHand returns the task that occupies a seat, or nil.
-func InHand(tx *store.Tx, seat string) (*View, error) {
-	task, err := store.One[Task](tx, "SELECT * FROM dispatches WHERE seat = ? AND stage IN (SELECT value FROM json_each(?))", seat, store.List[string](strings.Fields(occupying)))
+// Current returns the task that occupies a seat, or nil.
+func Current(tx *store.Tx, seat string) (*View, error) {
+	task, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE seat = ? AND stage IN (SELECT value FROM json_each(?))", seat, store.List[string](strings.Fields(occupying)))
 	if task == nil {
 		return nil, err
 	}
@@ -124,7 +124,7 @@ func roleOf(tx *store.Tx, caller sessions.Caller) (string, error) {
 	if caller.Human() {
 		return "", nil
 	}
-	if _, err := caller.OwnSeat(tx); err != nil {
+	if _, err := caller.OwnLineage(tx); err != nil {
 		return "", err
 	}
 	session, err := sessions.Require(tx, caller.SessionID)
@@ -135,7 +135,7 @@ func roleOf(tx *store.Tx, caller sessions.Caller) (string, error) {
 }
 
 // parts returns what the caller is to a task. Nobody controls or tests its own work.
-func (task *Task) parts(tx *store.Tx, caller sessions.Caller) ([]string, error) {
+func (task *Record) parts(tx *store.Tx, caller sessions.Caller) ([]string, error) {
 	role, err := roleOf(tx, caller)
 	switch {
 	case err != nil:
@@ -153,7 +153,7 @@ func (task *Task) parts(tx *store.Tx, caller sessions.Caller) ([]string, error) 
 }
 
 // find returns the caller's transition for an event. repeated means that the task is already where it leads.
-func (task *Task) find(tx *store.Tx, caller sessions.Caller, event string) (found transition, repeated bool, err error) {
+func (task *Record) find(tx *store.Tx, caller sessions.Caller, event string) (found transition, repeated bool, err error) {
 	parts, err := task.parts(tx, caller)
 	if err != nil {
 		return found, false, err
@@ -172,7 +172,7 @@ func (task *Task) find(tx *store.Tx, caller sessions.Caller, event string) (foun
 }
 
 // fire makes a transition, tells those who must act next, and lets the Session's next task out of the queue.
-func (task *Task) fire(tx *store.Tx, caller sessions.Caller, t transition) error {
+func (task *Record) fire(tx *store.Tx, caller sessions.Caller, t transition) error {
 	from := task.Stage
 	switch task.Stage = t.to; {
 	case t.to == back:
@@ -200,7 +200,7 @@ func (task *Task) fire(tx *store.Tx, caller sessions.Caller, t transition) error
 	return promote(tx, task.Seat)
 }
 
-func (task *Task) save(tx *store.Tx) error {
+func (task *Record) save(tx *store.Tx) error {
 	task.Version++
 	task.UpdatedAt = tx.Timestamp()
 	return tx.Put("dispatches", "id", task)
@@ -210,7 +210,7 @@ func busy(tx *store.Tx, seat, except string) (bool, error) {
 	return tx.Exists("SELECT 1 FROM dispatches WHERE seat = ? AND id <> ? AND stage IN (SELECT value FROM json_each(?))", seat, except, store.List[string](strings.Fields(occupying)))
 }
 
-func (task *Task) queueIfBusy(tx *store.Tx) error {
+func (task *Record) queueIfBusy(tx *store.Tx) error {
 	occupied, err := busy(tx, task.Seat, task.ID)
 	if occupied {
 		task.Stage, task.Prior = "queued", task.Stage
@@ -223,7 +223,7 @@ func promote(tx *store.Tx, seat string) error {
 	if occupied, err := busy(tx, seat, ""); occupied || err != nil {
 		return err
 	}
-	task, err := store.One[Task](tx, "SELECT * FROM dispatches WHERE seat = ? AND stage = 'queued' ORDER BY rowid LIMIT 1", seat)
+	task, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE seat = ? AND stage = 'queued' ORDER BY rowid LIMIT 1", seat)
 	if task == nil {
 		return err
 	}
@@ -232,11 +232,16 @@ func promote(tx *store.Tx, seat string) error {
 }
 
 // announce puts the task's new stage in the inbox of its Session, its Tester, the Coordinators, and all Testers if it awaits one.
-func (task *Task) announce(tx *store.Tx, actor store.Actor) error {
+func (task *Record) announce(tx *store.Tx, actor store.Actor) error {
 	seats, err := store.All[string](tx, `SELECT ?1 UNION SELECT ?3 WHERE ?3 <> '' UNION SELECT seat FROM sessions s JOIN seats ON seats.id = seat AND holder = s.id
 		WHERE ended_at = '' AND (role = 'coordinator' OR role = 'tester' AND ?2)`, task.Seat, task.Stage == "awaiting-ci", task.TesterSeat)
 	for _, seat := range seats {
 		err = cmp.Or(err, maps.Announce(tx, actor, seat, "task", "task "+task.ID+" is "+task.Stage+" (see `comet map task list`): "+text.Clip(task.Title, 120), task.NodeID))
 	}
 	return err
+}
+
+// AnyOpen reports whether a lineage has an assignment that is not over.
+func AnyOpen(tx *store.Tx, lineageID string) (bool, error) {
+	return tx.Exists("SELECT 1 FROM dispatches WHERE seat = ? AND stage NOT IN ('accepted', 'cancelled', 'closed')", lineageID)
 }

@@ -67,7 +67,7 @@ type row struct {
 }
 
 func load(m *maps.Map) (*row, error) {
-	if _, err := m.Caller.OwnSeat(m.Tx()); err != nil {
+	if _, err := m.Caller.OwnLineage(m.Tx()); err != nil {
 		return nil, err
 	}
 	if damage, err := m.Tx().JournalDamage(); damage != "" || err != nil {

@@ -61,7 +61,7 @@ func (a StructureAction) operation() (Operation, error) {
 
 // RequireRole refuses an agent that does not have a role, as it is in this transaction.
 func RequireRole(tx *store.Tx, caller sessions.Caller, role string) error {
-	if _, err := caller.OwnSeat(tx); err != nil {
+	if _, err := caller.OwnLineage(tx); err != nil {
 		return err
 	}
 	session, err := sessions.Require(tx, caller.SessionID)

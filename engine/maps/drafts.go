@@ -11,16 +11,16 @@ import (
 // DraftLease is how long a page's unsaved draft holds agents off unless the page renews it.
 const DraftLease = 8 * time.Second
 
-// Peer is a page that has an unsaved draft.
-type Peer struct {
+// Draft is a page that has an unsaved draft.
+type Draft struct {
 	ID      string `db:"page" json:"id"`
 	Dirty   bool   `db:"dirty" json:"dirty"`
 	Version string `db:"version" json:"version"`
 }
 
 // peers returns the live drafts on this map, or on Main, which it follows.
-func (m *Map) peers() ([]Peer, error) {
-	return store.All[Peer](m.tx, "SELECT page, true AS dirty, version FROM drafts WHERE map IN ('main', ?) AND expires_at > ?", m.Map, m.tx.Timestamp())
+func (m *Map) peers() ([]Draft, error) {
+	return store.All[Draft](m.tx, "SELECT page, true AS dirty, version FROM drafts WHERE map IN ('main', ?) AND expires_at > ?", m.Map, m.tx.Timestamp())
 }
 
 // RequireNoDraft keeps an agent from working on a map that a human is just editing.

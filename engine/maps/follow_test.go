@@ -113,9 +113,9 @@ func TestAnEditThatIsUndoneLeavesNothingToPublish(t *testing.T) {
 	w := newWorld(t, sampleMap)
 	agent := w.agent("a")
 	agent.do(update("A", `"title":"Other"`))
-	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedSeats)), `["`+agent.Caller.Seat+`"]`)
+	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedLineages)), `["`+agent.Caller.Seat+`"]`)
 	agent.do(update("A", `"title":"Sensor"`))
-	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedSeats)), `[]`)
+	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedLineages)), `[]`)
 }
 
 func TestM5AReadOpensTheNextGeneration(t *testing.T) {

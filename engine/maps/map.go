@@ -15,7 +15,7 @@ type Map struct {
 	*Snapshot
 	Caller sessions.Caller
 	// Seat is nil on Main, unless that is the one map that all share.
-	Seat *sessions.Seat
+	Seat *sessions.Lineage
 
 	pending map[string]*tree.Node
 	// pendingKeys finds pending nodes by key or parent, as the indexes find stored ones.
@@ -26,12 +26,15 @@ type Map struct {
 	coordinating bool
 }
 
+// Lineage returns whose map this is. It is nil on Main, unless that is the one map that all share.
+func (m *Map) Lineage() *sessions.Lineage { return m.Seat }
+
 // Open returns the caller's map as it stands, without following Main.
 func Open(tx *store.Tx, caller sessions.Caller) (m *Map, err error) {
 	m = &Map{Caller: caller}
 	id := MainID
 	if caller.Seat != "" {
-		if m.Seat, err = sessions.LoadSeat(tx, caller.Seat); err != nil {
+		if m.Seat, err = sessions.LoadLineage(tx, caller.Seat); err != nil {
 			return nil, err
 		}
 		if !caller.Shared {

@@ -65,7 +65,12 @@ func (m *Map) Publish() (*Publication, error) {
 	return &Publication{main.Name, m.Seat.Generation, len(ids)}, cmp.Or(m.replaceRows(next, drops), m.Seat.Save(m.tx))
 }
 
-// UnpublishedSeats lists the seats whose maps differ from Main.
-func UnpublishedSeats(tx *store.Tx) ([]string, error) {
+// UnpublishedLineages lists the seats whose maps differ from Main.
+func UnpublishedLineages(tx *store.Tx) ([]string, error) {
 	return store.All[string](tx, "SELECT DISTINCT map FROM "+unpublishedRows)
+}
+
+// HasOwnNodes reports whether a lineage's map holds a node that differs from Main's.
+func HasOwnNodes(tx *store.Tx, lineageID string) (bool, error) {
+	return tx.Exists("SELECT 1 FROM v_nodes WHERE map = ?", lineageID)
 }

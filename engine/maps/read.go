@@ -29,7 +29,7 @@ type Status struct {
 	Source     string         `json:"source"`
 	Actor      store.Actor    `json:"actor"`
 	Grants     sessions.Grant `json:"grants"`
-	Peers      []Peer         `json:"peers"`
+	Peers      []Draft        `json:"peers"`
 	Conflicts  []Conflict     `json:"conflicts"`
 	// MainUnconfirmed is why the last sync failed. Main is then only the last good one.
 	MainUnconfirmed string `json:"mainUnconfirmed,omitempty"`

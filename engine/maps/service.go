@@ -145,17 +145,6 @@ func (s *Service) Reopen(ctx context.Context, mainVersion string) (*Status, erro
 	})
 }
 
-// TakeOver is Session.TakeOver, after following Main: work items that have gone there are not unfinished work.
-func (s *Service) TakeOver(ctx context.Context, from string) (string, error) {
-	return Write(ctx, s, func(m *Map) (string, error) {
-		session, err := sessions.Require(m.tx, s.Caller.SessionID)
-		if err != nil {
-			return "", err
-		}
-		return session.TakeOver(m.tx, from)
-	})
-}
-
 // AcceptGap ends RECOVERY_REQUIRED: a human who has seen this version of the map accepts that its history has a gap.
 func (s *Service) AcceptGap(ctx context.Context, baseVersion string, accepted bool) (*Status, error) {
 	return Write(ctx, s, func(m *Map) (*Status, error) {

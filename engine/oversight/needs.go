@@ -52,7 +52,7 @@ type Needs struct {
 }
 
 // Needs publishes what passes its gate without a human, and lists the rest.
-func (d Desk) Needs(ctx context.Context) (*Needs, error) {
+func (d Service) Needs(ctx context.Context) (*Needs, error) {
 	needs := &Needs{[]Proposal{}, []Publication{}, []Conflict{}}
 	if _, err := archives.PublishReady(ctx, d.DB, d.Project); err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func (d Desk) Needs(ctx context.Context) (*Needs, error) {
 	err := d.DB.Read(ctx, func(tx *store.Tx) error {
 		var errs [3]error
 		holders, errs[0] = sessions.Holders(tx, -1)
-		edited, errs[1] = maps.UnpublishedSeats(tx)
+		edited, errs[1] = maps.UnpublishedLineages(tx)
 		waiting, errs[2] = archives.Waiting(tx)
 		return cmp.Or(errs[:]...)
 	})

@@ -19,8 +19,8 @@ import (
 	"comet/engine/tree"
 )
 
-// Desk is the human's place at one project. Only the workbench makes one, after a sign-in.
-type Desk struct {
+// Service is the human's place at one project. Only the workbench makes one, after a sign-in.
+type Service struct {
 	DB      *store.DB
 	Project *project.Project
 }
@@ -28,18 +28,18 @@ type Desk struct {
 const sessionView = "session:"
 
 // Main returns the human's service for Main.
-func (d Desk) Main() *maps.Service {
+func (d Service) Main() *maps.Service {
 	return &maps.Service{DB: d.DB, Project: d.Project, Caller: sessions.Caller{Actor: store.Actor{Kind: store.Human}, Shared: d.Project.Repo == nil}}
 }
 
-func (d Desk) at(session *sessions.Session) *maps.Service {
+func (d Service) at(session *sessions.Session) *maps.Service {
 	service := d.Main()
 	service.Caller.Seat, service.Project = session.Seat, cmp.Or(d.Project.Worktree(session.Worktree), d.Project)
 	return service
 }
 
 // View returns the human's service for main, or for session:ID.
-func (d Desk) View(ctx context.Context, view string) (*maps.Service, error) {
+func (d Service) View(ctx context.Context, view string) (*maps.Service, error) {
 	if view == "" || view == maps.MainID {
 		return d.Main(), nil
 	}
@@ -52,7 +52,7 @@ func (d Desk) View(ctx context.Context, view string) (*maps.Service, error) {
 }
 
 // Of returns the human's service for one Session's map.
-func (d Desk) Of(ctx context.Context, sessionID string) (*maps.Service, error) {
+func (d Service) Of(ctx context.Context, sessionID string) (*maps.Service, error) {
 	return d.View(ctx, sessionView+sessionID)
 }
 
@@ -75,7 +75,7 @@ type Session struct {
 }
 
 func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
-	seat, err := sessions.LoadSeat(tx, s.Seat)
+	seat, err := sessions.LoadLineage(tx, s.Seat)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
 const maxListed = 200
 
 // Sessions lists the Sessions that hold a seat, live ones first and then the newest.
-func (d Desk) Sessions(ctx context.Context) ([]*Session, error) {
+func (d Service) Sessions(ctx context.Context) ([]*Session, error) {
 	return store.View(ctx, d.DB, func(tx *store.Tx) ([]*Session, error) {
 		holders, err := sessions.Holders(tx, maxListed)
 		listed := make([]*Session, len(holders))
@@ -139,7 +139,7 @@ func Inspect(ctx context.Context, s *maps.Service) (*Detail, error) {
 }
 
 // SetRole makes a Session an executor, a tester or the coordinator.
-func (d Desk) SetRole(ctx context.Context, sessionID, role string) error {
+func (d Service) SetRole(ctx context.Context, sessionID, role string) error {
 	if !slices.Contains([]string{sessions.Executor, sessions.Tester, sessions.Coordinator}, role) {
 		return fault.New("INVALID_ARGUMENT", "there is no role %q", text.Clip(role, 40)).Hint("Use executor, tester or coordinator.")
 	}
@@ -189,7 +189,7 @@ type Record struct {
 }
 
 // Journal returns records, newest first.
-func (d Desk) Journal(ctx context.Context, filter store.Filter) ([]Record, error) {
+func (d Service) Journal(ctx context.Context, filter store.Filter) ([]Record, error) {
 	events, err := d.DB.History(ctx, filter)
 	if err != nil {
 		return nil, err
@@ -212,7 +212,7 @@ func (d Desk) Journal(ctx context.Context, filter store.Filter) ([]Record, error
 }
 
 // AcceptGap lets writes go on after damage to the journal. The database is copied first, as it is.
-func (d Desk) AcceptGap(ctx context.Context, mainVersion string, accepted bool) (backup string, err error) {
+func (d Service) AcceptGap(ctx context.Context, mainVersion string, accepted bool) (backup string, err error) {
 	backup, err = maps.Peek(ctx, d.Main(), func(m *maps.Map) (string, error) {
 		damage, err := m.Tx().JournalDamage()
 		if damage == "" || !accepted || m.Name != mainVersion { // nothing will change, so there is nothing to keep

@@ -25,7 +25,7 @@ func observe(ctx context.Context, s *maps.Service) (*observed, error) {
 	o := &observed{}
 	var baseline archives.Blobs
 	err := s.DB.Read(ctx, func(tx *store.Tx) (err error) {
-		if _, err = s.Caller.OwnSeat(tx); err != nil {
+		if _, err = s.Caller.OwnLineage(tx); err != nil {
 			return err
 		}
 		if o.plan, err = Active(tx, s.Caller.Seat); o.plan != nil {

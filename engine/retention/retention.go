@@ -116,7 +116,7 @@ func (r *Removed) rows(tx *store.Tx, cutoff string) error {
 
 // closedSeats are those that nobody has used since the cutoff, and on which nothing is unfinished.
 func closedSeats(tx *store.Tx, cutoff string) (ids store.List[string], err error) {
-	idle, err := store.All[sessions.Seat](tx, `SELECT * FROM seats WHERE id NOT IN (
+	idle, err := store.All[sessions.Lineage](tx, `SELECT * FROM seats WHERE id NOT IN (
 		SELECT seat FROM sessions WHERE seen_at >= ?1
 		UNION SELECT seat FROM plans WHERE status = 'working' UNION SELECT seat FROM archives WHERE NOT published
 		UNION SELECT seat FROM dispatches WHERE stage NOT IN ('accepted', 'cancelled', 'closed') OR updated_at >= ?1)
@@ -124,7 +124,7 @@ func closedSeats(tx *store.Tx, cutoff string) (ids store.List[string], err error
 	if len(idle) == 0 {
 		return nil, err
 	}
-	unpublished, err := maps.UnpublishedSeats(tx)
+	unpublished, err := maps.UnpublishedLineages(tx)
 	if err != nil {
 		return nil, err
 	}

@@ -15,11 +15,11 @@ import (
 
 // The kinds that a signal is resolved as.
 const (
-	Task    = "task"
-	Ignore  = "ignore"
-	todo    = "todo"
-	badCase = "bad-case"
-	split   = "split"
+	CurrentWork = "task"
+	Ignore      = "ignore"
+	todo        = "todo"
+	badCase     = "bad-case"
+	split       = "split"
 )
 
 // Signal is one prompt, or one part of it.
@@ -79,7 +79,7 @@ func RequireNonePending(tx *store.Tx, seat string) error {
 
 // find returns a signal of the caller's seat.
 func find(tx *store.Tx, caller sessions.Caller, id string) (*Signal, error) {
-	if _, err := caller.OwnSeat(tx); err != nil {
+	if _, err := caller.OwnLineage(tx); err != nil {
 		return nil, err
 	}
 	signal, err := store.One[Signal](tx, "SELECT * FROM signals WHERE id = ? AND seat = ?", id, caller.Seat)
@@ -91,7 +91,7 @@ func find(tx *store.Tx, caller sessions.Caller, id string) (*Signal, error) {
 
 // admits refuses a second, different classification. A task may still turn out to be something to keep.
 func (s *Signal) admits(kind string) error {
-	if s.Kind == "" || s.Kind == kind || s.Kind == Task && kind != Ignore {
+	if s.Kind == "" || s.Kind == kind || s.Kind == CurrentWork && kind != Ignore {
 		return nil
 	}
 	return fault.New("SIGNAL_CONFLICT", "%s is already resolved as %s", s.ID, s.Kind).Hint("For a prompt with several intentions, record the others without --signal; next time use `comet split-signal` first.")
@@ -106,7 +106,7 @@ func (s *Signal) resolve(tx *store.Tx, caller sessions.Caller, kind, itemID stri
 	return cmp.Or(tx.Put("signals", "id", s), tx.Log(store.Entry{Actor: caller.Actor, Kind: "signal.resolve", Subject: "seat:" + s.Seat, Summary: s.ID + " is resolved as " + kind}))
 }
 
-// Resolve classifies signals as Task or Ignore: all of them, or none.
+// Resolve classifies signals as CurrentWork or Ignore: all of them, or none.
 func Resolve(tx *store.Tx, caller sessions.Caller, kind string, ids []string) ([]*Signal, error) {
 	resolved := make([]*Signal, len(ids))
 	for i, id := range ids {
@@ -123,7 +123,7 @@ func Resolve(tx *store.Tx, caller sessions.Caller, kind string, ids []string) ([
 
 // ResolveAll classifies every pending signal of the caller's.
 func ResolveAll(tx *store.Tx, caller sessions.Caller, kind string) ([]*Signal, error) {
-	if _, err := caller.OwnSeat(tx); err != nil {
+	if _, err := caller.OwnLineage(tx); err != nil {
 		return nil, err
 	}
 	ids, err := store.All[string](tx, "SELECT id FROM signals WHERE seat = ? AND status = 'pending' ORDER BY rowid", caller.Seat)
@@ -139,7 +139,7 @@ func ResolveNewest(tx *store.Tx, caller sessions.Caller) error {
 	if newest == nil {
 		return err
 	}
-	return newest.resolve(tx, caller, Task, "")
+	return newest.resolve(tx, caller, CurrentWork, "")
 }
 
 // Parts is the input of Split.
@@ -188,4 +188,9 @@ func SetLanguage(tx *store.Tx, actor store.Actor, language string) error {
 		return err
 	}
 	return cmp.Or(tx.SetMeta(languageKey, language), tx.Log(store.Entry{Actor: actor, Kind: "project.language", Summary: "records are written in " + language}))
+}
+
+// Move gives one lineage's signals to another.
+func Move(tx *store.Tx, fromLineageID, toLineageID string) error {
+	return tx.Exec("UPDATE signals SET seat = ? WHERE seat = ?", toLineageID, fromLineageID)
 }

@@ -34,7 +34,7 @@ type Conversation struct {
 
 // Join registers the Session if it is new.
 func Join(ctx context.Context, db *store.DB, p *project.Project, claim sessions.Claim) (*Conversation, error) {
-	session, err := sessions.Meet(ctx, db, p, claim)
+	session, err := sessions.Register(ctx, db, p, claim)
 	return &Conversation{db, p, session, sessions.AsAgent(p, session)}, err
 }
 

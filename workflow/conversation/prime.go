@@ -144,7 +144,7 @@ func nodeLines(node *briefing.Node) []string {
 
 // assignmentLines says what the Session's assignment waits for, if it has one.
 func (c *Conversation) assignmentLines(tx *store.Tx) ([]string, error) {
-	assigned, err := dispatch.InHand(tx, c.session.Seat)
+	assigned, err := dispatch.Current(tx, c.session.Seat)
 	if assigned == nil {
 		return nil, err
 	}

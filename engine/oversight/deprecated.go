@@ -1,0 +1,6 @@
+package oversight
+
+// Desk is the old name of Service.
+//
+// Deprecated: use Service.
+type Desk = Service

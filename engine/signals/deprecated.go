@@ -1,0 +1,6 @@
+package signals
+
+// Task is the old name of CurrentWork.
+//
+// Deprecated: use CurrentWork.
+const Task = CurrentWork
