@@ -44,11 +44,11 @@ func newTeam(t *testing.T, executorID string) team {
 	t.Cleanup(func() { _ = db.Close() })
 	members := team{human: {DB: db, Project: p, Caller: sessions.Caller{Actor: store.Actor{Kind: store.Human}}}}
 	for part, role := range map[string]string{executor: sessions.Executor, tester: sessions.Tester, controller: sessions.Coordinator, "bystander": sessions.Executor} {
-		claim := sessions.Claim{ID: part, Platform: "codex", Attested: true}
+		who := sessions.Identity{ID: part, Platform: "codex", Attested: true}
 		if part == executor {
-			claim.ID = executorID
+			who.ID = executorID
 		}
-		session := must(sessions.Register(t.Context(), db, p, claim))
+		session := must(sessions.Register(t.Context(), db, p, who))
 		session.Role = role
 		must(0, db.Write(t.Context(), session.Save))
 		members[part] = &maps.Service{DB: db, Project: p, Caller: sessions.AsAgent(p, session)}

@@ -70,7 +70,7 @@ func (w *world) as(caller sessions.Caller) user {
 
 // agent registers a Session, which has read its map once.
 func (w *world) agent(id string) user {
-	session := must(sessions.Resolve(w.t.Context(), w.db, w.project, sessions.Claim{ID: id, Attested: true}))
+	session := must(sessions.Resolve(w.t.Context(), w.db, w.project, sessions.Identity{ID: id, Attested: true}))
 	agent := w.as(sessions.AsAgent(w.project, session))
 	agent.status()
 	return agent

@@ -85,7 +85,7 @@ func Inspect(ctx context.Context, db *store.DB, p *project.Project, id string) (
 }
 
 // Rebind moves a Session, with all that it has, to this worktree.
-func Rebind(ctx context.Context, db *store.DB, p *project.Project, who Claim) error {
+func Rebind(ctx context.Context, db *store.DB, p *project.Project, who Identity) error {
 	known, err := Register(ctx, db, p, who)
 	if err != nil {
 		return err

@@ -25,7 +25,7 @@ func (c Caller) OwnSeat(tx *store.Tx) (*Lineage, error) { return c.OwnLineage(tx
 // Meet returns the caller's Session, wherever it is bound.
 //
 // Deprecated: use Register.
-func Meet(ctx context.Context, db *store.DB, p *project.Project, who Claim) (*Session, error) {
+func Meet(ctx context.Context, db *store.DB, p *project.Project, who Identity) (*Session, error) {
 	return Register(ctx, db, p, who)
 }
 

@@ -11,7 +11,7 @@ import (
 )
 
 // Resolve is Register for a command, whose Session must be bound to this worktree.
-func Resolve(ctx context.Context, db *store.DB, p *project.Project, who Claim) (*Session, error) {
+func Resolve(ctx context.Context, db *store.DB, p *project.Project, who Identity) (*Session, error) {
 	s, err := Register(ctx, db, p, who)
 	if err != nil || s == nil {
 		return nil, err
@@ -25,7 +25,7 @@ func Resolve(ctx context.Context, db *store.DB, p *project.Project, who Claim) (
 
 // Register returns the caller's Session, wherever it is bound, or nil if the caller names none. It starts
 // or resumes one that its host attests, and keeps up with a worktree that has moved or changed its branch.
-func Register(ctx context.Context, db *store.DB, p *project.Project, who Claim) (*Session, error) {
+func Register(ctx context.Context, db *store.DB, p *project.Project, who Identity) (*Session, error) {
 	if who.ID == "" {
 		return nil, nil
 	}
@@ -85,7 +85,7 @@ func checkID(id string) error {
 }
 
 // start stores a new Session, which carries on from the last one here if that has ended.
-func start(tx *store.Tx, who Claim, here place) (*Session, error) {
+func start(tx *store.Tx, who Identity, here place) (*Session, error) {
 	if err := checkID(who.ID); err != nil {
 		return nil, err
 	}

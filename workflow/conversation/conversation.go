@@ -33,8 +33,8 @@ type Conversation struct {
 }
 
 // Join registers the Session if it is new.
-func Join(ctx context.Context, db *store.DB, p *project.Project, claim sessions.Claim) (*Conversation, error) {
-	session, err := sessions.Register(ctx, db, p, claim)
+func Join(ctx context.Context, db *store.DB, p *project.Project, who sessions.Identity) (*Conversation, error) {
+	session, err := sessions.Register(ctx, db, p, who)
 	return &Conversation{db, p, session, sessions.AsAgent(p, session)}, err
 }
 
