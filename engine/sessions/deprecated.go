@@ -47,3 +47,13 @@ func leaveBySQL(tx *store.Tx, oldLineageID, newLineageID string) (bool, error) {
 	}
 	return false, tx.Exec("UPDATE signals SET seat = ? WHERE seat = ?", newLineageID, oldLineageID)
 }
+
+// Claim is who a caller says it is.
+//
+// Deprecated: use Identity.
+type Claim = Identity
+
+// Claimed returns the Session that a command speaks for.
+//
+// Deprecated: use Identify.
+func Claimed(flag string, getenv func(string) string) Identity { return Identify(flag, getenv) }

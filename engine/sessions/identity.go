@@ -27,13 +27,3 @@ func Identify(flag string, getenv func(string) string) Identity {
 	}
 	return Identity{ID: flag}
 }
-
-// Claim is who a caller says it is.
-//
-// Deprecated: use Identity.
-type Claim = Identity
-
-// Claimed returns the Session that a command speaks for.
-//
-// Deprecated: use Identify.
-func Claimed(flag string, getenv func(string) string) Identity { return Identify(flag, getenv) }
