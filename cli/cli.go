@@ -153,6 +153,6 @@ func (cmd command) withProgram() command {
 }
 
 func (cmd *command) parser(flags runner, shared *globals, out io.Writer) (*kong.Kong, error) {
-	return kong.New(flags, kong.Name("comet "+cmd.name), kong.Description(cmd.summary), kong.Embed(shared),
+	return kong.New(flags, kong.Name("comet "+cmd.name), kong.Description(cmd.summary), kong.Embed(shared), hostVars(),
 		kong.NoDefaultHelp(), kong.Writers(out, out), kong.ConfigureHelp(kong.HelpOptions{WrapUpperBound: 100}))
 }

@@ -11,7 +11,7 @@ import (
 
 type hookCmd struct {
 	Event    string `arg:"" help:"The host's event, such as session-start or pre-tool-use."`
-	Platform string `required:"" enum:"claude,codex,cursor" placeholder:"HOST" help:"claude, codex or cursor."`
+	Platform string `required:"" enum:"${hosts}" placeholder:"HOST" help:"${hostsInWords}."`
 }
 
 func (cmd *hookCmd) run(c *call) (*reply, error) {

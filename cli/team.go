@@ -17,7 +17,7 @@ func teamCommands() []command {
 		define[taskHandoffCmd]("map task handoff", "Give your clean commit to a Tester, with what to check.", "comet map task handoff TASK --input -"),
 		define[taskTestCmd]("map task test", "As a Tester, take up a handoff, on its commit in your own worktree.", "comet map task test TASK"),
 		define[taskVerdictCmd]("map task verdict", "As the Tester, report passed, failed or incomplete.", "comet map task verdict TASK --input -"),
-		define[taskWakeCmd]("map task wake", "Try again to wake a Codex Session, if nothing was sent.", "comet map task wake TASK"),
+		define[taskWakeCmd]("map task wake", "Try again to wake a "+wakeableHosts()+" Session, if nothing was sent.", "comet map task wake TASK"),
 	}
 	for _, control := range [][2]string{
 		{"approve-plan", "As the Coordinator, approve an assignment's plan."},

@@ -1,14 +1,7 @@
 // Package sessions knows who is calling: one agent conversation, bound to one worktree.
 package sessions
 
-// variables are where hosts put the ID of the conversation that runs a command, in order of precedence.
-func variables() [][2]string {
-	return [][2]string{
-		// A Codex subagent has a thread of its own, but its hooks report the root's ID, which is CODEX_SESSION_ID.
-		{"COMET_SESSION_ID", "other"}, {"CODEX_SESSION_ID", "codex"}, {"CODEX_THREAD_ID", "codex"}, {"CLAUDE_SESSION_ID", "claude"},
-		{"CLAUDE_CODE_SESSION_ID", "claude"}, {"CURSOR_SESSION_ID", "cursor"}, {"CURSOR_CONVERSATION_ID", "cursor"},
-	}
-}
+import "comet/engine/host"
 
 // Identity is who a caller says it is.
 type Identity struct {
@@ -20,9 +13,9 @@ type Identity struct {
 
 // Identify returns the Session that a command speaks for: the one named by its flag, else its host's.
 func Identify(flag string, getenv func(string) string) Identity {
-	for _, variable := range variables() {
-		if id := getenv(variable[0]); id != "" && (flag == "" || flag == id) {
-			return Identity{ID: id, Platform: variable[1], Attested: true}
+	for _, variable := range host.SessionVariables() {
+		if id := getenv(variable.Name); id != "" && (flag == "" || flag == id) {
+			return Identity{ID: id, Platform: variable.Host, Attested: true}
 		}
 	}
 	return Identity{ID: flag}

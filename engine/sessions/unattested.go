@@ -1,13 +1,16 @@
 package sessions
 
-import "slices"
+import "comet/engine/host"
 
 // Unattested hides the variables by which a host names its conversation. A
 // process that outlives one conversation must not speak for it.
 func Unattested(getenv func(string) string) func(string) string {
+	hidden := host.SessionVariables()
 	return func(name string) string {
-		if slices.ContainsFunc(variables(), func(variable [2]string) bool { return variable[0] == name }) {
-			return ""
+		for _, variable := range hidden {
+			if variable.Name == name {
+				return ""
+			}
 		}
 		return getenv(name)
 	}

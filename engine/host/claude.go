@@ -1,0 +1,30 @@
+package host
+
+func claude() Description {
+	return Description{
+		Name:  "claude",
+		Title: "Claude Code",
+
+		SessionVariables: []string{"CLAUDE_SESSION_ID", "CLAUDE_CODE_SESSION_ID"},
+		Precedence:       20,
+
+		HookFile: HookFile{Path: ".claude/settings.json", Format: GroupedHooks, Hooks: commonHooks(
+			Hook{"PostToolUseFailure", PostToolUseFailure, usualTimeout},
+			Hook{"StopFailure", StopFailure, usualTimeout},
+		)},
+		ServerFile:   ServerFile{Path: ".mcp.json", Format: JSONServers, Args: []string{"mcp"}},
+		SkillsFolder: ".claude/skills",
+		Activate:     "Start a new conversation, and approve the MCP server when asked.",
+
+		Read:  readCommon,
+		Reply: replyCommon,
+		Tools: map[string]ToolKind{
+			"Bash":         ShellTool,
+			"PowerShell":   OtherShellTool,
+			"Write":        EditTool,
+			"Edit":         EditTool,
+			"MultiEdit":    EditTool,
+			"NotebookEdit": EditTool,
+		},
+	}
+}

@@ -1,0 +1,85 @@
+// Package host describes the programs that run agents, one file for each. Whatever
+// comet does differently for a host, it reads from that host's Description.
+package host
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// All returns every host, in the order in which comet lists and installs them.
+func All() []Description {
+	return []Description{claude(), codex(), cursor()}
+}
+
+// Description is all that comet knows of one host.
+type Description struct {
+	// Name is the value of --host and --platform, and a Session's platform. Title is for people.
+	Name, Title string
+
+	// SessionVariables hold the conversation's ID in the agent's shell. The first that is set counts.
+	SessionVariables []string
+	// Precedence decides between hosts, lowest first: one that another started has the variables of both.
+	Precedence int
+
+	// What `comet init --host` installs.
+	HookFile     HookFile
+	ServerFile   ServerFile
+	SkillsFolder string
+	// Activate is what the user must then still do in the host.
+	Activate string
+	// SandboxHint says how to let the host's sandbox write a folder, if it has to be told.
+	SandboxHint string
+
+	// Read decodes a hook's input.
+	Read func(input []byte) (Payload, error)
+	// Reply words an answer in the host's protocol. It returns what to print as JSON, or nil for nothing.
+	Reply func(Event, Answer) any
+	// Tools are those that can write, by name.
+	Tools map[string]ToolKind
+	// ExitedBadly reads a tool's result. It is for a host that takes a command's failure for the tool's success.
+	ExitedBadly func(result json.RawMessage) bool
+	// LateContext means that the host takes context only at the start and after a tool.
+	LateContext bool
+	// Borrows is set for a host that also runs the hooks of another.
+	Borrows *Borrowing
+
+	// Wake is set for a host whose idle conversations can be sent a message. system is as runtime.GOOS.
+	Wake func(system, sessionID, message string) *WakeUp
+}
+
+// Named returns a host's description, if comet has one.
+func Named(name string) (Description, bool) {
+	all := All()
+	i := slices.IndexFunc(all, func(d Description) bool { return d.Name == name })
+	if i < 0 {
+		return Description{}, false
+	}
+	return all[i], true
+}
+
+// Names lists the names of all hosts.
+func Names() (names []string) {
+	for _, d := range All() {
+		names = append(names, d.Name)
+	}
+	return names
+}
+
+// Title returns a host's title, or "" if comet has no description of it.
+func Title(name string) string {
+	d, _ := Named(name)
+	return d.Title
+}
+
+// SandboxHints says, for each host that has to be told, how to let its sandbox write a folder.
+func SandboxHints() string {
+	var hints []string
+	for _, d := range All() {
+		if d.SandboxHint != "" {
+			hints = append(hints, "in "+d.Title+", "+d.SandboxHint)
+		}
+	}
+	return strings.Join(hints, "; ")
+}

@@ -1,0 +1,95 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"comet/engine/text"
+)
+
+// ToolKind is the way in which a tool writes.
+type ToolKind string
+
+const (
+	// ShellTool runs its Command in a POSIX shell.
+	ShellTool ToolKind = "shell"
+	// OtherShellTool runs its Command in a shell whose language comet cannot read.
+	OtherShellTool ToolKind = "other shell"
+	// PatchTool applies its Command as a patch.
+	PatchTool ToolKind = "patch"
+	// EditTool writes the file at its Path.
+	EditTool ToolKind = "edit"
+	// DeleteTool removes the file or folder at its Path.
+	DeleteTool ToolKind = "delete"
+)
+
+// ToolCall is one use of a tool.
+type ToolCall struct {
+	Name string
+	// Command is a command line or a patch.
+	Command string
+	Path    string
+	// Folder is where the tool runs, if it says so.
+	Folder string
+	// Result is what the tool answered, in the host's own form.
+	Result json.RawMessage
+	// Denied means that it never ran.
+	Denied bool
+}
+
+// KindOf returns "" for a tool that is not known to write. A name that d lacks is looked up in the other
+// hosts, because hosts run each other's hooks and take over each other's tools.
+func (d Description) KindOf(tool string) ToolKind {
+	if kind, own := d.Tools[tool]; own {
+		return kind
+	}
+	for _, other := range All() {
+		if kind, known := other.Tools[tool]; known {
+			return kind
+		}
+	}
+	return ""
+}
+
+// toolInput has the usual names of a tool's arguments. A host that has others reads them itself.
+type toolInput struct {
+	Command          json.RawMessage `json:"command"`
+	Cmd              string          `json:"cmd"`
+	Patch            string          `json:"patch"`
+	Input            string          `json:"input"`
+	FilePath         string          `json:"file_path"`
+	CamelFilePath    string          `json:"filePath"`
+	Path             string          `json:"path"`
+	NotebookPath     string          `json:"notebook_path"`
+	WorkingDirectory string          `json:"working_directory"`
+	Workdir          string          `json:"workdir"`
+}
+
+// readToolCall reads a tool's arguments, which some tools give as a bare string.
+func readToolCall(name string, arguments json.RawMessage) ToolCall {
+	var bare string
+	if json.Unmarshal(arguments, &bare) == nil {
+		return ToolCall{Name: name, Command: bare}
+	}
+	var in toolInput
+	_ = json.Unmarshal(arguments, &in) // a field of another type belongs to a tool that comet does not judge
+	return ToolCall{
+		Name:    name,
+		Command: cmp.Or(commandLine(in.Command), in.Cmd, in.Patch, in.Input),
+		Path:    cmp.Or(in.FilePath, in.NotebookPath, in.Path, in.CamelFilePath),
+		Folder:  cmp.Or(in.WorkingDirectory, in.Workdir),
+	}
+}
+
+// commandLine reads a command that is either one string or an argv.
+func commandLine(command json.RawMessage) string {
+	var line string
+	if json.Unmarshal(command, &line) == nil {
+		return line
+	}
+	var argv []string
+	if json.Unmarshal(command, &argv) == nil {
+		return text.Command(argv...)
+	}
+	return ""
+}
