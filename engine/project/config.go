@@ -1,13 +1,15 @@
 package project
 
 import (
-	"cmp"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"comet/engine/fault"
 	"comet/engine/files"
-	"comet/engine/text"
 )
 
 // The settings files, relative to the root.
@@ -16,18 +18,53 @@ const (
 	PolicyPath = ".comet/check-policy.json"
 )
 
-// Config is .comet/config.yaml with every default applied.
+// GuardMode is what hooks do about an edit outside a change or plan.
+type GuardMode = string
+
+// The values of guard.
+const (
+	GuardEnforce GuardMode = "enforce"
+	GuardWarn    GuardMode = "warn"
+	GuardOff     GuardMode = "off"
+)
+
+// ApprovalMode says who confirms an archive.
+type ApprovalMode = string
+
+// The values of approval.
+const (
+	ApprovalAttested  ApprovalMode = "attested"
+	ApprovalWorkbench ApprovalMode = "workbench"
+)
+
+// ProofMode says what is asked of a check beyond its exit status.
+type ProofMode string
+
+// The values of proof.
+const (
+	ProofOff     ProofMode = "off"
+	ProofWarn    ProofMode = "warn"
+	ProofEnforce ProofMode = "enforce"
+	ProofStrict  ProofMode = "strict"
+)
+
+// Config is .comet/config.yaml with every default applied. The table in keys.go fills it.
 type Config struct {
-	Schema        string   `yaml:"schema"`
-	Workflows     []string `yaml:"workflows"`
-	AmbientResume *bool    `yaml:"ambient_resume"`
-	Guard         string   `yaml:"guard"`
-	Approval      string   `yaml:"approval"`
+	Schema        string       `yaml:"schema"`
+	Workflows     []string     `yaml:"workflows"`
+	AmbientResume *bool        `yaml:"ambient_resume"`
+	Guard         GuardMode    `yaml:"guard"`
+	Approval      ApprovalMode `yaml:"approval"`
 	Hook          struct {
 		AllowPaths []string `yaml:"allow_paths"`
 	} `yaml:"hook"`
-	Classic Classic `yaml:"classic"`
-	Checks  Checks  `yaml:"checks"`
+	Classic Classic   `yaml:"classic"`
+	Checks  Checks    `yaml:"checks"`
+	Proof   ProofMode `yaml:"proof"`
+	// Tests overrides which files are tests.
+	Tests []Pattern `yaml:"-"`
+	// Issues are warnings about what the files say and comet does not act on.
+	Issues []fault.Issue `yaml:"-"`
 }
 
 // Classic holds the layout and the defaults of new changes.
@@ -37,6 +74,14 @@ type Classic struct {
 	ContextCompression string `yaml:"context_compression"`
 	ReviewMode         string `yaml:"review_mode"`
 	AutoTransition     string `yaml:"auto_transition"`
+}
+
+// SpecRoot returns the OpenSpec root, relative to the project's.
+func (c *Config) SpecRoot() string {
+	if c.Classic.ArtifactLayout == "docs" {
+		return "docs/openspec"
+	}
+	return "openspec"
 }
 
 // Setting reads a settings file. A linked worktree without its own copy uses
@@ -52,65 +97,110 @@ func (p *Project) Setting(name string) ([]byte, error) {
 // Config reads the configuration. The environment wins over the project's
 // file, which wins over the user's ~/.comet/config.yaml.
 func (p *Project) Config() (*Config, error) {
-	config, user := &Config{}, &Config{}
 	raw, err := p.Setting(ConfigPath)
-	if err == nil && raw != nil {
-		err = text.YAML(ConfigPath, raw, config)
-	}
 	if err != nil {
 		return nil, err
 	}
-	if home := Home(p.Getenv); home != "" {
-		if raw, _ := files.Dir(home).Read(ConfigPath, files.MaxSettings); raw != nil {
-			if err := text.YAML("~/"+ConfigPath, raw, user); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if len(config.Workflows) > 0 && !slices.Contains(config.Workflows, "classic") {
-		return nil, fault.New("CONFIG_INVALID", "workflows does not include classic, the one that comet runs").At(ConfigPath, 0).Hint("Add `classic` to workflows.")
-	}
-	return config, p.applyDefaults(config, user.Classic)
+	return p.ParseConfig(raw)
 }
 
-func (p *Project) applyDefaults(config *Config, user Classic) error {
-	classic := &config.Classic
-	if classic.ArtifactLayout == "" && !exists(p.Root.Abs("openspec")) && exists(p.Root.Abs("docs/openspec")) {
-		classic.ArtifactLayout = "docs"
+// ParseConfig returns the configuration that the project has if its file holds raw.
+func (p *Project) ParseConfig(raw []byte) (*Config, error) {
+	config := &Config{}
+	keys := p.keys(config)
+	own := newConfigFile(p, ConfigPath, keys)
+	if err := own.parse(raw); err != nil {
+		return nil, err
 	}
-	for _, setting := range []struct {
-		key, variable string
-		value         *string
-		user          string
-		allowed       []string // the first is the default
-	}{
-		{"guard", "", &config.Guard, "", []string{"enforce", "warn", "off"}},
-		{"approval", "", &config.Approval, "", []string{"attested", "workbench"}},
-		{"classic.artifact_layout", "", &classic.ArtifactLayout, "", []string{"legacy", "docs"}},
-		{"classic.language", "COMET_LANGUAGE", &classic.Language, user.Language, []string{"en", "zh-CN"}},
-		{"classic.context_compression", "COMET_CONTEXT_COMPRESSION", &classic.ContextCompression, user.ContextCompression, []string{"off", "beta"}},
-		{"classic.review_mode", "COMET_REVIEW_MODE", &classic.ReviewMode, user.ReviewMode, []string{"standard", "off", "thorough"}},
-		{"classic.auto_transition", "COMET_AUTO_TRANSITION", &classic.AutoTransition, user.AutoTransition, []string{"true", "false"}},
-	} {
-		source, value := ConfigPath, cmp.Or(*setting.value, setting.user, setting.allowed[0])
-		if override := p.Getenv(setting.variable); override != "" {
-			source, value = "$"+setting.variable, override
-		} else if *setting.value == "" {
-			source = "~/" + ConfigPath
-		}
-		i := slices.IndexFunc(setting.allowed, func(allowed string) bool { return strings.EqualFold(allowed, value) })
-		if i < 0 {
-			return fault.New("CONFIG_INVALID", "%s cannot be %q", setting.key, value).At(source, 0).Hint("Use one of: %s.", strings.Join(setting.allowed, ", "))
-		}
-		*setting.value = setting.allowed[i]
+	user, err := p.userConfig(keys)
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	for _, k := range keys {
+		if k.read == nil {
+			continue
+		}
+		if err := k.read(p.valueOf(k, own, user)); err != nil {
+			return nil, err
+		}
+	}
+	config.Issues = slices.Concat(own.sorted(), user.sorted(), p.misnamedSettings())
+	return config, nil
 }
 
-// SpecRoot returns the OpenSpec root, relative to the project's.
-func (c *Config) SpecRoot() string {
-	if c.Classic.ArtifactLayout == "docs" {
-		return "docs/openspec"
+func (p *Project) valueOf(k key, own, user *configFile) value {
+	if k.variable == "" {
+		return own.value(k.name)
 	}
-	return "openspec"
+	if override := p.Getenv(k.variable); override != "" {
+		node := &yaml.Node{Kind: yaml.ScalarNode, Value: override}
+		return value{node: node, key: k.name, file: newConfigFile(p, "$"+k.variable, nil)}
+	}
+	if v := own.value(k.name); v.node != nil {
+		return v
+	}
+	return user.value(k.name)
+}
+
+// userConfig reads ~/.comet/config.yaml, which supplies defaults for new changes only.
+func (p *Project) userConfig(keys []key) (*configFile, error) {
+	user := newConfigFile(p, "~/"+ConfigPath, keys)
+	home := files.Dir(Home(p.Getenv))
+	if home == "" || home == p.Root {
+		return user, nil
+	}
+	raw, err := home.Read(ConfigPath, files.MaxSettings)
+	if err != nil {
+		cause := fault.From(err)
+		user.ignored(0, "the file is not used: "+cause.Message, cause.Hint)
+		return user, nil
+	}
+	if err := user.parse(raw); err != nil {
+		return nil, err
+	}
+	for _, k := range keys {
+		if v := user.value(k.name); v.node != nil && !k.shared {
+			user.ignored(v.node.Line, k.name+" has no effect in this file", "Move it to the project's "+ConfigPath+".")
+		}
+	}
+	return user, nil
+}
+
+// misnamedSettings finds files in .comet that were meant as settings, and are never read.
+func (p *Project) misnamedSettings() []fault.Issue {
+	entries, _ := os.ReadDir(p.Root.Abs(path.Dir(ConfigPath)))
+	var issues []fault.Issue
+	for _, entry := range entries {
+		name := path.Join(path.Dir(ConfigPath), entry.Name())
+		meant := meantAs(entry.Name())
+		if meant == "" || meant == name || sameFile(p.Root.Abs(name), p.Root.Abs(meant)) {
+			continue
+		}
+		issues = append(issues, fault.Issue{
+			Code: codeIgnored, Warning: true, Path: name,
+			Message:     "comet does not read this file, only " + meant,
+			Remediation: "Move its settings to " + meant + ", and delete it.",
+		})
+	}
+	return issues
+}
+
+func meantAs(name string) string {
+	stem, extension, _ := strings.Cut(strings.TrimSuffix(strings.ToLower(name), ".txt"), ".")
+	if !slices.Contains([]string{"yaml", "yml", "json", "toml"}, extension) {
+		return ""
+	}
+	switch plain(stem) {
+	case "config":
+		return ConfigPath
+	case "checkpolicy", "checkspolicy":
+		return PolicyPath
+	}
+	return ""
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
