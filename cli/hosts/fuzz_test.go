@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"comet/engine/fault"
+	"comet/engine/host"
 )
 
 // fuzzSetting checks that a file is refused by name, or else stays well formed through an add and a remove.
@@ -23,25 +24,32 @@ func fuzzSetting(t *testing.T, s setting, content string, wellFormed func(string
 	if again, err := s.add(added); !wellFormed(added) || again != added || err != nil {
 		t.Fatalf("adding gave %q, and then %q, %v", added, again, err)
 	}
-	if removed, err := s.remove(added); fault.Is(err, fault.Internal) || err == nil && removed != "" && !wellFormed(removed) {
+	removed, err := s.remove(added)
+	if fault.Is(err, fault.Internal) || err == nil && removed != "" && !wellFormed(removed) {
 		t.Fatalf("removing gave %q, %v", removed, err)
 	}
 }
 
 func FuzzJSONSettings(f *testing.F) {
-	f.Add(`{"mcpServers": {"other": {"command": "x"}}, "hooks": {"Stop": [{"hooks": [{"command": "comet hook stop"}]}, 7]}}`)
+	f.Add(`{"mcpServers": {"other": {"command": "x"}}, ` +
+		`"hooks": {"Stop": [{"hooks": [{"command": "comet hook stop"}]}, 7]}}`)
 	f.Add("{\r\n\t\"a\": [1e9, \"\\u00e9\\\"\"]\r\n}")
 	f.Fuzz(func(t *testing.T, content string) {
-		for _, s := range []setting{sampleHooks(false), sampleHooks(true), serverFile{"mcp.json", []string{"mcp"}}} {
+		for _, s := range []setting{sampleHooks(host.GroupedHooks), sampleHooks(host.FlatHooks), sampleJSON()} {
 			fuzzSetting(t, s, content, func(s string) bool { return json.Valid([]byte(s)) })
 		}
 	})
 }
 
-func FuzzCodexConfig(f *testing.F) {
-	f.Add("model = 'x'\n[sandbox_workspace_write]\nwritable_roots = [\n'/a', # first\n]\n[mcp_servers.other]\ncommand = 'o'\n")
+func FuzzTOMLSettings(f *testing.F) {
+	f.Add("model = 'x'\n[sandbox_workspace_write]\nwritable_roots = [\n'/a', # first\n]\n" +
+		"[mcp_servers.other]\ncommand = 'o'\n")
 	f.Add("sandbox_workspace_write = { network_access = true }\r\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		fuzzSetting(t, codexConfig{"/my repo/.git/comet"}, content, func(s string) bool { _, err := parseCodex(s); return err == nil })
+		servers := sampleTOML("/my repo/.git/comet")
+		fuzzSetting(t, servers, content, func(s string) bool {
+			_, err := servers.parse(s)
+			return err == nil
+		})
 	})
 }

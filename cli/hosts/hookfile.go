@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"comet/engine/host"
 	"comet/engine/shell"
 )
 
-// hookFile is a host's list of hooks. comet's have no matcher, so they also see tools that a host adds later.
+// hookFile edits a host's list of hooks. comet's have no matcher, so they also see tools that a host adds later.
 type hookFile struct {
-	file, platform string
-	events         []event
-	// flat is Cursor's shape: a version, and handlers with no matcher group around them.
-	flat bool
+	host.HookFile
+	hostName string
 }
 
 type handler struct {
@@ -26,18 +25,15 @@ type handlerGroup struct {
 	Hooks []handler `json:"hooks"`
 }
 
-func (f hookFile) path() string { return f.file }
+func (f hookFile) path() string { return f.Path }
 
-func (f hookFile) arguments(e event) []string {
-	return []string{"hook", e.name, "--platform", f.platform}
+func (f hookFile) arguments(hook host.Hook) []string {
+	return []string{"hook", string(hook.Event), "--platform", f.hostName}
 }
 
-func (f hookFile) entry(e event) any {
-	h := handler{Command: "comet " + strings.Join(f.arguments(e), " "), Timeout: 30}
-	if e.name == "session-end" || e.name == "interrupt" {
-		h.Timeout = 3 // the most that Codex allows them
-	}
-	if f.flat {
+func (f hookFile) entry(hook host.Hook) any {
+	h := handler{Command: "comet " + strings.Join(f.arguments(hook), " "), Timeout: hook.Timeout}
+	if f.Format == host.FlatHooks {
 		return h
 	}
 	h.Type = "command"
@@ -46,82 +42,89 @@ func (f hookFile) entry(e event) any {
 
 // add leaves a right handler as it is, so the user may give it a full path, a matcher or another timeout.
 func (f hookFile) add(content string) (string, error) {
-	j, err := parseJSON(f.file, content)
+	j, err := parseJSON(f.Path, content)
 	if err != nil {
 		return "", err
 	}
-	present := f.sweep(j, f.events)
-	if _, versioned := j.find(j.root(), "version"); f.flat && !versioned {
+	present := f.sweep(j, f.Hooks)
+	if _, versioned := j.find(j.root(), "version"); f.Format == host.FlatHooks && !versioned {
 		j.add(j.root(), "version", 1)
 	}
-	for _, e := range f.events {
-		if slices.Contains(present, e) {
+	for _, hook := range f.Hooks {
+		if slices.Contains(present, hook) {
 			continue
 		}
-		list, err := j.ensure('[', "hooks", e.key)
+		list, err := j.ensure(array, "hooks", hook.Key)
 		if err != nil {
 			return "", err
 		}
-		j.add(list, "", f.entry(e))
+		j.add(list, "", f.entry(hook))
 	}
 	return j.content, nil
 }
 
 func (f hookFile) remove(content string) (string, error) {
-	j, err := parseJSON(f.file, content)
-	if err != nil || len(f.installed(j)) == 0 {
-		return content, err
+	j, err := parseJSON(f.Path, content)
+	if err != nil {
+		return "", err
+	}
+	if len(cometHandlers(j)) == 0 {
+		return content, nil
 	}
 	f.sweep(j, nil)
-	if f.flat {
+	if f.Format == host.FlatHooks {
 		return j.remains("version"), nil
 	}
 	return j.remains(), nil
 }
 
-// sweep cuts out comet's handlers, except one right one for each wanted event. It returns the events that have theirs.
-func (f hookFile) sweep(j *jsonText, wanted []event) (present []event) {
-	for _, h := range f.installed(j) {
-		i := slices.IndexFunc(wanted, func(e event) bool { return e.key == h.key && slices.Equal(f.arguments(e), h.arguments) })
+// sweep cuts out comet's handlers, except one right one for each wanted hook. It returns the hooks that have theirs.
+func (f hookFile) sweep(j *jsonText, wanted []host.Hook) (present []host.Hook) {
+	for _, found := range cometHandlers(j) {
+		i := slices.IndexFunc(wanted, func(hook host.Hook) bool {
+			return hook.Key == found.key && slices.Equal(f.arguments(hook), found.arguments)
+		})
 		if i < 0 || slices.Contains(present, wanted[i]) {
-			j.cut(h.path...)
-			return f.sweep(j, wanted)
+			j.cut(found.path...)
+			return f.sweep(j, wanted) // the cut has moved the others
 		}
 		present = append(present, wanted[i])
 	}
 	return present
 }
 
-type installedHandler struct {
+// cometHandler is a handler that runs `comet hook`.
+type cometHandler struct {
 	key       string
 	arguments []string
-	path      []node
+	// path leads from the root to what must be cut to remove it.
+	path []node
 }
 
-// installed finds the handlers that run `comet hook`.
-func (f hookFile) installed(j *jsonText) (found []installedHandler) {
+func cometHandlers(j *jsonText) (found []cometHandler) {
 	hooks, ok := j.find(j.root(), "hooks")
 	if !ok {
 		return nil
 	}
-	note := func(candidate node, path ...node) {
-		var h handler
-		j.decode(candidate, &h)
-		if words, _ := shell.Split(h.Command); runsComet(words, "hook") {
-			found = append(found, installedHandler{path[2].key, words[1:], path})
-		}
-	}
 	for _, list := range j.children(hooks) {
+		consider := func(candidate node, belowList ...node) {
+			var h handler
+			j.decode(candidate, &h)
+			if argv, _ := shell.Split(h.Command); runsComet(argv, "hook") {
+				path := append([]node{j.root(), hooks, list}, belowList...)
+				found = append(found, cometHandler{key: list.key, arguments: argv[1:], path: path})
+			}
+		}
 		for _, entry := range j.children(list) {
 			group, grouped := j.find(entry, "hooks")
 			switch {
 			case !grouped:
-				note(entry, j.root(), hooks, list, entry)
+				consider(entry, entry)
 			case len(j.children(group)) == 1: // the group goes with its only handler
-				note(j.children(group)[0], j.root(), hooks, list, entry)
+				consider(j.children(group)[0], entry)
 			default:
 				for _, inner := range j.children(group) {
-					note(inner, j.root(), hooks, list, entry, group, inner)
+					consider(inner, entry, group, inner)
 				}
 			}
 		}
@@ -129,6 +132,11 @@ func (f hookFile) installed(j *jsonText) (found []installedHandler) {
 	return found
 }
 
+// runsComet reports whether argv runs this command of comet's, by any path and on any system.
 func runsComet(argv []string, command string) bool {
-	return len(argv) > 1 && argv[1] == command && strings.TrimSuffix(path.Base(strings.ReplaceAll(argv[0], `\`, "/")), ".exe") == "comet"
+	if len(argv) < 2 || argv[1] != command {
+		return false
+	}
+	program := path.Base(strings.ReplaceAll(argv[0], `\`, "/"))
+	return program == "comet" || program == "comet.exe"
 }

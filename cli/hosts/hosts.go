@@ -1,22 +1,17 @@
 // Package hosts puts comet's hooks, MCP entry and skills into the project files
-// of an agent's host, beside whatever the user keeps there.
+// of an agent's host, beside whatever the user keeps there. Package engine/host
+// says which files those are.
 package hosts
 
 import (
-	"path/filepath"
+	"slices"
+	"strings"
 
+	"comet/engine/fault"
+	"comet/engine/files"
+	"comet/engine/host"
 	"comet/engine/project"
 )
-
-// host is where one agent host looks for what comet installs.
-type host struct {
-	name, title string
-	// settings are the files shared with the user.
-	settings []setting
-	skills   string
-	// activate is what the user must still do in the host.
-	activate string
-}
 
 // setting is comet's part of one file. Both methods take the file's text, which
 // is empty for a missing file, and return it as it is if there is nothing to do.
@@ -27,58 +22,62 @@ type setting interface {
 	remove(content string) (string, error)
 }
 
-// event is a hook event as its host names it, and as `comet hook` does.
-type event struct{ key, name string }
-
-func known(p *project.Project) []host {
-	shared := func(more ...event) []event {
-		return append([]event{
-			{"SessionStart", "session-start"}, {"UserPromptSubmit", "user-prompt-submit"}, {"PreToolUse", "pre-tool-use"},
-			{"PermissionRequest", "permission-request"}, {"PostToolUse", "post-tool-use"}, {"PreCompact", "pre-compact"},
-			{"PostCompact", "post-compact"}, {"SubagentStart", "subagent-start"}, {"SubagentStop", "subagent-stop"},
-			{"Stop", "stop"}, {"SessionEnd", "session-end"},
-		}, more...)
+// settingsOf chooses the editor for each of a host's files.
+func settingsOf(p *project.Project, h host.Description) []setting {
+	var servers setting
+	switch h.ServerFile.Format {
+	case host.JSONServers:
+		servers = jsonServers{h.ServerFile}
+	case host.TOMLServers:
+		servers = tomlServers{h.ServerFile, databaseFolder(p)}
 	}
-	return []host{{
-		name: "claude", title: "Claude Code", skills: ".claude/skills",
-		activate: "Start a new conversation, and approve the MCP server when asked.",
-		settings: []setting{
-			hookFile{".claude/settings.json", "claude", shared(event{"PostToolUseFailure", "post-tool-use-failure"}, event{"StopFailure", "stop-failure"}), false},
-			serverFile{".mcp.json", []string{"mcp"}},
-		},
-	}, {
-		name: "codex", title: "Codex", skills: ".agents/skills",
-		activate: "Trust the project, then approve the hooks under /hooks.",
-		settings: []setting{
-			hookFile{".codex/hooks.json", "codex", shared(event{"Interrupt", "interrupt"}), false},
-			codexConfig{databaseFolder(p)},
-		},
-	}, {
-		name: "cursor", title: "Cursor", skills: ".agents/skills",
-		activate: "Trust the workspace, enable the MCP server, and start a new conversation.",
-		settings: []setting{
-			hookFile{".cursor/hooks.json", "cursor", []event{
-				{"sessionStart", "session-start"}, {"beforeSubmitPrompt", "user-prompt-submit"}, {"preToolUse", "pre-tool-use"},
-				{"postToolUse", "post-tool-use"}, {"postToolUseFailure", "post-tool-use-failure"}, {"preCompact", "pre-compact"},
-				{"subagentStart", "subagent-start"}, {"subagentStop", "subagent-stop"}, {"stop", "stop"}, {"sessionEnd", "session-end"},
-			}, true},
-			// Cursor does not promise to start a server in the project's folder.
-			serverFile{".cursor/mcp.json", []string{"mcp", "--root", "${workspaceFolder}"}},
-		},
-	}}
+	return []setting{hookFile{h.HookFile, h.Name}, servers}
 }
 
-// databaseFolder names the folder that Codex's sandbox must open, or "" if it is
-// open already. Codex resolves a relative path from .codex, and that form stays
-// right in every clone.
-func databaseFolder(p *project.Project) string {
-	folder := filepath.Dir(p.DBPath)
-	switch rel, inside := p.Root.Rel(folder); {
-	case !inside:
-		return filepath.ToSlash(folder)
-	case p.Repo == nil:
-		return ""
-	default:
-		return "../" + rel
-	}
+// described returns the named hosts, each once, in comet's own order.
+func described(names []string) []host.Description {
+	return slices.DeleteFunc(host.All(), func(h host.Description) bool { return !slices.Contains(names, h.Name) })
 }
+
+// Installed names the hosts whose files mention a comet hook or server.
+func Installed(p *project.Project) (names []string) {
+	for _, h := range host.All() {
+		if slices.ContainsFunc(settingsOf(p, h), func(s setting) bool { return holdsComet(p, s) }) {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
+func holdsComet(p *project.Project, s setting) bool {
+	file, err := read(p, s.path())
+	if err != nil {
+		return false
+	}
+	content := string(file.Text)
+	without, err := s.remove(content)
+	if err != nil { // a broken file is comet's concern only if comet is in it
+		return strings.Contains(content, "comet")
+	}
+	return without != content
+}
+
+// read returns a file under its real path, so that hosts whose folders are
+// linked share one edit and the link survives a removal. A missing file is empty.
+func read(p *project.Project, name string) (*files.File, error) {
+	resolved, inside := p.Root.Rel(realPath(p, name))
+	if !inside {
+		return nil, fault.New("INVALID_PATH", "the path leads outside the project").At(name, 0).
+			Hint("Replace the symbolic link with the real file or folder.")
+	}
+	file, err := p.Root.ReadText(resolved, files.MaxSettings)
+	if err != nil {
+		return nil, err
+	}
+	if file == nil {
+		return &files.File{Path: resolved}, nil
+	}
+	return file, nil
+}
+
+func realPath(p *project.Project, name string) string { return project.Resolve(p.Root.Abs(name)) }

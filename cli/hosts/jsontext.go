@@ -22,6 +22,14 @@ type node struct {
 
 const blank = " \t\r\n"
 
+// container is a kind of value that holds others, written empty.
+type container string
+
+const (
+	object container = "{}"
+	array  container = "[]"
+)
+
 func parseJSON(path, content string) (*jsonText, error) {
 	if strings.Trim(content, blank) == "" {
 		content = "{}\n"
@@ -30,7 +38,7 @@ func parseJSON(path, content string) (*jsonText, error) {
 	if err := text.JSON(path, []byte(content), new(json.RawMessage)); err != nil {
 		return nil, err
 	}
-	return j, j.expect(j.root(), '{', "the file")
+	return j, j.expect(j.root(), object, "the file")
 }
 
 func (j *jsonText) root() node {
@@ -41,14 +49,18 @@ func (j *jsonText) skip(at int, characters string) int {
 	return len(j.content) - len(strings.TrimLeft(j.content[at:], characters))
 }
 
-func (j *jsonText) is(n node, opening byte) bool { return j.content[n.start] == opening }
+func (j *jsonText) is(n node, kind container) bool { return j.content[n.start] == kind[0] }
 
-func (j *jsonText) expect(n node, opening byte, what string) error {
-	if j.is(n, opening) {
+func (j *jsonText) expect(n node, kind container, what string) error {
+	if j.is(n, kind) {
 		return nil
 	}
-	return fault.New("HOST_CONFIG_INVALID", "%s must be a JSON %s", what, map[byte]string{'{': "object", '[': "array"}[opening]).
-		At(j.path, j.line(n)).Hint("Correct the file, then run the command again.")
+	noun := "object"
+	if kind == array {
+		noun = "array"
+	}
+	return fault.New("HOST_CONFIG_INVALID", "%s must be a JSON %s", what, noun).At(j.path, j.line(n)).
+		Hint("Correct the file, then run the command again.")
 }
 
 func (j *jsonText) line(n node) int { return text.LineAt([]byte(j.content), n.start) }
@@ -58,7 +70,7 @@ func (j *jsonText) decode(n node, v any) { _ = json.Unmarshal([]byte(j.content[n
 
 // children returns an object's members or an array's elements.
 func (j *jsonText) children(n node) (found []node) {
-	if !j.is(n, '{') && !j.is(n, '[') {
+	if !j.is(n, object) && !j.is(n, array) {
 		return nil
 	}
 	decoder := json.NewDecoder(strings.NewReader(j.content[n.start:n.end]))
@@ -66,7 +78,7 @@ func (j *jsonText) children(n node) (found []node) {
 	_, _ = decoder.Token() // the text is valid, so nothing here fails
 	for decoder.More() {
 		child := node{lead: j.skip(offset(), blank+",")}
-		if j.is(n, '{') {
+		if j.is(n, object) {
 			key, _ := decoder.Token()
 			child.key, _ = key.(string)
 		}
@@ -91,19 +103,19 @@ func (j *jsonText) find(n node, keys ...string) (node, bool) {
 }
 
 // ensure returns the container at keys, making it and the objects above it where they are missing.
-func (j *jsonText) ensure(opening byte, keys ...string) (node, error) {
+func (j *jsonText) ensure(kind container, keys ...string) (node, error) {
 	parent, last := j.root(), len(keys)-1
 	if last > 0 {
 		var err error
-		if parent, err = j.ensure('{', keys[:last]...); err != nil {
+		if parent, err = j.ensure(object, keys[:last]...); err != nil {
 			return node{}, err
 		}
 	}
 	if _, found := j.find(parent, keys[last]); !found {
-		j.add(parent, keys[last], json.RawMessage(map[byte]string{'{': "{}", '[': "[]"}[opening]))
+		j.add(parent, keys[last], json.RawMessage(kind))
 	}
 	n, _ := j.find(j.root(), keys...)
-	return n, j.expect(n, opening, strings.Join(keys, "."))
+	return n, j.expect(n, kind, strings.Join(keys, "."))
 }
 
 // add appends a member, or with no key an element, in the file's own indentation.
@@ -155,8 +167,10 @@ func (j *jsonText) splice(from, to int, with string) {
 
 // remains returns the text, or "" if it has no member but the given ones.
 func (j *jsonText) remains(boilerplate ...string) string {
-	if slices.ContainsFunc(j.children(j.root()), func(member node) bool { return !slices.Contains(boilerplate, member.key) }) {
-		return j.content
+	for _, member := range j.children(j.root()) {
+		if !slices.Contains(boilerplate, member.key) {
+			return j.content
+		}
 	}
 	return ""
 }

@@ -7,10 +7,20 @@ import (
 	"testing"
 
 	"comet/engine/fault"
+	"comet/engine/host"
 )
 
-func sampleHooks(flat bool) setting {
-	return hookFile{"hooks.json", "claude", []event{{"Stop", "stop"}, {"PreToolUse", "pre-tool-use"}}, flat}
+func sampleHooks(format host.HookFormat) setting {
+	hooks := []host.Hook{{Key: "Stop", Event: host.Stop}, {Key: "PreToolUse", Event: host.PreToolUse}}
+	return hookFile{host.HookFile{Path: "hooks.json", Format: format, Hooks: hooks}, "claude"}
+}
+
+func sampleJSON() setting {
+	return jsonServers{host.ServerFile{Path: "mcp.json", Args: []string{"mcp"}}}
+}
+
+func sampleTOML(databaseFolder string) tomlServers {
+	return tomlServers{host.ServerFile{Path: "config.toml", Args: []string{"mcp"}}, databaseFolder}
 }
 
 // roundTrip checks that adding can be repeated and that removing gives back every byte.
@@ -37,26 +47,34 @@ func TestJSONKeepsTheUsersBytes(t *testing.T) {
 		"",
 		`{"z":1e400,"a":"<\u00e9> 中文"}`,
 		"{\r\n\t\"model\": \"x\",\r\n\t\"env\": { \"B\": \"1\", \"A\": \"2\" }\r\n}\r\n",
-		"\n{\n    \"hooks\": {\n        \"Stop\": [{\"hooks\": [{\"command\": \"echo comet hook\"}]}, 7],\n        \"Other\": null\n    },\n    \"last\": []\n}",
+		"\n{\n    \"hooks\": {\n        \"Stop\": [{\"hooks\": [{\"command\": \"echo comet hook\"}]}, 7],\n" +
+			"        \"Other\": null\n    },\n    \"last\": []\n}",
 		`{"mcpServers": {"other": {"command": "comet-like"}} , "hooks":{"Stop":[{"command":"say 'done"}]}}`,
 	} {
-		for _, s := range []setting{sampleHooks(false), serverFile{"mcp.json", []string{"mcp"}}} {
+		for _, s := range []setting{sampleHooks(host.GroupedHooks), sampleJSON()} {
 			if added := roundTrip(t, s, original); !json.Valid([]byte(added)) {
 				t.Errorf("invalid JSON: %s", added)
 			}
 		}
 	}
-	roundTrip(t, sampleHooks(true), "")
-	roundTrip(t, sampleHooks(true), `{"version": 1, "hooks": {"Stop": [{"command": "./mine.sh"}]}}`)
+	roundTrip(t, sampleHooks(host.FlatHooks), "")
+	roundTrip(t, sampleHooks(host.FlatHooks), `{"version": 1, "hooks": {"Stop": [{"command": "./mine.sh"}]}}`)
 }
 
 func TestHooksAreRepairedAndTuningIsKept(t *testing.T) {
 	const tuned = `{"command": "'/opt/my tools/comet' hook stop --platform claude", "timeout": 5}`
-	added, err := sampleHooks(false).add(`{"hooks": {"Gone": [{"matcher": "x", "hooks": [{"command": "comet hook gone"}]}],
-		"Stop": [{"hooks": [{"command": "comet hook stop --platform codex"}, {"command": "mine"}, ` + tuned + `, ` + tuned + `]}]}}`)
-	if err != nil || strings.Contains(added, "Gone") || !strings.Contains(added, `[{"hooks": [{"command": "mine"}, `+tuned+`]}]`) ||
-		!strings.Contains(added, "comet hook pre-tool-use --platform claude") {
+	const before = `{"hooks": {"Gone": [{"matcher": "x", "hooks": [{"command": "comet hook gone"}]}],
+		"Stop": [{"hooks": [{"command": "comet hook stop --platform codex"}, {"command": "mine"}, ` +
+		tuned + `, ` + tuned + `]}]}}`
+	added, err := sampleHooks(host.GroupedHooks).add(before)
+	if err != nil || strings.Contains(added, "Gone") {
 		t.Errorf("got %s, %v", added, err)
+	}
+	kept := `[{"hooks": [{"command": "mine"}, ` + tuned + `]}]`
+	for _, want := range []string{kept, "comet hook pre-tool-use --platform claude"} {
+		if !strings.Contains(added, want) {
+			t.Errorf("%s is missing from %s", want, added)
+		}
 	}
 }
 
@@ -64,27 +82,31 @@ func TestTOMLKeepsTheUsersBytes(t *testing.T) {
 	for _, original := range []string{
 		"",
 		"# mine\nmodel = 'x' # why\n",
-		"model = 'x'\r\n\r\n[sandbox_workspace_write] # open\r\nnetwork_access = true\r\n\r\n[mcp_servers.other]\r\ncommand = 'o'\r\n",
+		"model = 'x'\r\n\r\n[sandbox_workspace_write] # open\r\nnetwork_access = true\r\n\r\n" +
+			"[mcp_servers.other]\r\ncommand = 'o'\r\n",
 		"[sandbox_workspace_write]\n# writable_roots = [\"old\"]\nwritable_roots = [\n  '/tmp/a', # first\n]\n",
 		"[sandbox_workspace_write]\nwritable_roots = []\n",
 		"sandbox_workspace_write.network_access = true\n",
 		"sandbox_workspace_write = { writable_roots = ['/a'] }\n",
-		"note = '''\n[sandbox_workspace_write]\n[mcp_servers.comet]\n'''\n[profiles.p.sandbox_workspace_write]\nwritable_roots = ['/p']\n",
+		"note = '''\n[sandbox_workspace_write]\n[mcp_servers.comet]\n'''\n" +
+			"[profiles.p.sandbox_workspace_write]\nwritable_roots = ['/p']\n",
 	} {
 		const folder = `/my "repo"/.git/comet`
-		added := roundTrip(t, codexConfig{folder}, original)
-		if got, err := parseCodex(added); err != nil || !slices.Contains(got.Sandbox.Roots, folder) || !got.Servers.Comet.isComet() {
+		added := roundTrip(t, sampleTOML(folder), original)
+		got, err := sampleTOML(folder).parse(added)
+		if err != nil || !slices.Contains(got.Sandbox.Roots, folder) || !got.Servers.Comet.isComet() {
 			t.Errorf("%q gives %+v, %v", added, got, err)
 		}
 	}
 }
 
 func TestTOMLRemovalSparesWhatCameLater(t *testing.T) {
-	c := codexConfig{"../.git/comet"}
+	c := sampleTOML("../.git/comet")
 	added, _ := c.add("")
 	added = strings.Replace(added, rootsNote+"\n", rootsNote+"\nnetwork_access = true\n", 1)
-	removed, err := c.remove(added + "startup_timeout_sec = 5\n\n[mcp_servers.comet.env]\nA = 'b'\n\n# mine\n[tui]\ntheme = 'dark'\n")
-	if want := "[sandbox_workspace_write]\nnetwork_access = true\n\n# mine\n[tui]\ntheme = 'dark'\n"; removed != want || err != nil {
+	const later = "\n# mine\n[tui]\ntheme = 'dark'\n"
+	removed, err := c.remove(added + "startup_timeout_sec = 5\n\n[mcp_servers.comet.env]\nA = 'b'\n" + later)
+	if want := "[sandbox_workspace_write]\nnetwork_access = true\n" + later; removed != want || err != nil {
 		t.Errorf("got %q, %v; want %q", removed, err, want)
 	}
 }
@@ -95,14 +117,14 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		content, code string
 		line          int
 	}{
-		{sampleHooks(false), "{\n\"a\": 1,\n}", "INVALID_JSON", 3},
-		{sampleHooks(false), "\n[]", "HOST_CONFIG_INVALID", 2},
-		{sampleHooks(false), "{\"hooks\": {\n\"Stop\": {}}}", "HOST_CONFIG_INVALID", 2},
-		{serverFile{}, "{\"mcpServers\": {\n\"comet\": {\"url\": \"x\"}}}", "HOST_CONFLICT", 2},
-		{codexConfig{"x"}, "a = 1\nb = \n", "HOST_CONFIG_INVALID", 2},
-		{codexConfig{"x"}, "[sandbox_workspace_write]\nwritable_roots = 3\n", "HOST_CONFIG_INVALID", 2},
-		{codexConfig{"x"}, "mcp_servers = { a = { command = 'a' } }\n", "HOST_CONFLICT", 0},
-		{codexConfig{"x"}, "[mcp_servers.comet]\ncommand = 'npx'\n", "HOST_CONFLICT", 0},
+		{sampleHooks(host.GroupedHooks), "{\n\"a\": 1,\n}", "INVALID_JSON", 3},
+		{sampleHooks(host.GroupedHooks), "\n[]", "HOST_CONFIG_INVALID", 2},
+		{sampleHooks(host.GroupedHooks), "{\"hooks\": {\n\"Stop\": {}}}", "HOST_CONFIG_INVALID", 2},
+		{sampleJSON(), "{\"mcpServers\": {\n\"comet\": {\"url\": \"x\"}}}", "HOST_CONFLICT", 2},
+		{sampleTOML("x"), "a = 1\nb = \n", "HOST_CONFIG_INVALID", 2},
+		{sampleTOML("x"), "[sandbox_workspace_write]\nwritable_roots = 3\n", "HOST_CONFIG_INVALID", 2},
+		{sampleTOML("x"), "mcp_servers = { a = { command = 'a' } }\n", "HOST_CONFLICT", 0},
+		{sampleTOML("x"), "[mcp_servers.comet]\ncommand = 'npx'\n", "HOST_CONFLICT", 0},
 	} {
 		if _, err := test.setting.add(test.content); !fault.Is(err, test.code) || fault.From(err).Line != test.line {
 			t.Errorf("%q: got %v, want %s on line %d", test.content, err, test.code, test.line)

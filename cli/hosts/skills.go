@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"comet/engine/fault"
+	"comet/engine/files"
 	"comet/engine/text"
 )
 
@@ -28,13 +29,9 @@ func Pages() map[string]string {
 	return pages
 }
 
-func (w *Work) addSkills(h host, result *Result) error { return w.setSkills(h, Pages(), result) }
-
-func (w *Work) removeSkills(h host, result *Result) error { return w.setSkills(h, nil, result) }
-
 // setSkills makes comet's pages in a host's folder exactly the wanted ones.
-func (w *Work) setSkills(h host, wanted map[string]string, result *Result) error {
-	names, err := w.presentPages(h)
+func (w *Work) setSkills(folder string, wanted map[string]string, result *Result) error {
+	names, err := presentPages(w.project.Root, folder)
 	if err != nil {
 		return err
 	}
@@ -42,9 +39,10 @@ func (w *Work) setSkills(h host, wanted map[string]string, result *Result) error
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	before := len(w.edits)
+	editsBefore := len(w.edits)
 	for _, name := range slices.Compact(names) {
-		file, err := read(w.project, path.Join(h.skills, name))
+		page := path.Join(folder, name)
+		file, err := read(w.project, page)
 		if err != nil {
 			return err
 		}
@@ -53,24 +51,37 @@ func (w *Work) setSkills(h host, wanted map[string]string, result *Result) error
 		case content == "" || strings.Contains(content, ownership):
 			w.stage(file, wanted[name])
 		case wanted[name] != "":
-			result.Issues = append(result.Issues, fault.Issue{Code: "SKILL_KEPT", Warning: true, Path: path.Join(h.skills, name),
-				Message: "comet did not write this page, and left it", Remediation: "To get comet's own, delete it and run `comet update`."})
+			result.Issues = append(result.Issues, pageKept(page))
 		}
 	}
-	if len(w.edits) > before {
-		result.Changed = append(result.Changed, h.skills)
+	if len(w.edits) > editsBefore {
+		result.Changed = append(result.Changed, folder)
 	}
 	return nil
 }
 
+func pageKept(page string) fault.Issue {
+	return fault.Issue{
+		Code:        "SKILL_KEPT",
+		Warning:     true,
+		Path:        page,
+		Message:     "comet did not write this page, and left it",
+		Remediation: "To get comet's own, delete it and run `comet update`.",
+	}
+}
+
 // presentPages lists the pages that comet may have written, in this release or an earlier one.
-func (w *Work) presentPages(h host) (names []string, err error) {
-	skills, err := w.project.Root.List(h.skills)
+func presentPages(root files.Dir, folder string) (names []string, err error) {
+	skills, err := root.List(folder)
+	if err != nil {
+		return nil, err
+	}
 	for _, skill := range skills {
-		if !skill.IsDir() || skill.Name() != "comet" && !strings.HasPrefix(skill.Name(), "comet-") {
+		namedAsComets := skill.Name() == "comet" || strings.HasPrefix(skill.Name(), "comet-")
+		if !skill.IsDir() || !namedAsComets {
 			continue
 		}
-		pages, err := w.project.Root.List(path.Join(h.skills, skill.Name()))
+		pages, err := root.List(path.Join(folder, skill.Name()))
 		if err != nil {
 			return nil, err
 		}
@@ -80,5 +91,5 @@ func (w *Work) presentPages(h host) (names []string, err error) {
 			}
 		}
 	}
-	return names, err
+	return names, nil
 }
