@@ -56,7 +56,10 @@ func (c *call) database() (*store.DB, error) {
 	return c.db, err
 }
 
-func (c *call) claim() sessions.Identity { return sessions.Identify(c.Session, c.Getenv) }
+// identity is who the caller says it is.
+func (c *call) identity() sessions.Identity { return sessions.Identify(c.Session, c.Getenv) }
+
+func (c *call) claim() sessions.Identity { return c.identity() }
 
 // actor is never the human: that capability exists only in the workbench.
 func (c *call) actor() store.Actor { return store.Actor{Kind: store.Agent, SessionID: c.claim().ID} }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"comet/cli/hooks"
-	"comet/workflow/conversation"
+	"comet/engine/host"
 )
 
 type hookCmd struct {
@@ -15,33 +15,21 @@ type hookCmd struct {
 }
 
 func (cmd *hookCmd) run(c *call) (*reply, error) {
-	if !slices.Contains(hooks.Events(), cmd.Event) {
-		return nil, c.usage("the event is one of %s", strings.Join(hooks.Events(), ", "))
+	if events := hooks.Events(); !slices.Contains(events, cmd.Event) {
+		return nil, c.usage("the event is one of %s", strings.Join(events, ", "))
 	}
 	c.JSON = false // the host's protocol is the only output
-	output, failure := (&hooks.Call{Event: cmd.Event, Platform: cmd.Platform, Root: c.Root, Stdin: c.Stdin, Getenv: c.Getenv}).Handle(c.ctx)
+
+	description, _ := host.Named(cmd.Platform) // the flag takes no other name
+	output, failure := hooks.Run(c.ctx, hooks.Request{
+		Event:  host.Event(cmd.Event),
+		Host:   description,
+		Root:   c.Root,
+		Stdin:  c.Stdin,
+		Getenv: c.Getenv,
+	})
 	if failure != nil {
 		fmt.Fprintln(c.Stderr, c.styled(c.Stderr, "comet: "+failure.Error()))
 	}
 	return &reply{text: output, verbatim: true}, nil
-}
-
-type primeCmd struct{}
-
-func (*primeCmd) run(c *call) (*reply, error) {
-	db, err := c.database()
-	if err != nil {
-		return nil, err
-	}
-	talk, err := conversation.Join(c.ctx, db, c.project, c.claim())
-	if err != nil {
-		return nil, err
-	}
-	context, err := talk.Prime(c.ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &reply{text: context, data: struct {
-		Context string `json:"context"`
-	}{context}}, nil
 }
