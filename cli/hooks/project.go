@@ -47,7 +47,7 @@ func inUse(ctx context.Context, db *store.DB, p *project.Project) (bool, error) 
 	if p.Root.Exists(project.ConfigPath) {
 		return true, nil
 	}
-	return store.View(ctx, db, func(tx *store.Tx) (bool, error) { return tx.Exists("SELECT 1 FROM journal") })
+	return store.View(ctx, db, (*store.Tx).HasJournal)
 }
 
 func hasOwnHooks(p *project.Project, h host.Description) bool {

@@ -10,23 +10,25 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"comet/engine/host"
 )
 
 // notCodes are the names in the source that look like codes: variables of the environment, and Git's own files.
-const notCodes = `^(COMET_|CLAUDE_|CODEX_|CURSOR_|XDG_|GIT_(DIR|COMMON|INDEX|PREFIX|WORK|AUTHOR|COMMITTER|CONFIG|TERMINAL|SSH)|NO_COLOR$)|_HEAD$`
+const notCodes = `^(COMET_|XDG_|NO_COLOR$|GIT_(DIR|COMMON|INDEX|PREFIX|WORK|AUTHOR|COMMITTER|CONFIG|TERMINAL|SSH))` +
+	`|_HEAD$`
 
-// codesInSource maps each code to a file that has it. Any string in the form of
-// a code counts, so that one passed through a helper is found too. A single word
-// counts where it is plainly used as a code.
+// codesInSource maps each code to a file that has it.
 func codesInSource(t *testing.T, root fs.FS) map[string]string {
 	codes := map[string]string{}
-	word, words, excluded := regexp.MustCompile(`^[A-Z]{3,}[A-Z_]*$`), regexp.MustCompile(`^[A-Z]+(_[A-Z]+)+$`), regexp.MustCompile(notCodes)
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && name != "." && (name == "fixtures" || entry.Name()[0] == '.') {
-			return fs.SkipDir
-		}
-		if err != nil || path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go") {
+		switch {
+		case err != nil:
 			return err
+		case entry.IsDir() && name != "." && (name == "fixtures" || entry.Name()[0] == '.'):
+			return fs.SkipDir
+		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
+			return nil
 		}
 		source, err := fs.ReadFile(root, name)
 		if err != nil {
@@ -36,32 +38,50 @@ func codesInSource(t *testing.T, root fs.FS) map[string]string {
 		if err != nil {
 			return err
 		}
-		note := func(expression ast.Node, certain bool) {
-			if literal, ok := expression.(*ast.BasicLit); ok {
-				if value := strings.Trim(literal.Value, `"`); certain && word.MatchString(value) || words.MatchString(value) && !excluded.MatchString(value) {
-					codes[value] = name
-				}
-			}
+		for _, code := range codesIn(file) {
+			codes[code] = name
 		}
-		ast.Inspect(file, func(node ast.Node) bool {
-			note(node, file.Name.Name == "fault")
-			switch node := node.(type) {
-			case *ast.CallExpr:
-				if called, ok := node.Fun.(*ast.SelectorExpr); ok && called.Sel.Name == "New" && len(node.Args) > 1 {
-					note(node.Args[0], true)
-				}
-			case *ast.KeyValueExpr:
-				if key, ok := node.Key.(*ast.Ident); ok && key.Name == "Code" {
-					note(node.Value, true)
-				}
-			}
-			return true
-		})
 		return nil
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, variable := range host.SessionVariables() {
+		delete(codes, variable.Name)
+	}
+	return codes
+}
+
+// codesIn counts any string in the form of a code, so that one passed through a
+// helper is found too. A single word counts where it is plainly used as a code.
+func codesIn(file *ast.File) (codes []string) {
+	word := regexp.MustCompile(`^[A-Z]{3,}[A-Z_]*$`)
+	words := regexp.MustCompile(`^[A-Z]+(_[A-Z]+)+$`)
+	excluded := regexp.MustCompile(notCodes)
+	note := func(expression ast.Node, certain bool) {
+		literal, ok := expression.(*ast.BasicLit)
+		if !ok {
+			return
+		}
+		value := strings.Trim(literal.Value, `"`)
+		if certain && word.MatchString(value) || words.MatchString(value) && !excluded.MatchString(value) {
+			codes = append(codes, value)
+		}
+	}
+	ast.Inspect(file, func(node ast.Node) bool {
+		note(node, file.Name.Name == "fault")
+		switch node := node.(type) {
+		case *ast.CallExpr:
+			if called, ok := node.Fun.(*ast.SelectorExpr); ok && called.Sel.Name == "New" && len(node.Args) > 1 {
+				note(node.Args[0], true)
+			}
+		case *ast.KeyValueExpr:
+			if key, ok := node.Key.(*ast.Ident); ok && key.Name == "Code" {
+				note(node.Value, true)
+			}
+		}
+		return true
+	})
 	return codes
 }
 
@@ -72,7 +92,8 @@ func TestEveryCodeIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	codes, listed := codesInSource(t, root), map[string]bool{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `([A-Z_]+)` \\| [^|]+ \\| [^|]+ \\|").FindAllStringSubmatch(string(page), -1) {
+	rows := regexp.MustCompile("(?m)^\\| `([A-Z_]+)` \\| [^|]+ \\| [^|]+ \\|")
+	for _, row := range rows.FindAllStringSubmatch(string(page), -1) {
 		if code := row[1]; codes[code] == "" || listed[code] {
 			t.Errorf("docs/errors.md lists %s twice, or the source no longer has it", code)
 		}

@@ -92,7 +92,8 @@ func From(err error) *Error {
 	if coded, ok := errors.AsType[*Error](err); ok {
 		return coded
 	}
-	return &Error{Code: Internal, Message: err.Error(), Hint: "Run `comet doctor`. If it finds nothing, report this message as a bug."}
+	const hint = "Run `comet doctor`. If it finds nothing, report this message as a bug."
+	return &Error{Code: Internal, Message: err.Error(), Hint: hint}
 }
 
 // Is reports whether err carries code.
