@@ -9,7 +9,6 @@ import (
 	"syscall"
 
 	"comet/engine/fault"
-	"comet/engine/files"
 	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
@@ -49,11 +48,16 @@ func (c *call) database() (*store.DB, error) {
 	if c.db != nil || err != nil {
 		return c.db, err
 	}
-	if p.Repo == nil && !c.creates && !p.InUse() && !p.Root.Exists("openspec") && !p.Root.Exists("docs/openspec") {
-		return nil, fault.New("NOT_A_PROJECT", "%s is neither in a Git repository nor a comet project", p.Root).Hint("Go to your project or pass --root; or start one here with `comet init`.")
+	if !c.creates && !looksLikeProject(p) {
+		return nil, fault.New("NOT_A_PROJECT", "%s is neither in a Git repository nor a comet project", p.Root).
+			Hint("Go to your project or pass --root; or start one here with `comet init`.")
 	}
 	c.db, err = store.Open(c.ctx, p)
 	return c.db, err
+}
+
+func looksLikeProject(p *project.Project) bool {
+	return p.Repo != nil || p.InUse() || p.Root.Exists("openspec") || p.Root.Exists("docs/openspec")
 }
 
 // identity is who the caller says it is.
@@ -62,11 +66,13 @@ func (c *call) identity() sessions.Identity { return sessions.Identify(c.Session
 func (c *call) claim() sessions.Identity { return c.identity() }
 
 // actor is never the human: that capability exists only in the workbench.
-func (c *call) actor() store.Actor { return store.Actor{Kind: store.Agent, SessionID: c.claim().ID} }
+func (c *call) actor() store.Actor {
+	return store.Actor{Kind: store.Agent, SessionID: c.identity().ID}
+}
 
 // register makes the caller's Session known, for a workflow command that also writes to its map.
 func (c *call) register() error {
-	_, err := sessions.Meet(c.ctx, c.db, c.project, c.claim())
+	_, err := sessions.Register(c.ctx, c.db, c.project, c.identity())
 	return err
 }
 
@@ -90,7 +96,8 @@ func onChange[T any](c *call, operation func(*workflow.Service) (*T, error), des
 	}
 	r := &reply{data: result}
 	if located, ok := any(result).(interface{ Where() *workflow.Position }); ok {
-		if r.position = located.Where(); r.position.Change == "" { // it failed before it had a result
+		r.position = located.Where()
+		if r.position.Change == "" { // it failed before it had a result
 			return nil, err
 		}
 	}
@@ -111,23 +118,4 @@ func (c *call) childOutput() io.Writer {
 		return c.Stderr
 	}
 	return c.Stdout
-}
-
-// projectInput reads a file inside the project, or standard input for "-". It returns the name to use in errors.
-func (c *call) projectInput(name string, limit int64) (source string, raw []byte, err error) {
-	if name == "-" {
-		raw, err = files.ReadAll("standard input", c.Stdin, limit)
-		return "standard input", raw, err
-	}
-	p, err := c.findProject()
-	if err == nil {
-		source, err = p.Rel(name)
-	}
-	if err == nil {
-		raw, err = p.Root.Read(source, limit)
-	}
-	if raw == nil && err == nil {
-		err = fault.New("FILE_UNREADABLE", "there is no such file").At(name, 0).Hint("Check the path, or pass - to read standard input.")
-	}
-	return source, raw, err
 }

@@ -13,18 +13,36 @@ import (
 // styled makes s safe for a terminal and, if w is one, colours the marks that start its lines.
 func (c *call) styled(w io.Writer, s string) string {
 	s = text.Printable(s)
-	file, isFile := w.(*os.File)
-	if !isFile || c.Getenv("NO_COLOR") != "" || c.Getenv("TERM") == "" || c.Getenv("TERM") == "dumb" || !isatty.IsTerminal(file.Fd()) {
+	if !c.takesColour(w) {
 		return s
 	}
-	const red, green, yellow, cyan, bold = "31", "32", "33", "36", "1"
-	styledLines := strings.Split(s, "\n")
-	for i, line := range styledLines {
-		for _, mark := range [][2]string{{"Error:", red}, {"✗", red}, {"✓", green}, {"! ", yellow}, {"$ ", cyan}, {"Next:", bold}} {
-			if strings.HasPrefix(strings.TrimLeft(line, " "), mark[0]) {
-				styledLines[i] = strings.Replace(line, mark[0], "\x1b["+mark[1]+"m"+mark[0]+"\x1b[0m", 1)
-			}
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		out.WriteString(colourMark(line))
+	}
+	return out.String()
+}
+
+func (c *call) takesColour(w io.Writer) bool {
+	file, isFile := w.(*os.File)
+	if !isFile {
+		return false
+	}
+	if term := c.Getenv("TERM"); term == "" || term == "dumb" || c.Getenv("NO_COLOR") != "" {
+		return false
+	}
+	return isatty.IsTerminal(file.Fd())
+}
+
+func colourMark(line string) string {
+	const red, green, yellow, cyan, bold, reset = "\x1b[31m", "\x1b[32m", "\x1b[33m", "\x1b[36m", "\x1b[1m", "\x1b[0m"
+	marks := []struct{ text, style string }{
+		{"Error:", red}, {"✗", red}, {"✓", green}, {"! ", yellow}, {"$ ", cyan}, {"Next:", bold},
+	}
+	for _, mark := range marks {
+		if strings.HasPrefix(strings.TrimLeft(line, " "), mark.text) {
+			return strings.Replace(line, mark.text, mark.style+mark.text+reset, 1)
 		}
 	}
-	return strings.Join(styledLines, "\n")
+	return line
 }

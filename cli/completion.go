@@ -40,17 +40,30 @@ complete -c comet -f -a '(__comet_complete)'
 )
 
 func (cmd *completionCmd) run(c *call) (*reply, error) {
-	if c.program == nil {
-		if cmd.Shell == "" {
-			return nil, c.usage("name a shell")
-		}
-		script := map[string]string{"bash": bashCompletion, "zsh": zshCompletion, "fish": fishCompletion}[cmd.Shell]
-		return &reply{text: script, verbatim: true}, nil
+	if c.program != nil {
+		return &reply{text: lines(c.completions(c.program)...)}, nil
 	}
-	typed, prefix := c.program[:len(c.program)-1], c.program[len(c.program)-1]
-	found := slices.DeleteFunc(c.candidates(typed, prefix), func(word string) bool { return word == "" || !strings.HasPrefix(word, prefix) })
+	switch cmd.Shell {
+	case "bash":
+		return &reply{text: bashCompletion, verbatim: true}, nil
+	case "zsh":
+		return &reply{text: zshCompletion, verbatim: true}, nil
+	case "fish":
+		return &reply{text: fishCompletion, verbatim: true}, nil
+	}
+	return nil, c.usage("name a shell")
+}
+
+// completions returns the ways to finish the last of the words.
+func (c *call) completions(words []string) (found []string) {
+	typed, prefix := words[:len(words)-1], words[len(words)-1]
+	for _, candidate := range c.candidates(typed, prefix) {
+		if strings.HasPrefix(candidate, prefix) {
+			found = append(found, candidate)
+		}
+	}
 	slices.Sort(found)
-	return &reply{text: lines(slices.Compact(found)...)}, nil
+	return slices.Compact(found)
 }
 
 // candidates returns what may follow the typed words.
@@ -58,19 +71,19 @@ func (c *call) candidates(typed []string, prefix string) (found []string) {
 	if slices.Contains(typed, "--") {
 		return nil
 	}
-	line := &call{}
-	words, rest := line.lookUp(typed)
+	words, _ := leadingWords(typed)
 	for _, cmd := range below(words) {
 		found = append(found, strings.Fields(cmd.name)[len(words)])
 	}
-	if line.command == nil {
+	cmd, rest := findCommand(typed)
+	if cmd == nil {
 		return found
 	}
-	parser, err := line.command.parser(line.command.make(), &globals{}, io.Discard)
+	parser, err := cmd.parser(cmd.make(), &globals{}, io.Discard)
 	if err != nil {
 		return nil
 	}
-	position, awaited := stand(parser.Model.Flags, rest)
+	position, awaited := nextArgument(parser.Model.Flags, rest)
 	switch positional := parser.Model.Positional; {
 	case awaited != nil:
 		return awaited.EnumSlice()
@@ -88,8 +101,8 @@ func (c *call) candidates(typed []string, prefix string) (found []string) {
 	return found
 }
 
-// stand counts the positional arguments so far, and returns the flag whose value comes next, if one does.
-func stand(flags []*kong.Flag, args []string) (position int, awaited *kong.Flag) {
+// nextArgument counts the positional arguments so far, and returns the flag whose value comes next, if one does.
+func nextArgument(flags []*kong.Flag, args []string) (position int, awaited *kong.Flag) {
 	for _, arg := range args {
 		switch i := slices.IndexFunc(flags, func(flag *kong.Flag) bool { return "--"+flag.Name == arg }); {
 		case awaited != nil:

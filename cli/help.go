@@ -12,19 +12,23 @@ import (
 
 func (cmd *command) printHelp(parser *kong.Kong) error {
 	trace, err := kong.Trace(parser, nil)
-	if err == nil {
-		err = trace.PrintUsage(false)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = fmt.Fprintf(parser.Stdout, "\nExample:\n  %s\n", cmd.example)
+	if err := trace.PrintUsage(false); err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(parser.Stdout, "\nExample:\n  %s\n", cmd.example)
 	return err
 }
 
 // below returns the commands whose names start with these words.
 func below(words []string) []command {
+	if len(words) == 0 {
+		return commands()
+	}
 	prefix := strings.Join(words, " ") + " "
-	return slices.DeleteFunc(commands(), func(cmd command) bool { return len(words) > 0 && !strings.HasPrefix(cmd.name, prefix) })
+	return slices.DeleteFunc(commands(), func(cmd command) bool { return !strings.HasPrefix(cmd.name, prefix) })
 }
 
 // noSuchCommand prints the help of a group such as `state`, or says that there is no such command.
@@ -36,7 +40,8 @@ func (c *call) noSuchCommand(words []string, wantsHelp bool) error {
 	group := strings.Join(append([]string{"comet"}, words[:known]...), " ")
 	switch {
 	case known < len(words):
-		return fault.New(fault.Usage, "%s has no command %q", group, words[known]).Hint("%sRun `%s --help` for the list.", suggestion(words[:known], words[known]), group)
+		return fault.New(fault.Usage, "%s has no command %q", group, words[known]).
+			Hint("%sRun `%s --help` for the list.", suggestion(words[:known], words[known]), group)
 	case !wantsHelp && len(c.Args) > 0:
 		return fault.New(fault.Usage, "%s needs a command", group).Hint("Run `%s --help` for the list.", group)
 	}
@@ -68,31 +73,41 @@ func groupHelp(group string, words []string) string {
 	if len(words) == 0 {
 		out.WriteString("\ncomet keeps coding agents' changes, evidence and project map in one SQLite database.\n")
 	}
-	example := ""
 	for _, section := range sections() {
-		var rows [][]string
-		for _, cmd := range section.commands {
-			rest, inGroup := strings.CutPrefix("comet "+cmd.name, group+" ")
-			if !inGroup {
-				continue
-			}
-			if example == "" {
-				example = cmd.example
-			}
-			row := []string{"  " + rest, cmd.summary[:strings.Index(cmd.summary+" ", ". ")+1]}
-			for _, folded := range section.folded {
-				if short, isBelow := strings.CutPrefix("comet "+folded.prefix, group+" "); isBelow && strings.HasPrefix(cmd.name, folded.prefix+" ") {
-					row = []string{"  " + short + " …", folded.summary}
-				}
-			}
-			if !slices.ContainsFunc(rows, func(other []string) bool { return other[0] == row[0] }) {
-				rows = append(rows, row)
-			}
-		}
-		if len(rows) > 0 {
+		if rows := helpRows(section, group); len(rows) > 0 {
 			fmt.Fprintf(&out, "\n%s:\n%s\n", section.title, columns(rows))
 		}
 	}
+	example := below(words)[0].example
 	fmt.Fprintf(&out, "\nEvery command takes --root DIR, --json and --help.\n\nExample:\n  %s\n", example)
 	return out.String()
+}
+
+// helpRows lists a section's commands that are in a group, with one row for each folded family.
+func helpRows(s section, group string) (rows [][]string) {
+	within := func(name string) (string, bool) { return strings.CutPrefix("comet "+name, group+" ") }
+	for _, cmd := range s.commands {
+		name, inGroup := within(cmd.name)
+		if !inGroup {
+			continue
+		}
+		row := []string{"  " + name, firstSentence(cmd.summary)}
+		for _, folded := range s.folded {
+			family, inGroup := within(folded.prefix)
+			if inGroup && strings.HasPrefix(cmd.name, folded.prefix+" ") {
+				row = []string{"  " + family + " …", folded.summary}
+			}
+		}
+		if !slices.ContainsFunc(rows, func(other []string) bool { return other[0] == row[0] }) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func firstSentence(s string) string {
+	if first, _, more := strings.Cut(s, ". "); more {
+		return first + "."
+	}
+	return s
 }

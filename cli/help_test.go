@@ -11,8 +11,10 @@ func TestEveryCommandHasHelpWithAnExampleThatParses(t *testing.T) {
 	for _, cmd := range commands() {
 		t.Run(cmd.name, func(t *testing.T) {
 			var out strings.Builder
-			process := Process{Args: append(strings.Fields(cmd.name), "--help"), Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
-			if status := Run(t.Context(), process); status != 0 || !strings.HasSuffix(out.String(), "Example:\n  "+cmd.example+"\n") {
+			process := Process{Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
+			process.Args = append(strings.Fields(cmd.name), "--help")
+			status := Run(t.Context(), process)
+			if status != 0 || !strings.HasSuffix(out.String(), "Example:\n  "+cmd.example+"\n") {
 				t.Errorf("status %d:\n%s", status, &out)
 			}
 			// An example may be fed from a pipe or a file.

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 
 	"comet/engine/maps"
@@ -12,44 +12,38 @@ import (
 type mapTreeCmd struct{ subtree }
 
 func (cmd *mapTreeCmd) run(c *call) (*reply, error) {
-	result, err := onMap(c, func(s *maps.Service) (*tree.Branch, error) {
-		return maps.Read(c.ctx, s, func(m *maps.Map) (*tree.Branch, error) { return m.Branch(cmd.Node, cmd.Depth) })
+	service, err := c.maps()
+	if err != nil {
+		return nil, err
+	}
+	top, err := maps.Read(c.ctx, service, func(m *maps.Map) (*tree.Branch, error) {
+		return m.Branch(cmd.Node, cmd.Depth)
 	})
 	if err != nil {
 		return nil, err
 	}
-	top := result.data.(*tree.Branch)
-	if top.ID == tree.DocumentID && len(top.Children) == 0 {
-		result.text = "The map has no root yet."
-		return result, nil
-	} else if top.ID == tree.DocumentID {
-		top = top.Children[0]
-	}
-	result.text = columns(outline(top, "", ""))
-	return result, nil
+	return &reply{data: top, text: describeTree(top)}, nil
 }
 
-func outline(b *tree.Branch, lead, below string) [][]string {
-	var notes []string
-	if b.Proposal() != tree.Accepted {
-		notes = append(notes, b.Proposal())
-	}
-	for _, count := range []struct {
-		n    int
-		noun string
-	}{{len(b.OpenItems("bugs")), "bug"}, {len(b.OpenItems("todos")), "TODO"}, {len(b.Fields.List("memories")), "memo"}} {
-		if count.n > 0 {
-			notes = append(notes, strings.NewReplacer("memos", "memories", "memo", "memory").Replace(text.Count(count.n, count.noun)))
+func describeTree(top *tree.Branch) string {
+	if top.ID == tree.DocumentID {
+		if len(top.Children) == 0 {
+			return "The map has no root yet."
 		}
+		top = top.Children[0]
 	}
+	return columns(outline(top, "", ""))
+}
+
+// outline returns a row for each node. lead is drawn before the first row, and below before the others.
+func outline(b *tree.Branch, lead, below string) [][]string {
 	title := text.Clip(text.OneLine(b.Title()), 60)
 	if b.Cut {
 		title += " …"
 	}
-	rows := [][]string{{lead + title, b.ID, text.OneLine(text.Some(b.Fields.Strings("owns"), 2)), strings.Join(notes, ", ")}}
-	// Old _inbox children have an order of their own, and come last.
-	children := slices.Concat(slices.DeleteFunc(slices.Clone(b.Children), func(child *tree.Branch) bool { return child.Inbox }),
-		slices.DeleteFunc(slices.Clone(b.Children), func(child *tree.Branch) bool { return !child.Inbox }))
+	owns := text.OneLine(text.Some(b.Fields.Strings("owns"), 2))
+	rows := [][]string{{lead + title, b.ID, owns, remarksOn(b)}}
+	children := inboxLast(b.Children)
 	for i, child := range children {
 		if i == len(children)-1 {
 			rows = append(rows, outline(child, below+"└─ ", below+"   ")...)
@@ -58,4 +52,37 @@ func outline(b *tree.Branch, lead, below string) [][]string {
 		}
 	}
 	return rows
+}
+
+func remarksOn(b *tree.Branch) string {
+	var remarks []string
+	if b.Proposal() != tree.Accepted {
+		remarks = append(remarks, b.Proposal())
+	}
+	if bugs := len(b.OpenItems("bugs")); bugs > 0 {
+		remarks = append(remarks, text.Count(bugs, "bug"))
+	}
+	if todos := len(b.OpenItems("todos")); todos > 0 {
+		remarks = append(remarks, text.Count(todos, "TODO"))
+	}
+	switch memories := len(b.Fields.List("memories")); {
+	case memories == 1:
+		remarks = append(remarks, "1 memory")
+	case memories > 1:
+		remarks = append(remarks, fmt.Sprintf("%d memories", memories))
+	}
+	return strings.Join(remarks, ", ")
+}
+
+// inboxLast puts the children of an old _inbox, which have an order of their own, after the others.
+func inboxLast(children []*tree.Branch) []*tree.Branch {
+	var usual, fromInbox []*tree.Branch
+	for _, child := range children {
+		if child.Inbox {
+			fromInbox = append(fromInbox, child)
+		} else {
+			usual = append(usual, child)
+		}
+	}
+	return append(usual, fromInbox...)
 }

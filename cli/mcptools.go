@@ -13,20 +13,35 @@ import (
 // servers outside the sandbox that confines the agent's shell.
 func addTools(box *toolbox) {
 	const reads, writes = true, false
-	addTool[primeTool](box, "prime", reads, "Say where the work stands: the next step, the plan, pending signals, and memories of the files in play.")
-	addTool[fixTool](box, "fix", writes, "Open a one-task hotfix, ready to edit.")
-	addTool[stateCheckTool](box, "state_check", writes, "Report a change's phase, tasks, evidence and next action.")
-	addTool[taskCompleteTool](box, "task_complete", writes, "Tick a task that is implemented, checked and reviewed.")
-	addTool[guardTool](box, "guard", writes, "List what a change's phase still lacks, and with apply leave the phase.")
-	addTool[mapReadTool](box, "map_read", reads, "Read a part of the project map, with its memories, bugs and TODOs.")
-	addTool[mapSearchTool](box, "map_search", reads, "Find modules, memories, bugs and TODOs by their words.")
-	addTool[mapInboxTool](box, "map_inbox", writes, "Read what others changed in the map, or acknowledge a batch that you have dealt with.")
-	addTool[resolveSignalTool](box, "resolve_signal", writes, "Classify a stored prompt as work for now, or as nothing to keep.")
-	addTool[recordTodoTool](box, "record_todo", writes, "Keep a prompt as a TODO on a module.")
-	addTool[recordBadCaseTool](box, "record_bad_case", writes, "Record a failure as a bug on a module.")
-	addTool[planStartTool](box, "plan_start", writes, "Start or extend a plan that the user approved. It opens its paths for writing.")
-	addTool[archiveSessionTool](box, "archive_session", writes, "After the user's review, leave a memory on the modules that own the changed files. Under a plan, give every changed file, a verification and an assessment (reuse, propose or none).")
-	addTool[planFinishTool](box, "plan_finish", writes, "Finish the plan, once it is archived.")
+	addTool[primeTool](box, "prime", reads,
+		"Say where the work stands: the next step, the plan, pending signals, and memories of the files in play.")
+	addTool[fixTool](box, "fix", writes,
+		"Open a one-task hotfix, ready to edit.")
+	addTool[stateCheckTool](box, "state_check", writes,
+		"Report a change's phase, tasks, evidence and next action.")
+	addTool[taskCompleteTool](box, "task_complete", writes,
+		"Tick a task that is implemented, checked and reviewed.")
+	addTool[guardTool](box, "guard", writes,
+		"List what a change's phase still lacks, and with apply leave the phase.")
+	addTool[mapReadTool](box, "map_read", reads,
+		"Read a part of the project map, with its memories, bugs and TODOs.")
+	addTool[mapSearchTool](box, "map_search", reads,
+		"Find modules, memories, bugs and TODOs by their words.")
+	addTool[mapInboxTool](box, "map_inbox", writes,
+		"Read what others changed in the map, or acknowledge a batch that you have dealt with.")
+	addTool[resolveSignalTool](box, "resolve_signal", writes,
+		"Classify a stored prompt as work for now, or as nothing to keep.")
+	addTool[recordTodoTool](box, "record_todo", writes,
+		"Keep a prompt as a TODO on a module.")
+	addTool[recordBadCaseTool](box, "record_bad_case", writes,
+		"Record a failure as a bug on a module.")
+	addTool[planStartTool](box, "plan_start", writes,
+		"Start or extend a plan that the user approved. It opens its paths for writing.")
+	addTool[archiveSessionTool](box, "archive_session", writes,
+		"After the user's review, leave a memory on the modules that own the changed files. "+
+			"Under a plan, give every changed file, a verification and an assessment (reuse, propose or none).")
+	addTool[planFinishTool](box, "plan_finish", writes,
+		"Finish the plan, once it is archived.")
 }
 
 type asSession struct {
@@ -62,7 +77,14 @@ type stateCheckTool struct {
 }
 
 func (t stateCheckTool) invocation() invocation {
-	return invocation{command: "state check --json", arguments: t.arguments(), flags: []string{"recover", strconv.FormatBool(t.Recover), "details", strconv.FormatBool(t.Details)}}
+	return invocation{
+		command:   "state check --json",
+		arguments: t.arguments(),
+		flags: []flagValue{
+			{"recover", strconv.FormatBool(t.Recover)},
+			{"details", strconv.FormatBool(t.Details)},
+		},
+	}
 }
 
 type taskCompleteTool struct {
@@ -73,7 +95,11 @@ type taskCompleteTool struct {
 }
 
 func (t taskCompleteTool) invocation() invocation {
-	return invocation{command: "state task-complete --json", arguments: []string{t.Change, t.TaskID}, flags: []string{"expect", t.Revision}}
+	return invocation{
+		command:   "state task-complete --json",
+		arguments: []string{t.Change, t.TaskID},
+		flags:     []flagValue{{"expect", t.Revision}},
+	}
 }
 
 type guardTool struct {
@@ -83,7 +109,11 @@ type guardTool struct {
 }
 
 func (t guardTool) invocation() invocation {
-	return invocation{command: "guard --json", arguments: t.arguments(), flags: []string{"apply", strconv.FormatBool(t.Apply)}}
+	return invocation{
+		command:   "guard --json",
+		arguments: t.arguments(),
+		flags:     []flagValue{{"apply", strconv.FormatBool(t.Apply)}},
+	}
 }
 
 type mapReadTool struct {
@@ -93,7 +123,11 @@ type mapReadTool struct {
 }
 
 func (t mapReadTool) invocation() invocation {
-	return invocation{command: "map read", flags: []string{"node", t.Node, "depth", strconv.Itoa(*cmp.Or(t.Depth, new(2)))}}
+	depth := cmp.Or(t.Depth, new(2))
+	return invocation{command: "map read", flags: []flagValue{
+		{"node", t.Node},
+		{"depth", strconv.Itoa(*depth)},
+	}}
 }
 
 type mapSearchTool struct {
@@ -112,7 +146,7 @@ type mapInboxTool struct {
 
 func (t mapInboxTool) invocation() invocation {
 	if t.Acknowledge != "" {
-		return invocation{command: "map ack", flags: []string{"receipt", t.Acknowledge}}
+		return invocation{command: "map ack", flags: []flagValue{{"receipt", t.Acknowledge}}}
 	}
 	return invocation{command: "map inbox --start"}
 }
@@ -124,7 +158,10 @@ type resolveSignalTool struct {
 }
 
 func (t resolveSignalTool) invocation() invocation {
-	return invocation{command: "resolve-signal", flags: []string{"signal", strings.Join(t.Signals, ","), "kind", t.Kind}}
+	return invocation{command: "resolve-signal", flags: []flagValue{
+		{"signal", strings.Join(t.Signals, ",")},
+		{"kind", t.Kind},
+	}}
 }
 
 type recordTodoTool struct {
@@ -136,7 +173,12 @@ type recordTodoTool struct {
 }
 
 func (t recordTodoTool) invocation() invocation {
-	return invocation{command: "record-todo", flags: []string{"signal", t.Signal, "node", t.Node, "title", t.Title, "description", t.Description}}
+	return invocation{command: "record-todo", flags: []flagValue{
+		{"signal", t.Signal},
+		{"node", t.Node},
+		{"title", t.Title},
+		{"description", t.Description},
+	}}
 }
 
 type recordBadCaseTool struct {
@@ -150,7 +192,14 @@ type recordBadCaseTool struct {
 }
 
 func (t recordBadCaseTool) invocation() invocation {
-	return invocation{command: "record-bad-case", flags: []string{"signal", t.Signal, "node", t.Node, "title", t.Title, "phenomenon", t.Phenomenon, "trigger", t.Trigger, "cause", t.Cause}}
+	return invocation{command: "record-bad-case", flags: []flagValue{
+		{"signal", t.Signal},
+		{"node", t.Node},
+		{"title", t.Title},
+		{"phenomenon", t.Phenomenon},
+		{"trigger", t.Trigger},
+		{"cause", t.Cause},
+	}}
 }
 
 type planStartTool struct {

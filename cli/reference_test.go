@@ -35,8 +35,10 @@ func TestCommandReferenceMatchesTheGrammar(t *testing.T) {
 func reference(t *testing.T) string {
 	var out strings.Builder
 	out.WriteString("# Commands\n\n`task docs` writes this page from the command line's grammar.\n\n" +
-		"A command marked JSON always prints bare JSON. The others print text, or with `--json` an envelope whose `data` is the result. " +
-		"A failure has `error.code`, `error.message` and `error.hint`; see [Errors](errors.md).\n\nEvery command takes:\n")
+		"A command marked JSON always prints bare JSON. " +
+		"The others print text, or with `--json` an envelope whose `data` is the result. " +
+		"A failure has `error.code`, `error.message` and `error.hint`; see [Errors](errors.md).\n\n" +
+		"Every command takes:\n")
 	first := true
 	for _, section := range sections() {
 		for i, cmd := range section.commands {
@@ -55,7 +57,8 @@ func reference(t *testing.T) string {
 			if cmd.bare {
 				mark = " JSON."
 			}
-			fmt.Fprintf(&out, "\n### %s\n\n%s%s\n\n```sh\n%s\n```\n%s", cmd.name, cmd.summary, mark, cmd.example, table(parser.Model.Node, false))
+			fmt.Fprintf(&out, "\n### %s\n\n%s%s\n\n```sh\n%s\n```\n", cmd.name, cmd.summary, mark, cmd.example)
+			out.WriteString(table(parser.Model.Node, false))
 		}
 	}
 	return out.String()

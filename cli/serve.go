@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"net/url"
 
@@ -31,19 +32,30 @@ func (cmd *serveCmd) run(c *call) (*reply, error) {
 	return nil, c.serve(c.project, int(cmd.Port), false)
 }
 
-// links returns a workbench's plain address and a new sign-in link, pinned to a Session if one is named.
-func (c *call) links(db *store.DB, origin, session string, signIn bool) (plain, login string, err error) {
-	query := url.Values{}
-	if plain = origin + "/"; session != "" {
+// plainLink returns a workbench's address, pinned to a Session if one is named.
+func plainLink(origin, session string) string {
+	if session == "" {
+		return origin + "/"
+	}
+	return origin + "/?" + url.Values{"session": {session}}.Encode()
+}
+
+// newLoginLink is plainLink with a token that signs its reader in, once.
+func newLoginLink(ctx context.Context, db *store.DB, origin, session string) (string, error) {
+	token, err := access.NewLogin(ctx, db)
+	if err != nil {
+		return "", err
+	}
+	query := url.Values{"token": {token}}
+	if session != "" {
 		query.Set("session", session)
-		plain += "?" + query.Encode()
 	}
-	if !signIn {
-		return plain, "", nil
-	}
-	token, err := access.NewLogin(c.ctx, db)
-	query.Set("token", token)
-	return plain, origin + "/login?" + query.Encode(), err
+	return origin + "/login?" + query.Encode(), nil
+}
+
+type addresses struct {
+	URL      string `json:"url"`
+	LoginURL string `json:"loginUrl"`
 }
 
 // serve prints a project's addresses, then serves it until the call's context ends.
@@ -59,21 +71,19 @@ func (c *call) serve(p *project.Project, port int, open bool) error {
 	}
 	defer db.Close()
 	origin := fmt.Sprintf("http://127.0.0.1:%d", httpapi.Port(listener))
-	var addresses struct {
-		URL      string `json:"url"`
-		LoginURL string `json:"loginUrl"`
-	}
-	if addresses.URL, addresses.LoginURL, err = c.links(db, origin, "", true); err == nil {
-		err = c.printJSON(addresses)
-	}
-	if err == nil && open { // with a link of its own, so that the printed one still works
-		var login string
-		if _, login, err = c.links(db, origin, "", true); err == nil {
-			go launcher.OpenBrowser(c.ctx, c.Getenv, login)
-		}
-	}
+	login, err := newLoginLink(c.ctx, db, origin, "")
 	if err != nil {
 		return err
+	}
+	if err := c.printJSON(addresses{URL: plainLink(origin, ""), LoginURL: login}); err != nil {
+		return err
+	}
+	if open { // with a link of its own, so that the printed one still works
+		browserLogin, err := newLoginLink(c.ctx, db, origin, "")
+		if err != nil {
+			return err
+		}
+		go launcher.OpenBrowser(c.ctx, c.Getenv, browserLogin)
 	}
 	return httpapi.Serve(c.ctx, listener, p, version())
 }

@@ -58,7 +58,11 @@ func TestSkillsArePortableAndSmall(t *testing.T) {
 		}
 		var header struct{ Name, Description string }
 		parts := strings.SplitN(page, "---\n", 3)
-		if len(parts) != 3 || text.YAML(name, []byte(parts[1]), &header) != nil || header.Name != path.Dir(name) || header.Description == "" || len(header.Description) > 1024 {
+		if len(parts) != 3 || text.YAML(name, []byte(parts[1]), &header) != nil {
+			t.Errorf("%s has no front matter that can be read", name)
+			continue
+		}
+		if header.Name != path.Dir(name) || header.Description == "" || len(header.Description) > 1024 {
 			t.Errorf("%s has the front matter %+v", name, header)
 		}
 	}

@@ -47,14 +47,17 @@ func (cmd *sqlCmd) run(c *call) (*reply, error) {
 		err := csv.NewWriter(&out).WriteAll(asText(table, "", csvCell))
 		return &reply{text: out.String(), verbatim: true}, err
 	}
-	return &reply{text: columns(asText(table, "NULL", strings.NewReplacer("\n", `\n`, "\t", " ").Replace))}, nil
+	onOneLine := strings.NewReplacer("\n", `\n`, "\t", " ").Replace
+	return &reply{text: columns(asText(table, "NULL", onOneLine))}, nil
 }
 
 // asObjects numbers repeated column names, which one object could not hold.
 func asObjects(table *store.Table) queryResult {
-	result, seen := queryResult{Columns: []string{}, Rows: make([]map[string]any, len(table.Rows))}, map[string]int{}
+	result := queryResult{Columns: []string{}, Rows: make([]map[string]any, len(table.Rows))}
+	seen := map[string]int{}
 	for _, name := range table.Columns {
-		if seen[name]++; seen[name] > 1 {
+		seen[name]++
+		if seen[name] > 1 {
 			name = fmt.Sprintf("%s:%d", name, seen[name])
 		}
 		result.Columns = append(result.Columns, name)
@@ -94,7 +97,8 @@ func asText(table *store.Table, null string, escape func(string) string) [][]str
 
 // csvCell keeps a spreadsheet from taking text for a formula.
 func csvCell(s string) string {
-	if s = text.Printable(s); strings.IndexAny(strings.TrimLeft(s, " \n"), "=+-@\t") == 0 {
+	s = text.Printable(s)
+	if strings.IndexAny(strings.TrimLeft(s, " \n"), "=+-@\t") == 0 {
 		return "'" + s
 	}
 	return s

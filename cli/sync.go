@@ -29,7 +29,8 @@ func (c *call) syncer(take string) *mapsync.Syncer {
 			pending.Stop()
 		}
 		if step != "" {
-			pending = time.AfterFunc(time.Second-time.Since(started), func() { fmt.Fprintln(c.Stderr, c.styled(c.Stderr, "sync: "+step+"…")) })
+			show := func() { fmt.Fprintln(c.Stderr, c.styled(c.Stderr, "sync: "+step+"…")) }
+			pending = time.AfterFunc(time.Second-time.Since(started), show)
 		}
 	}}
 }
@@ -67,11 +68,13 @@ func (cmd *syncCmd) configure(c *call) (notice string, err error) {
 	if err != nil {
 		return "", err
 	}
+	audience := mapsync.Audience(address)
 	if !cmd.Confirm {
-		return "", fault.New("CONFIRMATION_REQUIRED", "%s", mapsync.Audience(address)).
-			Hint("If the user accepts that, run `%s`. For a public project, give a separate private repository.", text.Command("comet", "sync", "--remote", cmd.Remote, "--confirm"))
+		again := text.Command("comet", "sync", "--remote", cmd.Remote, "--confirm")
+		return "", fault.New("CONFIRMATION_REQUIRED", "%s", audience).
+			Hint("If the user accepts that, run `%s`. For a public project, give a separate private repository.", again)
 	}
-	return mapsync.Audience(address), mapsync.Configure(c.ctx, c.db, c.actor(), address)
+	return audience, mapsync.Configure(c.ctx, c.db, c.actor(), address)
 }
 
 func describeSync(s *mapsync.Status) string {
@@ -79,17 +82,24 @@ func describeSync(s *mapsync.Status) string {
 	case !s.Configured:
 		return "Syncing is off.\nNext: to turn it on, run `comet sync --remote REMOTE`."
 	case s.Confirmed:
-		return fmt.Sprintf("Main agreed with %s at %s: %s pulled, %d pushed.", s.Remote, s.SyncedAt, text.Count(s.Pulled, "node"), s.Pushed)
+		pulled := text.Count(s.Pulled, "node")
+		return fmt.Sprintf("Main agreed with %s at %s: %s pulled, %d pushed.", s.Remote, s.SyncedAt, pulled, s.Pushed)
 	}
-	out := []string{fmt.Sprintf("Main is not confirmed by %s; the last good sync was: %s.", s.Remote, cmp.Or(s.SyncedAt, "never"))}
-	show := func(v tree.Value) string {
-		if !v.Present {
-			return "(absent)"
-		}
-		return text.Clip(cmp.Or(v.Preview, text.Encode(v.Value)), 200)
-	}
+	lastGood := cmp.Or(s.SyncedAt, "never")
+	out := []string{fmt.Sprintf("Main is not confirmed by %s; the last good sync was: %s.", s.Remote, lastGood)}
 	for _, conflict := range s.Conflicts {
-		out = append(out, fmt.Sprintf("  ✗ %s of %s (%s)\n    local:  %s\n    remote: %s", conflict.Field, conflict.Title, conflict.NodeID, show(conflict.Local), show(conflict.Remote)))
+		out = append(out,
+			fmt.Sprintf("  ✗ %s of %s (%s)", conflict.Field, conflict.Title, conflict.NodeID),
+			"    local:  "+describeValue(conflict.Local),
+			"    remote: "+describeValue(conflict.Remote),
+		)
 	}
 	return lines(out...)
+}
+
+func describeValue(v tree.Value) string {
+	if !v.Present {
+		return "(absent)"
+	}
+	return text.Clip(cmp.Or(v.Preview, text.Encode(v.Value)), 200)
 }

@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 
-	"comet/engine/maps"
 	"comet/engine/sessions"
+	"comet/engine/takeover"
 	"comet/engine/text"
 )
 
@@ -20,14 +19,17 @@ type takenOver struct {
 
 func (cmd *takeoverCmd) run(c *call) (*reply, error) {
 	session, err := c.session()
+	if err != nil {
+		return nil, err
+	}
 	if session == nil {
-		return nil, cmp.Or(err, sessions.Required())
+		return nil, sessions.Required()
 	}
 	from := ""
 	if cmd.None {
 		err = c.db.Write(c.ctx, session.StartAfresh)
 	} else {
-		from, err = (&maps.Service{DB: c.db, Project: c.project, Caller: sessions.AsAgent(c.project, session)}).TakeOver(c.ctx, cmd.From)
+		from, err = takeover.Run(c.ctx, c.mapsOf(session), cmd.From)
 	}
 	if err != nil {
 		return nil, err
@@ -36,5 +38,6 @@ func (cmd *takeoverCmd) run(c *call) (*reply, error) {
 	if from != "" {
 		summary = fmt.Sprintf("This Session carries on from %q.", from)
 	}
-	return &reply{data: takenOver{text.Opt(from)}, text: summary + "\nNext: see where the work stands.\n  $ comet prime"}, nil
+	const next = "Next: see where the work stands.\n  $ comet prime"
+	return &reply{data: takenOver{text.Opt(from)}, text: lines(summary, next)}, nil
 }

@@ -28,10 +28,10 @@ type workbenchCmd struct {
 
 func (cmd *workbenchCmd) run(c *call) (*reply, error) {
 	l, err := launcher.New(c.Getenv, version())
-	if err == nil {
-		_, err = c.findProject()
-	}
 	if err != nil {
+		return nil, err
+	}
+	if _, err := c.findProject(); err != nil {
 		return nil, err
 	}
 	result := &reply{}
@@ -44,7 +44,7 @@ func (cmd *workbenchCmd) run(c *call) (*reply, error) {
 		}
 		stopped.Stopped, err = l.Stop(c.ctx)
 		result.data = stopped
-	case cmd.Diagnose || cmd.BindingStatus || cmd.Rebind || cmd.BindMain+cmd.LocalMain != "":
+	case cmd.Diagnose || cmd.BindingStatus || cmd.Rebind || cmd.BindMain != "" || cmd.LocalMain != "":
 		result.data, err = cmd.diagnose(c, l)
 	default:
 		result.data, err = cmd.launch(c, l)
@@ -68,33 +68,51 @@ type launched struct {
 
 func (cmd *workbenchCmd) launch(c *call, l *launcher.Launcher) (*launched, error) {
 	session, err := c.session()
-	if err != nil || session == nil && cmd.AgentToken {
-		return nil, cmp.Or(err, sessions.Required())
+	if err != nil {
+		return nil, err
+	}
+	if session == nil && cmd.AgentToken {
+		return nil, sessions.Required()
 	}
 	result := &launched{ProjectRoot: string(c.project.MainRoot()), Root: c.project.Dir(), ProjectID: c.project.ID()}
 	if result.Launched, err = l.Launch(c.ctx, c.project, cmd.Name, cmd.Direct); err != nil {
 		return nil, err
 	}
+	result.URL = plainLink(result.Origin, c.Session)
 	if session != nil {
 		binding, err := sessions.Inspect(c.ctx, c.db, c.project, session.ID)
-		if result.Binding = &binding; err == nil && cmd.AgentToken {
-			result.AgentToken, err = access.NewAgentToken(c.ctx, c.db, session)
-		}
 		if err != nil {
 			return nil, err
 		}
+		result.Binding = &binding
 	}
-	open := !cmd.NoOpen && !cmd.Login && !cmd.AgentToken
-	var login string
-	result.URL, login, err = c.links(c.db, result.Origin, c.Session, open || cmd.Login)
-	if cmd.Login {
-		result.LoginURL = login
-	} else if open && err == nil {
-		if result.Opened = launcher.OpenBrowser(c.ctx, c.Getenv, login); !result.Opened {
-			result.Hint = "No browser could be opened. In your own terminal, run `comet workbench --login` and open its link."
+	if cmd.AgentToken {
+		if result.AgentToken, err = access.NewAgentToken(c.ctx, c.db, session); err != nil {
+			return nil, err
 		}
 	}
-	return result, err
+	return result, cmd.signIn(c, result)
+}
+
+// signIn adds a sign-in link to the result, or sends the browser to one, or neither, as the flags ask.
+func (cmd *workbenchCmd) signIn(c *call, result *launched) error {
+	if !cmd.Login && (cmd.NoOpen || cmd.AgentToken) {
+		return nil
+	}
+	login, err := newLoginLink(c.ctx, c.db, result.Origin, c.Session)
+	if err != nil {
+		return err
+	}
+	if cmd.Login {
+		result.LoginURL = login
+		return nil
+	}
+	result.Opened = launcher.OpenBrowser(c.ctx, c.Getenv, login)
+	if !result.Opened {
+		result.Hint = "No browser could be opened. " +
+			"In your own terminal, run `comet workbench --login` and open its link."
+	}
+	return nil
 }
 
 type bindingStatus struct {
@@ -109,22 +127,27 @@ type bindingStatus struct {
 
 func (cmd *workbenchCmd) diagnose(c *call, l *launcher.Launcher) (*bindingStatus, error) {
 	db, err := c.database()
-	if err == nil {
-		err = cmd.bind(c)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := cmd.bind(c); err != nil {
 		return nil, err
 	}
 	status := &bindingStatus{Project: c.project.Dir(), ProjectID: c.project.ID(), Kind: "git"}
 	if c.project.Repo == nil {
 		status.Kind = "folder"
 	}
-	var errs [3]error
-	status.Main, errs[0] = store.View(c.ctx, db, sessions.LoadMainBranch)
-	status.Session, errs[1] = sessions.Inspect(c.ctx, db, c.project, c.claim().ID)
-	status.Diagnosis, errs[2] = l.Diagnose(c.ctx, c.project)
+	if status.Main, err = store.View(c.ctx, db, sessions.LoadMainBranch); err != nil {
+		return nil, err
+	}
 	status.BindingRequired = status.Main == nil && c.project.Repo != nil
-	return status, cmp.Or(errs[:]...)
+	if status.Session, err = sessions.Inspect(c.ctx, db, c.project, c.identity().ID); err != nil {
+		return nil, err
+	}
+	if status.Diagnosis, err = l.Diagnose(c.ctx, c.project); err != nil {
+		return nil, err
+	}
+	return status, nil
 }
 
 func (cmd *workbenchCmd) bind(c *call) error {
@@ -138,7 +161,7 @@ func (cmd *workbenchCmd) bind(c *call) error {
 		}
 	}
 	if cmd.Rebind {
-		return sessions.Rebind(c.ctx, c.db, c.project, c.claim())
+		return sessions.Rebind(c.ctx, c.db, c.project, c.identity())
 	}
 	return nil
 }
@@ -161,6 +184,10 @@ func (cmd *workbenchMigrateCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := retired{cmd.Retire, c.project.DBPath + ".before-migrate-" + db.Now().UTC().Format("20060102T150405.000")}
-	return &reply{data: result}, l.Retire(c.ctx, cmd.Retire, func() error { return db.Backup(c.ctx, result.Backup) })
+	backup := c.project.DBPath + ".before-migrate-" + db.Now().UTC().Format("20060102T150405.000")
+	backUp := func() error { return db.Backup(c.ctx, backup) }
+	if err := l.Retire(c.ctx, cmd.Retire, backUp); err != nil {
+		return nil, err
+	}
+	return &reply{data: retired{Retired: cmd.Retire, Backup: backup}}, nil
 }
