@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
@@ -21,8 +22,9 @@ type projectScope struct {
 
 type initCmd struct {
 	projectScope
-	Host   []string `enum:"claude,codex,cursor" placeholder:"HOST" help:"Also install the hooks, MCP server and skills for claude, codex or cursor. It may be repeated."`
-	Remove bool     `help:"Take comet out of the hosts named by --host, or out of all. The project's data stays."`
+	Host    []string `enum:"claude,codex,cursor" placeholder:"HOST" help:"Also install the hooks, MCP server and skills for claude, codex or cursor. It may be repeated."`
+	Remove  bool     `help:"Take comet out of the hosts named by --host, or out of all. The project's data stays." xor:"mode"`
+	Upgrade bool     `help:"Add what an existing configuration lacks: detected checks and new defaults." xor:"mode"`
 }
 
 type initialized struct {
@@ -38,7 +40,10 @@ func (cmd *initCmd) run(c *call) (*reply, error) {
 		return removeHosts(c, cmd.Host)
 	}
 	c.creates = true
-	return setUp(c, cmd.Host)
+	if cmd.Upgrade {
+		return setUp(c, cmd.Host, (*workflow.Service).Upgrade)
+	}
+	return setUp(c, cmd.Host, (*workflow.Service).SetUp)
 }
 
 type updateCmd struct{ projectScope }
@@ -48,10 +53,13 @@ func (*updateCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return setUp(c, hosts.Installed(p))
+	return setUp(c, hosts.Installed(p), (*workflow.Service).SetUp)
 }
 
-func setUp(c *call, hostNames []string) (*reply, error) {
+// installer is SetUp or Upgrade.
+type installer func(*workflow.Service, context.Context) (*workflow.Setup, error)
+
+func setUp(c *call, hostNames []string, install installer) (*reply, error) {
 	p, err := c.findProject()
 	if err != nil {
 		return nil, err
@@ -63,7 +71,7 @@ func setUp(c *call, hostNames []string) (*reply, error) {
 	}
 	return onChange(c, func(s *workflow.Service) (_ *initialized, err error) {
 		result := &initialized{Hosts: work.Results}
-		if result.Setup, err = s.SetUp(c.ctx); err != nil {
+		if result.Setup, err = install(s, c.ctx); err != nil {
 			return nil, err
 		}
 		if err = work.Apply(c.ctx, c.db, c.actor()); err != nil {
@@ -72,16 +80,24 @@ func setUp(c *call, hostNames []string) (*reply, error) {
 		if result.Modules, err = (&maps.Service{DB: c.db, Project: c.project}).Seed(c.ctx); err != nil {
 			return nil, err
 		}
-		if result.Main, err = store.View(c.ctx, c.db, sessions.LoadMainBranch); result.Main == nil && err == nil {
-			if result.Main = sessions.GuessMainBranch(c.ctx, c.project); result.Main != nil {
-				err = sessions.BindMainBranch(c.ctx, c.db, c.project, c.actor(), result.Main)
-			}
-		}
-		if err != nil {
+		if result.Main, err = mainBranch(c); err != nil {
 			return nil, err
 		}
 		return result, nil
 	}, describeSetup)
+}
+
+// mainBranch returns the project's main branch, and binds a guess if it has none yet.
+func mainBranch(c *call) (*sessions.MainBranch, error) {
+	bound, err := store.View(c.ctx, c.db, sessions.LoadMainBranch)
+	if bound != nil || err != nil {
+		return bound, err
+	}
+	guess := sessions.GuessMainBranch(c.ctx, c.project)
+	if guess == nil {
+		return nil, nil
+	}
+	return guess, sessions.BindMainBranch(c.ctx, c.db, c.project, c.actor(), guess)
 }
 
 type hostList struct {
@@ -97,10 +113,10 @@ func removeHosts(c *call, names []string) (*reply, error) {
 		names = hosts.Installed(c.project)
 	}
 	work, err := hosts.Remove(c.project, names)
-	if err == nil {
-		err = work.Apply(c.ctx, db, c.actor())
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := work.Apply(c.ctx, db, c.actor()); err != nil {
 		return nil, err
 	}
 	var out []string
@@ -109,7 +125,8 @@ func removeHosts(c *call, names []string) (*reply, error) {
 			out = append(out, "Took comet out of "+host.Title+": "+strings.Join(host.Changed, ", ")+".")
 		}
 	}
-	return &reply{data: hostList{work.Results}, text: cmp.Or(lines(out...), "There was nothing of comet's to remove.")}, nil
+	said := cmp.Or(lines(out...), "There was nothing of comet's to remove.")
+	return &reply{data: hostList{work.Results}, text: said}, nil
 }
 
 func describeHost(host hosts.Result) string {
@@ -128,22 +145,37 @@ func describeSetup(s *initialized) string {
 	for _, name := range s.Created {
 		out = append(out, "  ✓ created "+name)
 	}
+	out = append(out, describeConfig(s.Setup))
+	if s.Modules >= 0 {
+		out = append(out, "  ✓ a first map of "+text.Count(s.Modules, "module")+" (see `comet map tree`)")
+	}
+	if s.Main != nil {
+		const howToChange = " (change it with `comet workbench --local-main BRANCH`)"
+		out = append(out, "  ✓ the main branch is "+s.Main.String()+howToChange)
+	}
+	for _, host := range s.Hosts {
+		out = append(out, describeHost(host))
+	}
+	const next = "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`."
+	return lines(append(out, next)...)
+}
+
+func describeConfig(s *workflow.Setup) string {
+	var out []string
+	if len(s.Added) > 0 {
+		out = append(out, "  ✓ added "+strings.Join(s.Added, ", ")+" to "+project.ConfigPath)
+	}
 	for _, scope := range []string{"build", "verify"} {
 		for _, command := range s.Checks.For(scope) {
 			out = append(out, fmt.Sprintf("  ✓ %s check: %s", scope, command))
 		}
 	}
-	if len(s.Checks.Build)+len(s.Checks.Verify) == 0 {
+	if s.Checks.Empty() {
 		out = append(out, "  ! no check command is pinned; add yours under checks in "+project.ConfigPath)
 	}
-	if s.Modules >= 0 {
-		out = append(out, "  ✓ a first map of "+text.Count(s.Modules, "module")+" (see `comet map tree`)")
+	if len(s.Upgradable) > 0 {
+		keys := strings.Join(s.Upgradable, ", ")
+		out = append(out, "  ! `comet init --upgrade` would add "+keys+" to "+project.ConfigPath)
 	}
-	if s.Main != nil {
-		out = append(out, "  ✓ the main branch is "+s.Main.String()+" (change it with `comet workbench --local-main BRANCH`)")
-	}
-	for _, host := range s.Hosts {
-		out = append(out, describeHost(host))
-	}
-	return lines(append(out, "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`.")...)
+	return lines(append(out, describeIssues(s.Issues))...)
 }

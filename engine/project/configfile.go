@@ -59,18 +59,28 @@ func (f *configFile) parse(raw []byte) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.isFlat(entries) {
-		return f.readSection("classic.", entries)
+	flat := f.isFlat(entries)
+	for _, e := range entries {
+		prefix := ""
+		if flat && f.isChangeDefault(e) {
+			prefix = "classic."
+		}
+		if err := f.readEntry(prefix, e); err != nil {
+			return err
+		}
 	}
-	return f.readSection("", entries)
+	return nil
 }
 
-// isFlat recognises the file of an early rpamis/comet, which held the classic section and nothing around it.
+// isFlat recognises the file of an early rpamis/comet, which began with the keys of classic, in no section.
 func (f *configFile) isFlat(entries []entry) bool {
-	return !slices.ContainsFunc(entries, func(e entry) bool {
-		k, _ := f.key("classic." + e.name)
-		return k.variable == ""
-	})
+	isLater := func(e entry) bool { return e.name == "schema" || e.name == "classic" }
+	return len(entries) > 0 && f.isChangeDefault(entries[0]) && !slices.ContainsFunc(entries, isLater)
+}
+
+func (f *configFile) isChangeDefault(e entry) bool {
+	k, _ := f.key("classic." + e.name)
+	return k.variable != ""
 }
 
 func (f *configFile) key(name string) (key, bool) {
@@ -86,9 +96,13 @@ func (f *configFile) isSection(name string) bool {
 	return slices.ContainsFunc(f.keys, func(k key) bool { return strings.HasPrefix(k.name, prefix) })
 }
 
-func (f *configFile) readSection(prefix string, entries []entry) error {
+func (f *configFile) readSection(section value) error {
+	entries, err := section.entries()
+	if err != nil {
+		return err
+	}
 	for _, e := range entries {
-		if err := f.readEntry(prefix, e); err != nil {
+		if err := f.readEntry(section.key+".", e); err != nil {
 			return err
 		}
 	}
@@ -110,11 +124,7 @@ func (f *configFile) readEntry(prefix string, e entry) error {
 	case isKey:
 		f.values[v.key] = v
 	default:
-		entries, err := v.entries()
-		if err != nil {
-			return err
-		}
-		return f.readSection(v.key+".", entries)
+		return f.readSection(v)
 	}
 	return nil
 }

@@ -62,16 +62,7 @@ func refuseAmbiguous(list value, words []string) error {
 	}
 	return list.invalid("%s could be %d commands, or one command of %d words", list.key, len(words), len(words)).
 		Hint("For %d commands, write `%s: [%s]`. For one, write `%s: %s`.",
-			len(words), key, strings.Join(several, ", "), key, yamlText(text.Command(words...)))
-}
-
-// yamlText returns s as YAML writes it on one line.
-func yamlText(s string) string {
-	var read string
-	if yaml.Unmarshal([]byte(s), &read) == nil && read == s {
-		return s
-	}
-	return text.Encode(s)
+			len(words), key, strings.Join(several, ", "), key, text.YAMLValue(text.Command(words...)))
 }
 
 func isOperator(word string) bool { return word == "&&" || word == "||" || word == "|" }

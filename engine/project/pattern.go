@@ -23,7 +23,7 @@ type Pattern struct {
 func (p *Project) pattern(given, source string, line int) (Pattern, error) {
 	glob := path.Clean(strings.ReplaceAll(given, `\`, "/"))
 	levels, rest := climb(glob)
-	folders := strings.FieldsFunc(p.Prefix(), func(r rune) bool { return r == '/' })
+	folders := p.foldersFromTop()
 	_, err := files.Clean(rest)
 	if given == "" || err != nil || levels > len(folders) || !doublestar.ValidatePattern(glob) {
 		return Pattern{}, fault.New("CONFIG_INVALID", "%s is not a path or pattern inside the repository", quote(given)).

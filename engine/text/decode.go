@@ -99,3 +99,12 @@ func YAML(name string, raw []byte, v any) error {
 	}
 	return fault.New("INVALID_YAML", "%s", message).At(name, line).Hint("Correct the YAML, then run the command again.")
 }
+
+// YAMLValue writes s as a YAML value on one line, in quotes only if it needs them.
+func YAMLValue(s string) string {
+	var read []any
+	if yaml.Unmarshal([]byte("["+s+"]"), &read) == nil && len(read) == 1 && read[0] == s {
+		return s
+	}
+	return Encode(s)
+}
