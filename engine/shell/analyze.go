@@ -109,11 +109,7 @@ func (a *analyzer) statement(stmt *syntax.Stmt) {
 			}
 		case syntax.RdrIn, syntax.DplIn, syntax.WordHdoc:
 		default:
-			for _, target := range a.expand(redirect.Word) {
-				if redirect.Op != syntax.DplOut || strings.Trim(target, "0123456789-") != "" { // 2>&1 names no file
-					a.write(Write{Path: target}, "> "+target)
-				}
-			}
+			a.redirectOutput(redirect)
 		}
 	}
 	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
@@ -125,58 +121,13 @@ func (a *analyzer) statement(stmt *syntax.Stmt) {
 	}
 }
 
-// expand returns a word's values, with ~, braces and patterns expanded; or unknown.
-func (a *analyzer) expand(word *syntax.Word) (values []string) {
-	if copied := (&syntax.Word{Parts: word.Parts}); syntax.SplitBraces(copied) {
-		return a.expandBraces(copied)
-	}
-	value, literal := unquote(word.Parts, false)
-	if !literal {
-		return []string{unknown}
-	}
-	pattern := false
-	for i, part := range word.Parts {
-		if bare, ok := part.(*syntax.Lit); ok {
-			pattern = pattern || strings.ContainsAny(bare.Value, "*?[")
-			if i == 0 && (bare.Value == "~" || strings.HasPrefix(bare.Value, "~/")) {
-				value = a.home + value[1:]
-			}
+func (a *analyzer) redirectOutput(redirect *syntax.Redirect) {
+	for _, target := range a.expand(redirect.Word) {
+		isDescriptor := redirect.Op == syntax.DplOut && strings.Trim(target, "0123456789-") == "" // as in 2>&1
+		if !isDescriptor {
+			a.write(Write{Path: target}, "> "+target)
 		}
 	}
-	if abs := a.abs(value); pattern && abs != "" && strings.Count(value, "*") <= 3 {
-		matches, _ := filepath.Glob(abs)
-		for _, match := range matches {
-			if !strings.HasPrefix(filepath.Base(match), ".") || strings.HasPrefix(filepath.Base(value), ".") { // as a shell leaves out hidden files
-				values = append(values, match)
-			}
-		}
-	}
-	if values == nil {
-		return []string{value}
-	}
-	return values
-}
-
-// expandBraces handles one plain list such as {a,b}, which is all that people write.
-func (a *analyzer) expandBraces(word *syntax.Word) (values []string) {
-	for i, part := range word.Parts {
-		braces, ok := part.(*syntax.BraceExp)
-		if !ok {
-			continue
-		}
-		for _, element := range braces.Elems {
-			value, literal := unquote(append(append(word.Parts[:i:i], element.Parts...), word.Parts[i+1:]...), false)
-			if !literal || braces.Sequence {
-				return []string{unknown}
-			}
-			values = append(values, value)
-		}
-	}
-	if values == nil {
-		value, _ := unquote(word.Parts, false)
-		return []string{value}
-	}
-	return values
 }
 
 // abs returns "" for a path that cannot be known.
@@ -193,25 +144,24 @@ func (a *analyzer) abs(path string) string {
 }
 
 func (a *analyzer) write(w Write, command string) {
-	if w.Path = a.abs(w.Path); w.Path == "" {
+	w.Path = a.abs(w.Path)
+	if w.Path == "" {
 		a.unverified(command)
-	} else if folder := filepath.ToSlash(filepath.Dir(w.Path)); folder != "/dev" && folder != "/dev/fd" {
+		return
+	}
+	if folder := filepath.ToSlash(filepath.Dir(w.Path)); folder != "/dev" && folder != "/dev/fd" {
 		a.Writes = append(a.Writes, w)
 	}
 }
 
-func (a *analyzer) unverified(command string) {
-	a.Unverified = append(a.Unverified, text.Clip(text.OneLine(strings.ReplaceAll(command, unknown, "…")), 120))
+// writeAll notes a write to each path, with the other fields of like.
+func (a *analyzer) writeAll(paths []string, like Write, command string) {
+	for _, path := range paths {
+		a.write(Write{Path: path, Tree: like.Tree, Entry: like.Entry}, command)
+	}
 }
 
-// PatchPaths returns every path that a Codex apply_patch text adds, updates, deletes or moves to.
-func PatchPaths(patch string) (paths []string) {
-	for line := range strings.Lines(patch) {
-		for _, header := range []string{"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"} {
-			if path, ok := strings.CutPrefix(strings.TrimSpace(line), header); ok {
-				paths = append(paths, strings.TrimSpace(path))
-			}
-		}
-	}
-	return paths
+func (a *analyzer) unverified(command string) {
+	shown := text.OneLine(strings.ReplaceAll(command, unknown, "…"))
+	a.Unverified = append(a.Unverified, text.Clip(shown, 120))
 }

@@ -120,21 +120,35 @@ func FuzzAnalyze(f *testing.F) {
 			}
 		}
 		// Whatever follows, a write that comes first is seen, or the line is owned up to as unverified.
-		if both := Analyze("touch first\n"+line, dir, dir); len(both.Unverified) == 0 && (len(both.Writes) == 0 || filepath.Base(both.Writes[0].Path) != "first") {
+		both := Analyze("touch first\n"+line, dir, dir)
+		seen := len(both.Writes) > 0 && filepath.Base(both.Writes[0].Path) == "first"
+		if !seen && len(both.Unverified) == 0 {
 			t.Errorf("%q hides the write before it", line)
 		}
 	})
 }
 
 func TestPatchPaths(t *testing.T) {
-	for patch, want := range map[string][]string{
-		"": nil,
-		"*** Begin Patch\n*** Add File: a b.go\n+x\n*** Delete File: /abs/旧.go\n*** End Patch":    {"a b.go", "/abs/旧.go"},
-		"*** Begin Patch\r\n*** Update File: a.go\r\n*** Move to: ../b.go\r\n@@\r\n-x\r\n+y\r\n":  {"a.go", "../b.go"},
-		"*** Add File: notes.md\n+*** Delete File: quoted.go\n  *** Update File: indented.go  \n": {"notes.md", "indented.go"},
+	for _, test := range []struct {
+		patch string
+		want  []string
+	}{
+		{"", nil},
+		{
+			"*** Begin Patch\n*** Add File: a b.go\n+x\n*** Delete File: /abs/旧.go\n*** End Patch",
+			[]string{"a b.go", "/abs/旧.go"},
+		},
+		{
+			"*** Begin Patch\r\n*** Update File: a.go\r\n*** Move to: ../b.go\r\n@@\r\n-x\r\n+y\r\n",
+			[]string{"a.go", "../b.go"},
+		},
+		{
+			"*** Add File: notes.md\n+*** Delete File: quoted.go\n  *** Update File: indented.go  \n",
+			[]string{"notes.md", "indented.go"},
+		},
 	} {
-		if got := PatchPaths(patch); !slices.Equal(got, want) {
-			t.Errorf("%q: got %q, want %q", patch, got, want)
+		if got := PatchPaths(test.patch); !slices.Equal(got, test.want) {
+			t.Errorf("%q: got %q, want %q", test.patch, got, test.want)
 		}
 	}
 }

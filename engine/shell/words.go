@@ -34,10 +34,12 @@ func Split(line string) ([]string, error) {
 	if err != nil || len(file.Stmts) == 0 {
 		return nil, err
 	}
-	needsShell := fmt.Errorf("%q needs a shell, and comet runs none; list each command on its own, or put the line in a script", line)
+	const advice = "list each command on its own, or put the line in a script"
+	needsShell := fmt.Errorf("%q needs a shell, and comet runs none; %s", line, advice)
 	stmt := file.Stmts[0]
-	call, simple := stmt.Cmd.(*syntax.CallExpr)
-	if len(file.Stmts) > 1 || !simple || len(call.Assigns) > 0 || len(stmt.Redirs) > 0 || stmt.Background || stmt.Negated {
+	call, isCall := stmt.Cmd.(*syntax.CallExpr)
+	hasOperator := len(file.Stmts) > 1 || stmt.Background || stmt.Negated
+	if !isCall || hasOperator || len(call.Assigns) > 0 || len(stmt.Redirs) > 0 {
 		return nil, needsShell
 	}
 	argv := make([]string, len(call.Args))
