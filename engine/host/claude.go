@@ -26,5 +26,6 @@ func claude() Description {
 			"MultiEdit":    EditTool,
 			"NotebookEdit": EditTool,
 		},
+		ExitedBadly: commonExitedBadly,
 	}
 }

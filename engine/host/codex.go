@@ -1,11 +1,6 @@
 package host
 
-import (
-	"encoding/json"
-	"strings"
-
-	"comet/engine/text"
-)
+import "comet/engine/text"
 
 func codex() Description {
 	return Description{
@@ -32,7 +27,7 @@ func codex() Description {
 			"exec_command": ShellTool,
 			"apply_patch":  PatchTool,
 		},
-		ExitedBadly: codexExitedBadly,
+		ExitedBadly: commonExitedBadly,
 
 		Wake: wakeCodex,
 	}
@@ -49,23 +44,6 @@ func replyCodex(event Event, answer Answer) any {
 		return struct{}{}
 	}
 	return replyCommon(event, answer)
-}
-
-// codexExitedBadly finds the status in a field of the result, or in the head of its text.
-func codexExitedBadly(result json.RawMessage) bool {
-	var output string
-	if json.Unmarshal(result, &output) != nil {
-		var fields struct {
-			ExitCode int `json:"exit_code"`
-		}
-		return json.Unmarshal(result, &fields) == nil && fields.ExitCode != 0
-	}
-	const opening, phrase = "Exit code: ", "Process exited with code "
-	head := output[:min(len(output), 200)]
-	if strings.HasPrefix(head, opening) && !strings.HasPrefix(head, opening+"0") {
-		return true
-	}
-	return strings.Contains(head, phrase) && !strings.Contains(head, phrase+"0")
 }
 
 func wakeCodex(system, thread, message string) *WakeUp {

@@ -68,6 +68,20 @@ func readCommon(input []byte) (Payload, error) {
 	return in.payload(), nil
 }
 
+// commonExitedBadly finds the status in a field of the result, or in the head of its text.
+func commonExitedBadly(result json.RawMessage) bool {
+	var output string
+	if json.Unmarshal(result, &output) != nil {
+		return readToolResult(result).ExitCode != 0
+	}
+	const opening, phrase = "Exit code: ", "Process exited with code "
+	head := output[:min(len(output), 200)]
+	if strings.HasPrefix(head, opening) && !strings.HasPrefix(head, opening+"0") {
+		return true
+	}
+	return strings.Contains(head, phrase) && !strings.Contains(head, phrase+"0")
+}
+
 type commonReply struct {
 	Decision      string       `json:"decision,omitempty"`
 	Reason        string       `json:"reason,omitempty"`

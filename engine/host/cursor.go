@@ -93,10 +93,7 @@ func cursorExitedBadly(result json.RawMessage) bool {
 	if json.Unmarshal(result, &output) != nil {
 		return false
 	}
-	var fields struct {
-		ExitCode int `json:"exitCode"`
-	}
-	return json.Unmarshal([]byte(output), &fields) == nil && fields.ExitCode != 0
+	return readToolResult([]byte(output)).CamelExitCode != 0
 }
 
 type cursorReply struct {

@@ -38,7 +38,7 @@ type Description struct {
 	Reply func(Event, Answer) any
 	// Tools are those that can write, by name.
 	Tools map[string]ToolKind
-	// ExitedBadly reads a tool's result. It is for a host that takes a command's failure for the tool's success.
+	// ExitedBadly finds a command's failure in the result of a tool that the host counts as a success. It may be nil.
 	ExitedBadly func(result json.RawMessage) bool
 	// LateContext means that the host takes context only at the start and after a tool.
 	LateContext bool

@@ -93,3 +93,18 @@ func commandLine(command json.RawMessage) string {
 	}
 	return ""
 }
+
+// toolResult has the usual names of a command's exit status.
+type toolResult struct {
+	ExitCode      int `json:"exit_code"`
+	CamelExitCode int `json:"exitCode"`
+}
+
+// readToolResult finds no status in a result of another form.
+func readToolResult(result []byte) toolResult {
+	var fields toolResult
+	if json.Unmarshal(result, &fields) != nil {
+		return toolResult{}
+	}
+	return fields
+}
