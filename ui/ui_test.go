@@ -41,7 +41,8 @@ func documentedRecipes(t *testing.T) (recipes []recipe) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, match := range regexp.MustCompile("(?s)\n### ([^\n]+)\n.*?```sql\n(.*?)\n```").FindAllStringSubmatch(string(page), -1) {
+	headingAndQuery := regexp.MustCompile("(?s)\n### ([^\n]+)\n.*?```sql\n(.*?)\n```")
+	for _, match := range headingAndQuery.FindAllStringSubmatch(string(page), -1) {
 		recipes = append(recipes, recipe{match[1], match[2]})
 	}
 	return recipes
@@ -68,12 +69,13 @@ func TestEveryTextHasItsChinese(t *testing.T) {
 	for _, match := range regexp.MustCompile(literal+`: `+literal).FindAllStringSubmatch(sources["js/core/zh.js"], -1) {
 		chinese[match[1]] = match[2]
 	}
-	call, placeholder := regexp.MustCompile(`\bt\(`+literal), regexp.MustCompile(`\{\w+\}`)
+	call, placeholder := regexp.MustCompile(`\bt\(\s*`+literal), regexp.MustCompile(`\{\w+\}`)
 	names := func(text string) []string { return slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))) }
 	for path, source := range sources {
 		for _, match := range call.FindAllStringSubmatch(source, -1) {
 			english := match[1]
-			if used[english] = true; chinese[english] == "" || !slices.Equal(names(english), names(chinese[english])) {
+			used[english] = true
+			if chinese[english] == "" || !slices.Equal(names(english), names(chinese[english])) {
 				t.Errorf("%s: zh.js lacks %q, or one of its {names}", path, english)
 			}
 		}
@@ -89,14 +91,15 @@ func TestEveryTextHasItsChinese(t *testing.T) {
 }
 
 func TestOnlyRenderedMarkdownBecomesMarkup(t *testing.T) {
-	sink := regexp.MustCompile(`innerHTML|outerHTML|insertAdjacentHTML|setHTML|document\.write|srcdoc|DOMParser|createContextualFragment`)
+	sink := regexp.MustCompile(`innerHTML|outerHTML|insertAdjacentHTML|setHTML|document\.write|srcdoc|` +
+		`DOMParser|createContextualFragment`)
 	var found []string
 	for path, source := range scripts(t) {
 		for range sink.FindAllString(source, -1) {
 			found = append(found, path)
 		}
 	}
-	if !slices.Equal(found, []string{"js/pages/change.js"}) {
+	if !slices.Equal(found, []string{"js/parts/markdown.js"}) {
 		t.Errorf("markup is parsed in %v", found)
 	}
 }
@@ -110,10 +113,11 @@ func TestRender(t *testing.T) {
 		return out.String()
 	}
 	const name = `secret"><b>`
-	if out := render(Page{Project: name}); strings.Contains(out, "secret") || strings.Contains(out, "<script") || !strings.Contains(out, "comet workbench") {
+	out := render(Page{Project: name})
+	if strings.Contains(out, "secret") || strings.Contains(out, "<script") || !strings.Contains(out, "comet workbench") {
 		t.Errorf("a stranger should learn only how to sign in:\n%s", out)
 	}
-	out := render(Page{Project: name, SignedIn: true})
+	out = render(Page{Project: name, SignedIn: true})
 	if strings.Contains(out, "<b>") || !strings.Contains(out, "secret") || !strings.Contains(out, "main.js") {
 		t.Errorf("the shell should name the project as text, and start the script:\n%s", out)
 	}

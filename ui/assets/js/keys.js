@@ -6,35 +6,71 @@ import { pages } from "./pages/index.js";
 import { ask } from "./parts/dialog.js";
 
 export function showShortcuts() {
-  const rows = [
-    ...pages().map(({ key, title }) => [`g ${key}`, title]), ["/", t("Search the map")], ["j k", t("Next or previous entry")],
-    ["← ↑ → ↓", t("Walk the map")], ["Space", t("Fold or unfold")], ["↵ ⌫", t("Drill in or out")], ["+ − 0", t("Zoom, or fit")],
-    ["e", t("Edit the node")], ["a", t("Add child")], ["Del", t("Cancel node")], ["↵ Esc", t("Save or discard an edit")],
-  ];
-  ask({ title: t("Keyboard shortcuts"), body: () => h("div.shortcuts", rows.map(([keys, what]) => h("div.row", h("span.grow", what), keys.split(" ").map((key) => h("kbd", key))))) });
+  ask({ title: t("Keyboard shortcuts"), body: shortcutList });
+}
+
+function shortcutList() {
+  return h("div.shortcuts",
+    ...pages().map((page) => shortcutRow(["g", page.key], page.title)),
+    shortcutRow(["/"], t("Search the map")),
+    shortcutRow(["j", "k"], t("Next or previous entry")),
+    shortcutRow(["←", "↑", "→", "↓"], t("Walk the map")),
+    shortcutRow(["Space"], t("Fold or unfold")),
+    shortcutRow(["↵", "⌫"], t("Drill in or out")),
+    shortcutRow(["+", "−", "0"], t("Zoom, or fit")),
+    shortcutRow(["e"], t("Edit the node")),
+    shortcutRow(["a"], t("Add child")),
+    shortcutRow(["Del"], t("Cancel node")),
+    shortcutRow(["↵", "Esc"], t("Save or discard an edit")),
+  );
+}
+
+/** @param {string[]} keys @param {string} action */
+const shortcutRow = (keys, action) => h("div.row", h("span.grow", action), keys.map((key) => h("kbd", key)));
+
+export function watchKeys() {
+  let previousKey = "";
+  /** @param {KeyboardEvent} event */
+  function press(event) {
+    const isTyping = /** @type {Element} */ (event.target).closest("input, textarea, select, dialog");
+    if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
+    const action = actionOf(previousKey, event.key);
+    previousKey = event.key;
+    if (!action) return;
+    action();
+    event.preventDefault();
+  }
+  addEventListener("keydown", press, { capture: true });
+}
+
+/** @param {string} previousKey @param {string} key @returns {(() => void) | undefined} */
+function actionOf(previousKey, key) {
+  const destination = previousKey === "g" && pages().find((page) => page.key === key);
+  if (destination) return () => goTo(destination.name);
+  switch (key) {
+    case "?": return showShortcuts;
+    case "/": return searchMap;
+    case "j": return () => focusEntry(1);
+    case "k": return () => focusEntry(-1);
+  }
+}
+
+/** @param {string} page */
+function goTo(page) {
+  location.hash = href(page);
+}
+
+function searchMap() {
+  const focusSearch = () => focus(".search");
+  if (route().page === "map") return focusSearch();
+  addEventListener("hashchange", () => setTimeout(focusSearch), { once: true });
+  goTo("map");
 }
 
 /** @param {number} step */
 function focusEntry(step) {
-  const entries = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("main :is(.entry a.strong, a.change, a.list-row, button.list-row)")]);
-  const at = entries.findIndex((entry) => (entry.closest(".entry") ?? entry).contains(document.activeElement));
-  entries[Math.max(0, at + step)]?.focus();
-}
-
-export function watchKeys() {
-  let previous = "";
-  addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || /** @type {Element} */ (event.target).closest("input, textarea, select, dialog")) return;
-    const destination = previous === "g" && pages().find((page) => page.key === event.key);
-    previous = event.key;
-    if (destination) location.hash = href(destination.name);
-    else if (event.key === "?") showShortcuts();
-    else if (event.key === "j" || event.key === "k") focusEntry(event.key === "j" ? 1 : -1);
-    else if (event.key === "/" && route().page === "map") focus(".search");
-    else if (event.key === "/") {
-      addEventListener("hashchange", () => setTimeout(() => focus(".search")), { once: true });
-      location.hash = href("map");
-    } else return;
-    event.preventDefault();
-  }, { capture: true });
+  /** @type {NodeListOf<HTMLElement>} */
+  const links = document.querySelectorAll("main :is(.entry a.strong, a.change, a.list-row, button.list-row)");
+  const current = [...links].findIndex((link) => (link.closest(".entry") ?? link).contains(document.activeElement));
+  links[Math.max(0, current + step)]?.focus();
 }

@@ -4,14 +4,33 @@ import { watchDrafts } from "./core/drafts.js";
 import { listen } from "./core/live.js";
 import { refresh, refreshOnly } from "./core/query.js";
 import { watchKeys } from "./keys.js";
-import { uploading } from "./map/attachments.js";
+import { isUploading } from "./map/uploads.js";
 import { shell } from "./shell.js";
 
-// A hidden tab only keeps the count in its title fresh, and not in a hurry.
-let later = 0;
+let countTimer = 0;
+
+/** A hidden tab only keeps the count in its title fresh, and not in a hurry. */
 function catchUp() {
-  if (!document.hidden) void refresh();
-  else later ||= setTimeout(() => { later = 0; refreshOnly("/api/needs"); }, 5000);
+  if (document.hidden) countTimer ||= setTimeout(refreshCount, 5000);
+  else void refresh();
+}
+
+function refreshCount() {
+  countTimer = 0;
+  refreshOnly("/api/needs");
+}
+
+/** @param {BeforeUnloadEvent} event */
+function warnOfUploads(event) {
+  if (isUploading()) event.preventDefault();
+}
+
+/**
+ * A file that misses its entry must not replace the page.
+ * @param {DragEvent} event
+ */
+function ignoreStrayFiles(event) {
+  if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
 }
 
 watchDrafts();
@@ -19,10 +38,9 @@ watchKeys();
 mount(document.body, shell);
 listen(catchUp);
 addEventListener("hashchange", redraw);
-// Editing a file such as tasks.md makes no commit, and so no event.
-addEventListener("focus", catchUp);
+addEventListener("focus", catchUp); // editing a file such as tasks.md makes no commit, and so no event
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
-addEventListener("beforeunload", (event) => { if (uploading()) event.preventDefault(); });
-// A file that misses its entry must not replace the page.
-for (const type of ["dragover", "drop"]) addEventListener(type, (event) => { if (/** @type {DragEvent} */ (event).dataTransfer?.types.includes("Files")) event.preventDefault(); });
+addEventListener("beforeunload", warnOfUploads);
+addEventListener("dragover", ignoreStrayFiles);
+addEventListener("drop", ignoreStrayFiles);
 setInterval(() => document.hidden || redraw(), 30_000); // keeps "2m ago" true

@@ -1,67 +1,138 @@
 // The frame around every page: navigation, and notices about the connection and the project.
+import { waitingCount } from "./cards/index.js";
 import { h } from "./core/dom.js";
 import { language, setLanguage, t } from "./core/i18n.js";
 import { connection } from "./core/live.js";
 import { pref } from "./core/prefs.js";
-import { allSessions, needsCount, overview, sessions } from "./core/project.js";
+import { allSessions, overview, pinnedSession } from "./core/project.js";
 import { beginDraw } from "./core/query.js";
 import { href, pinnedId, route } from "./core/route.js";
 import { showShortcuts } from "./keys.js";
 import { pages } from "./pages/index.js";
 import { dialogLayer } from "./parts/dialog.js";
 import { icon } from "./parts/icons.js";
+import { problem } from "./parts/layout.js";
+import { dot, prose } from "./parts/text.js";
 import { toastLayer } from "./parts/toast.js";
 import { draftNotice } from "./parts/unsaved.js";
-import { dot, problem, prose } from "./parts/widgets.js";
 
-/** @param {Tone} tone @param {...Child} content */
-const banner = (tone, ...content) => h("div.banner", { "data-tone": tone, role: "alert" }, content);
+/** @import { Page } from "./pages/index.js" */
 
-function notice() {
-  const { data, error } = overview(), settings = h("a", { href: href("settings") }, t("Sync and recovery"));
-  if (error?.code === "UNAUTHORIZED") return banner("bad", prose(t("You are signed out. Run `comet workbench` to sign in again; your drafts are kept.")));
-  if (connection.lost || error?.code === "OFFLINE") return banner("warn", t("Connection lost. Reconnecting; your drafts are kept."));
-  if (data?.recovery) return banner("bad", t("The journal is damaged, and nothing can be written."), " ", settings);
-  if (data?.sync?.error) return banner("warn", t("The last sync failed, so Main is not confirmed."), " ", settings);
-  if (pinnedId && allSessions().data && !sessions().length) return banner("warn", t("This tab is pinned to a Session that the project does not know."), " ", h("a", { href: "/" }, t("Unpin")));
-  return null;
+export function shell() {
+  beginDraw();
+  applyPreferences();
+  const allPages = pages();
+  const current = allPages.find((page) => page.name === route().page) ?? allPages[0];
+  const waiting = waitingCount();
+  setTitle(current, waiting);
+  return [sidebar(allPages, current, waiting), content(current), dialogLayer(), toastLayer()];
 }
 
-/** A fault in one page must not take the navigation with it. @param {() => Child} view */
-function guarded(view) {
+function applyPreferences() {
+  const configured = overview().data?.language;
+  const automatic = configured?.startsWith("zh") ? configured : navigator.language;
+  setLanguage(pref("language") || automatic);
+  const html = document.documentElement;
+  if (html.lang !== language()) html.lang = language();
+  if (html.dataset.theme !== pref("theme")) html.dataset.theme = pref("theme");
+}
+
+const projectName = () => document.body.dataset.project;
+
+/** @param {Page} page @param {number} waiting */
+function setTitle(page, waiting) {
+  const count = waiting ? `(${waiting}) ` : "";
+  const title = `${count}${page.title} · ${pinnedSession()?.label ?? projectName()}`;
+  if (document.title !== title) document.title = title;
+}
+
+/** @param {Page[]} allPages @param {Page} current @param {number} waiting */
+function sidebar(allPages, current, waiting) {
+  const logo = h("img", { src: "/assets/icon.svg", alt: "", width: 20, height: 20 });
+  const links = allPages.map((page) => pageLink(page, page === current, page.name === "needs" ? waiting : 0));
+  return h("div.sidebar",
+    h("div.brand", logo, h("span.clip", projectName())),
+    pinNotice(),
+    h("nav", { "aria-label": t("Pages") }, links),
+    h("footer", draftNotice(), connectionStatus()),
+  );
+}
+
+/** @param {Page} page @param {boolean} isCurrent @param {number} count */
+function pageLink(page, isCurrent, count) {
+  return h("a", { href: href(page.name), title: page.title, "aria-current": isCurrent ? "page" : null },
+    icon(page.name),
+    h("span.grow", page.title),
+    count > 0 && h("span.waiting", count),
+  );
+}
+
+function pinNotice() {
+  const session = pinnedSession();
+  if (!session) return null;
+  return h("div.pinned",
+    h("span.clip.grow", { title: session.label }, session.label),
+    h("a", { href: `/${location.hash}` }, t("Unpin")),
+  );
+}
+
+function connectionStatus() {
+  const status = connection.lost ? t("Offline") : t("Live");
+  return h("button.status", { title: t("Keyboard shortcuts"), onclick: showShortcuts },
+    dot(connection.lost ? "bad" : "good", status),
+    status,
+    h("kbd", "?"),
+  );
+}
+
+/** @param {Page} page */
+function content(page) {
+  const props = { key: page.name, tabindex: -1, "data-page": page.name, created: takeFocus };
+  return h("main", props, mostUrgentBanner(), viewOrProblem(page));
+}
+
+/**
+ * A fault in one page must not take the navigation with it.
+ * @param {Page} page
+ */
+function viewOrProblem(page) {
   try {
-    return view();
+    return page.view();
   } catch (error) {
     reportError(error);
     return h("div.page-body", problem(error));
   }
 }
 
-export function shell() {
-  beginDraw();
-  const configured = overview().data?.language;
-  setLanguage(pref("language") || (configured?.startsWith("zh") ? configured : navigator.language));
-  const all = pages(), current = all.find((page) => page.name === route().page) ?? all[0];
-  const project = document.body.dataset.project, waiting = needsCount(), pinned = pinnedId && sessions()[0];
-  const title = `${waiting ? `(${waiting}) ` : ""}${current.title} · ${pinned ? pinned.label : project}`;
-  if (document.title !== title) document.title = title;
-  const { documentElement: html } = document;
-  if (html.lang !== language()) html.lang = language();
-  if (html.dataset.theme !== pref("theme")) html.dataset.theme = pref("theme");
-  return [
-    h("div.sidebar",
-      h("div.brand", h("img", { src: "/assets/icon.svg", alt: "", width: 20, height: 20 }), h("span.clip", project)),
-      pinned && h("div.pinned", h("span.clip.grow", { title: pinned.label }, pinned.label), h("a", { href: `/${location.hash}` }, t("Unpin"))),
-      h("nav", { "aria-label": t("Pages") }, all.map((page) => h("a", { href: href(page.name), title: page.title, "aria-current": page === current ? "page" : null },
-        icon(page.name), h("span.grow", page.title), page.name === "needs" && waiting > 0 && h("span.waiting", waiting)))),
-      h("footer", draftNotice(), h("button.status", { title: t("Keyboard shortcuts"), onclick: showShortcuts },
-        connection.lost ? [dot("bad", t("Offline")), t("Offline")] : [dot("good", t("Live")), t("Live")], h("kbd", "?")))),
-    h("main", { key: current.name, tabindex: -1, "data-page": current.name, created: takeFocus }, notice(), guarded(current.view)),
-    dialogLayer(), toastLayer(),
-  ];
-}
-
-/** After a change of page, Tab goes on from its content. @param {HTMLElement} main */
+/**
+ * After a change of page, Tab goes on from its content.
+ * @param {HTMLElement} main
+ */
 function takeFocus(main) {
   if (!document.querySelector("dialog") && !main.contains(document.activeElement)) main.focus();
+}
+
+/** @param {Tone} tone @param {...Child} children */
+const banner = (tone, ...children) => h("div.banner", { "data-tone": tone, role: "alert" }, children);
+
+function mostUrgentBanner() {
+  const { data: project, error } = overview();
+  const settingsLink = h("a", { href: href("settings") }, t("Sync and recovery"));
+  if (error?.code === "UNAUTHORIZED") {
+    return banner("bad", prose(t("You are signed out. Run `comet workbench` to sign in again; your drafts are kept.")));
+  }
+  if (connection.lost || error?.code === "OFFLINE") {
+    return banner("warn", t("Connection lost. Reconnecting; your drafts are kept."));
+  }
+  if (project?.recovery) {
+    return banner("bad", t("The journal is damaged, and nothing can be written."), " ", settingsLink);
+  }
+  if (project?.sync?.error) {
+    return banner("warn", t("The last sync failed, so Main is not confirmed."), " ", settingsLink);
+  }
+  if (pinnedId && allSessions().data && !pinnedSession()) {
+    const unpinLink = h("a", { href: "/" }, t("Unpin"));
+    return banner("warn", t("This tab is pinned to a Session that the project does not know."), " ", unpinLink);
+  }
+  return null;
 }

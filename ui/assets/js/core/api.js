@@ -1,6 +1,8 @@
 // Calls the server, and turns every failure into a Refusal.
 import { t } from "./i18n.js";
 
+/** @typedef {Record<string, string | number | null | undefined>} Params */
+
 export class Refusal extends Error {
   /** @param {string} code @param {string} message @param {string} [hint] */
   constructor(code, message, hint = "") {
@@ -11,12 +13,21 @@ export class Refusal extends Error {
 }
 
 /** @param {unknown} error */
-export const asRefusal = (error) => (error instanceof Refusal ? error : new Refusal("ERROR", error instanceof Error ? error.message : String(error)));
+export function asRefusal(error) {
+  if (error instanceof Refusal) return error;
+  return new Refusal("ERROR", error instanceof Error ? error.message : String(error));
+}
 
-/** Adds the parameters that have a value. @param {string} path @param {Record<string, string | number | null | undefined>} params */
+/**
+ * Adds the parameters that have a value.
+ * @param {string} path @param {Params} params
+ */
 export function url(path, params = {}) {
-  const search = new URLSearchParams(Object.entries(params).filter(([, value]) => value).map(([name, value]) => [name, String(value)])).toString();
-  return search ? `${path}?${search}` : path;
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(params)) {
+    if (value) search.append(name, String(value));
+  }
+  return search.size ? `${path}?${search}` : path;
 }
 
 /** @param {string} path @param {RequestInit} [init] */
@@ -26,10 +37,12 @@ export async function fetchText(path, init) {
     response = await fetch(path, { cache: "no-store", ...init });
     text = await response.text();
   } catch {
-    throw new Refusal("OFFLINE", t("The workbench's server does not answer."), t("If it has stopped, run `comet workbench`."));
+    const hint = t("If it has stopped, run `comet workbench`.");
+    throw new Refusal("OFFLINE", t("The workbench's server does not answer."), hint);
   }
   if (response.ok) return text;
-  const error = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text).error : null;
+  const isJSON = response.headers.get("Content-Type")?.includes("json");
+  const error = isJSON ? JSON.parse(text).error : null;
   throw new Refusal(error?.code ?? `HTTP_${response.status}`, error?.message ?? response.statusText, error?.hint);
 }
 
@@ -37,10 +50,16 @@ export async function fetchText(path, init) {
 export const get = async (path) => JSON.parse(await fetchText(path));
 
 /** @param {string} path @param {object} body @param {AbortSignal} [signal] @returns {Promise<any>} */
-export const post = async (path, body, signal) =>
-  JSON.parse(await fetchText(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), signal }));
+export async function post(path, body, signal) {
+  const headers = { "Content-Type": "application/json" };
+  const answer = await fetchText(path, { method: "POST", headers, body: JSON.stringify(body), signal });
+  return JSON.parse(answer);
+}
 
-/** Posts a request under a new operation ID. If the answer is lost, the same request is safe to send again. @param {string} path @param {object} body */
+/**
+ * Posts a request under a new operation ID. If the answer is lost, the same request is safe to send again.
+ * @param {string} path @param {object} body
+ */
 export async function postOnce(path, body) {
   const request = { operationId: crypto.randomUUID(), ...body };
   try {
@@ -50,3 +69,10 @@ export async function postOnce(path, body) {
     return post(path, request);
   }
 }
+
+/**
+ * Edits a map, unless it has moved on from the version that the operations were worked out for.
+ * @param {string} view @param {string} baseVersion @param {Operation[]} operations
+ */
+export const commit = (view, baseVersion, operations) =>
+  postOnce(url("/api/commit", { view }), { baseVersion, operations });

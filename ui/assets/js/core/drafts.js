@@ -1,24 +1,23 @@
-// Unsaved edits. They live in localStorage, so they outlast a reload, a closed tab and a restart of the
-// server. The tab that typed one keeps renewing a lease that makes agents wait.
-import { post, url } from "./api.js";
+// Unsaved edits. They live in localStorage, so they outlast a reload, a closed tab and a restart of the server.
 import { redraw } from "./dom.js";
+import { holdLeases, tabId } from "./leases.js";
 
 /**
- * `base` is the saved text that the edit started from; `id` names the item that it will create.
- * @typedef {Target & { slot: string, label: string, text: string, base: string, id?: string, tab?: string }} Draft
+ * @typedef {object} Draft
+ * @property {string} view
+ * @property {string} nodeId
+ * @property {string} slot which of the node's fields it edits
+ * @property {string} label
+ * @property {string} text
+ * @property {string} base the saved text that the edit started from
+ * @property {string} [id] names the item that it will create
+ * @property {string} [tab] the tab that typed it
  */
 
 const prefix = "comet.draft.";
-const tab = sessionStorage.getItem("comet.tab") ?? crypto.randomUUID();
-sessionStorage.setItem("comet.tab", tab);
 
 /** @type {Map<string, Draft>} */
 let drafts = new Map();
-/** The views that this tab has a lease on. @type {Set<string>} */
-let held = new Set();
-/** @type {Worker | undefined} */
-let pulse;
-let renewal = Promise.resolve();
 
 /** @param {Target} target @param {string} slot */
 const keyOf = (target, slot) => prefix + JSON.stringify([target.view, target.nodeId, slot]);
@@ -30,53 +29,35 @@ export const findDraft = (target, slot) => drafts.get(keyOf(target, slot));
 
 /** @param {Draft} draft */
 export function keepDraft(draft) {
-  const key = keyOf(draft, draft.slot), own = { ...draft, tab };
+  const key = keyOf(draft, draft.slot);
+  const own = { ...draft, tab: tabId };
   drafts.set(key, own);
-  settleLeases();
+  draftsChanged();
   localStorage.setItem(key, JSON.stringify(own));
 }
 
 /** @param {Target} target @param {string} slot */
 export function dropDraft(target, slot) {
-  drafts.delete(keyOf(target, slot));
-  localStorage.removeItem(keyOf(target, slot));
-  settleLeases();
+  const key = keyOf(target, slot);
+  drafts.delete(key);
+  localStorage.removeItem(key);
+  draftsChanged();
 }
 
 /** Reads the stored drafts, now and whenever another tab changes them. */
 export function watchDrafts() {
-  const read = () => {
-    drafts = new Map(Object.keys(localStorage).filter((key) => key.startsWith(prefix)).map((key) => [key, JSON.parse(localStorage[key])]));
-    settleLeases();
-  };
-  addEventListener("storage", read);
-  read();
+  addEventListener("storage", readDrafts);
+  readDrafts();
 }
 
-function settleLeases() {
-  const wanted = new Set(allDrafts().filter((draft) => draft.tab === tab).map((draft) => draft.view));
-  for (const view of held) if (!wanted.has(view)) announce(view, false);
-  for (const view of wanted) if (!held.has(view)) announce(view, true);
-  held = wanted;
-  if (held.size && !pulse) {
-    pulse = new Worker("/assets/js/pulse.js");
-    pulse.onmessage = () => held.forEach((view) => announce(view, true));
-  } else if (!held.size) {
-    pulse?.terminate();
-    pulse = undefined;
-  }
+function readDrafts() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  drafts = new Map(keys.map((key) => [key, JSON.parse(localStorage[key])]));
+  draftsChanged();
+}
+
+function draftsChanged() {
+  const own = allDrafts().filter((draft) => draft.tab === tabId);
+  holdLeases(new Set(own.map((draft) => draft.view)));
   redraw();
-}
-
-/** Requests go in order, so that a late renewal cannot undo a release. @param {string} view @param {boolean} dirty */
-function announce(view, dirty) {
-  const body = { clientId: `${tab}-${digest(view)}`, dirty, version: "" };
-  renewal = renewal.then(() => post(url("/api/presence", { view }), body, AbortSignal.timeout(8000))).catch(() => {}); // the next pulse tries again
-}
-
-/** A short name for a text. @param {string} text */
-export function digest(text) {
-  let hash = 0;
-  for (let i = 0; i < text.length; i++) hash = (Math.imul(hash, 31) + text.charCodeAt(i)) >>> 0;
-  return hash.toString(36);
 }

@@ -10,7 +10,10 @@ export function setLanguage(tag) {
   current = tag.startsWith("zh") ? "zh" : "en";
 }
 
-/** @param {string} english with {names} to fill in @param {Record<string, string | number>} values */
+/**
+ * @param {string} english with {names} to fill in
+ * @param {Record<string, string | number>} values
+ */
 export function t(english, values = {}) {
   const text = current === "zh" && Object.hasOwn(zh, english) ? zh[english] : english.split("|")[0];
   return text.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));

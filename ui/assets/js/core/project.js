@@ -4,51 +4,52 @@ import { t } from "./i18n.js";
 import { query } from "./query.js";
 import { pinnedId, route } from "./route.js";
 
-/** @template T @typedef {import("./query.js").Query<T>} Query */
+/** @import { Query } from "./query.js" */
 
 /** @returns {Query<Overview>} */
 export const overview = () => query("/api/overview");
 
-/** @param {Session} session @param {string} id */
-export const answersTo = (session, id) => session.id === id || (session.aliases ?? []).includes(id);
+/** @returns {Query<Needs>} */
+export const needs = () => query("/api/needs");
 
 /** @returns {Query<Session[]>} */
 export const allSessions = () => query("/api/sessions", async () => (await get("/api/sessions")).sessions);
 
-export const sessions = () => (allSessions().data ?? []).filter((session) => !pinnedId || answersTo(session, pinnedId));
+/**
+ * Those that are not over come first.
+ * @returns {Query<Assignment[]>}
+ */
+export const allAssignments = () => query("/api/tasks", async () => (await get("/api/tasks")).tasks);
+
+/** @param {Assignment} assignment */
+export const isOver = (assignment) => ["accepted", "closing", "closed", "cancelled"].includes(assignment.stage);
+
+/** @param {Session} session @param {string} id */
+export const answersTo = (session, id) => session.id === id || (session.aliases ?? []).includes(id);
 
 /** @param {string} id */
-export const sessionLabel = (id) => allSessions().data?.find((session) => answersTo(session, id))?.label ?? t("A former Session");
+const findSession = (id) => allSessions().data?.find((session) => answersTo(session, id));
+
+/** @param {string} id */
+export const sessionLabel = (id) => findSession(id)?.label ?? t("A former Session");
+
+/** @param {string} view */
+export const sessionOfView = (view) => findSession(view.replace(/^session:/, ""));
+
+/** The Sessions that this tab lists. */
+export function visibleSessions() {
+  const all = allSessions().data ?? [];
+  return all.filter((session) => !pinnedId || answersTo(session, pinnedId));
+}
+
+export const pinnedSession = () => (pinnedId ? findSession(pinnedId) : undefined);
 
 /** The map that this tab shows. */
 export const currentView = () => (pinnedId ? `session:${pinnedId}` : route().params.view || "main");
 
-/** @param {string} view */
-export const sessionOf = (view) => allSessions().data?.find((session) => answersTo(session, view.replace(/^session:/, "")));
+/** @param {{ sessionId: string }} owned */
+export const ofVisibleSession = ({ sessionId }) =>
+  !pinnedId || visibleSessions().some((session) => answersTo(session, sessionId));
 
-/** @param {{ sessionId: string }} task */
-export const inScope = (task) => !pinnedId || sessions().some((session) => answersTo(session, task.sessionId));
-
-/** Those that are not over come first. @returns {Query<Task[]>} */
-export const allTasks = () => query("/api/tasks", async () => (await get("/api/tasks")).tasks);
-
-/** @param {Task} task */
-export const isOver = (task) => ["accepted", "closing", "closed", "cancelled"].includes(task.stage);
-
-/** @returns {Query<Needs>} */
-export function needs() {
-  /** @type {Query<Needs>} */
-  const all = query("/api/needs");
-  if (!pinnedId || !all.data) return all;
-  const own = (/** @type {{ view: string }} */ entry) => entry.view === "main" || entry.view === sessions()[0]?.view;
-  const { proposals, archives, reviews, publications, conflicts } = all.data;
-  return { data: { archives, proposals: proposals.filter(own), reviews: reviews.filter(inScope), publications: publications.filter(own), conflicts: conflicts.filter(own) } };
-}
-
-export const syncConflicts = () => overview().data?.sync?.conflicts ?? [];
-
-export function needsCount() {
-  const waiting = needs().data;
-  if (!waiting) return 0;
-  return [waiting.proposals, waiting.archives, waiting.reviews, waiting.publications, waiting.conflicts, syncConflicts()].flat().length;
-}
+/** @param {{ view: string }} entry */
+export const inVisibleMap = ({ view }) => !pinnedId || view === "main" || view === pinnedSession()?.view;

@@ -1,24 +1,36 @@
-// Keeps the server's answers. A view asks for what it needs while it draws; whatever is on screen is fetched again on refresh.
+// Keeps the server's answers. A view asks for what it needs while it draws; whatever is on screen is fetched again
+// on refresh.
 import { asRefusal, get } from "./api.js";
 import { redraw } from "./dom.js";
 
-/** @template T @typedef {{ data?: T, error?: import("./api.js").Refusal }} Query */
-/** @typedef {Query<any> & { read: (previous: any) => Promise<any>, epoch: number, loading?: Promise<void> }} Entry */
+/** @import { Refusal } from "./api.js" */
 
-const kept = 60;
+/** @template T @typedef {{ data?: T, error?: Refusal }} Query */
+/** @typedef {(previous: any) => Promise<any>} Read */
+/** @typedef {Query<any> & { read: Read, epoch: number, loading?: Promise<void> }} Entry */
+
+const maxCached = 60;
+/** After these failures the page keeps showing the last answer. */
+const passingFailures = ["OFFLINE", "UNAUTHORIZED"];
 /** @type {Map<string, Entry>} */
 const cache = new Map();
 /** @type {Set<Entry>} */
 const shown = new Set();
+/** Counts the refreshes. An entry of an earlier epoch is out of date. */
 let epoch = 1;
 
 /** Call before each draw. */
 export function beginDraw() {
-  for (const [path, entry] of cache) if (cache.size > kept && !shown.has(entry)) cache.delete(path);
+  for (const [path, entry] of cache) {
+    if (cache.size > maxCached && !shown.has(entry)) cache.delete(path);
+  }
   shown.clear();
 }
 
-/** Returns the last answer at once, and redraws when there is a newer one. @param {string} path @param {Entry["read"]} read @returns {Query<any>} */
+/**
+ * Returns the last answer at once, and redraws when there is a newer one.
+ * @param {string} path @param {Read} read @returns {Query<any>}
+ */
 export function query(path, read = () => get(path)) {
   const entry = cache.get(path) ?? { read, epoch: 0 };
   cache.set(path, entry);
@@ -29,7 +41,12 @@ export function query(path, read = () => get(path)) {
 
 /** @param {Entry} entry */
 function load(entry) {
-  if (entry.epoch < epoch) entry.loading ??= fetchInto(entry).finally(() => { entry.loading = undefined; redraw(); });
+  if (entry.epoch < epoch && !entry.loading) {
+    entry.loading = fetchInto(entry).finally(() => {
+      entry.loading = undefined;
+      redraw();
+    });
+  }
   return entry.loading;
 }
 
@@ -41,7 +58,7 @@ async function fetchInto(entry) {
     entry.error = undefined;
   } catch (error) {
     entry.error = asRefusal(error);
-    if (!["OFFLINE", "UNAUTHORIZED"].includes(entry.error.code)) entry.data = undefined;
+    if (!passingFailures.includes(entry.error.code)) entry.data = undefined;
   }
 }
 

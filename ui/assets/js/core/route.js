@@ -2,8 +2,9 @@
 import { url } from "./api.js";
 import { redraw } from "./dom.js";
 
-/** @typedef {Record<string, string | number | null | undefined>} Params */
+/** @import { Params } from "./api.js" */
 
+/** The ID of the Session that this tab is pinned to. */
 export const pinnedId = new URLSearchParams(location.search).get("session");
 
 export function route() {
@@ -16,14 +17,20 @@ export function route() {
 /** @param {string} page @param {Params} [params] */
 export const href = (page, params) => url(`#/${page}`, params);
 
-/** The current address with some parameters changed. @param {Params} params */
+/**
+ * The current address with some parameters changed.
+ * @param {Params} params
+ */
 export const hrefWith = (params) => href(route().page, { ...route().params, ...params });
 
-/** Changes parameters without adding to the history. @param {Params} params */
+/**
+ * Changes parameters without adding to the history.
+ * @param {Params} params
+ */
 export function adjust(params) {
   history.replaceState(null, "", hrefWith(params));
   redraw();
 }
 
-/** @param {string} view @param {string} nodeId */
-export const nodeHref = (view, nodeId) => href("map", { view: view === "main" ? "" : view, node: nodeId });
+/** @param {string} view @param {string} [nodeId] */
+export const mapHref = (view, nodeId) => href("map", { view: view === "main" ? "" : view, node: nodeId });

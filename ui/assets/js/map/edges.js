@@ -1,47 +1,129 @@
-// The lines between cards, in coordinates that start at the camera.
+// The lines between cards. They are worked out from the camera's corner on two axes, which serve both layouts:
+// "along" runs from parent to child, and "across" from sibling to sibling.
 import { h } from "../core/dom.js";
+import { pref } from "../core/prefs.js";
+import { clamp } from "./camera.js";
 import { card, gap } from "./layout.js";
+import { flowTouches, pathTo } from "./tree.js";
 
-/** @typedef {import("./layout.js").Box} Box */
-/** @typedef {import("./scene.js").Scene} Scene */
+/** @import { Box, Layout } from "./layout.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Tree, TreeNode } from "./tree.js" */
 
-/** Joins parents to their children. @param {Scene} scene @param {(child: Box) => boolean} wanted */
-export function branchPath({ camera, layout }, wanted) {
-  const { down } = layout;
-  // "Along" runs from parent to child, and "across" from sibling to sibling.
-  const along = (/** @type {Box} */ box) => (down ? box.y - camera.y : box.x - camera.x);
-  const across = (/** @type {Box} */ box) => (down ? box.x + card.width / 2 - camera.x : box.y + card.height / 2 - camera.y);
-  const point = (/** @type {number} */ a, /** @type {number} */ b) => (down ? `${b} ${a}` : `${a} ${b}`);
-  const room = (down ? camera.width : camera.height) / camera.scale;
-  const clamp = (/** @type {number} */ value) => Math.max(-20, Math.min(room + 20, value));
+const cornerRadius = 8;
+/** How far a line is drawn beyond the edge of the screen. */
+const overshoot = 20;
+/** Flows leave a card this far to one side of its middle, and arrive as far to the other. */
+const flowOffset = 14;
+const maxLabelLength = 40;
+
+/** @param {Scene} scene @param {Tree} tree @param {TreeNode | undefined} selected */
+export function edges(scene, tree, selected) {
+  const trail = new Set(pathTo(selected));
+  const flows = tree.flows.filter((flow) => pref("flows") || flowTouches(flow, selected?.id));
+  return h("svg.edges", { "aria-hidden": true },
+    h("path", { d: childLines(scene, () => true) }),
+    h("path.trail", { d: childLines(scene, (child) => trail.has(child.node)) }),
+    flows.map((flow) => flowView(scene, tree, flow)),
+  );
+}
+
+/**
+ * Where a card starts and ends along, and its middle across.
+ * @param {Scene} scene @param {Box} box
+ */
+function placeOf({ camera, layout }, box) {
+  const x = box.x - camera.x;
+  const y = box.y - camera.y;
+  if (layout.down) return { start: y, end: y + card.height, middle: x + card.width / 2 };
+  return { start: x, end: x + card.width, middle: y + card.height / 2 };
+}
+
+/**
+ * A point, as a path writes it.
+ * @param {Layout} layout @param {number} along @param {number} across
+ */
+const point = (layout, along, across) => (layout.down ? `${across} ${along}` : `${along} ${across}`);
+
+/**
+ * One path that joins parents to their children.
+ * @param {Scene} scene @param {(child: Box) => boolean} isWanted
+ */
+function childLines(scene, isWanted) {
+  const { camera, layout } = scene;
+  const farEdge = (layout.down ? camera.visibleWidth : camera.visibleHeight) + overshoot;
   let path = "";
   for (const parent of layout.boxes.values()) {
     if (!parent.open) continue;
-    const start = along(parent) + (down ? card.height : card.width), middle = start + gap.level / 2, from = clamp(across(parent));
-    let last = NaN;
+    const parentPlace = placeOf(scene, parent);
+    const from = { along: parentPlace.end, across: clamp(parentPlace.middle, -overshoot, farEdge) };
+    let lastAcross = NaN;
     for (const child of parent.children) {
-      const to = clamp(across(child));
+      const { start, middle } = placeOf(scene, child);
+      const across = clamp(middle, -overshoot, farEdge);
       // Of the children beyond one edge of the screen, the first draws all that can be seen.
-      if (to === last || !wanted(child) || (to === from && to !== across(child))) continue;
-      last = to;
-      const bend = Math.max(-8, Math.min(8, to - from));
-      path += `M${point(start, from)}L${point(middle, from)}L${point(middle, to - bend)}Q${point(middle, to)} ${point(middle + 8, to)}L${point(along(child), to)}`;
+      const isDrawn = across === lastAcross;
+      const isWhollyOffScreen = across !== middle && across === from.across;
+      if (isDrawn || isWhollyOffScreen || !isWanted(child)) continue;
+      lastAcross = across;
+      path += elbow(layout, from, { along: start, across });
     }
   }
   return path;
 }
 
-/** An arc with an arrowhead and a label. @param {Scene} scene @param {Box} from @param {Box} to @param {string} label */
-export function flowArc({ camera, layout: { down } }, from, to, label) {
-  const port = (/** @type {Box} */ box, /** @type {number} */ shift) =>
-    (down ? [box.x - camera.x + card.width / 2 + shift, box.y - camera.y + card.height] : [box.x - camera.x + card.width, box.y - camera.y + card.height / 2 + shift]);
-  const [x1, y1] = port(from, 14), [x2, y2] = port(to, -14);
-  const reach = Math.min(140, 40 + Math.abs(down ? x2 - x1 : y2 - y1) / 5) + (down ? Math.max(y1, y2) : Math.max(x1, x2));
-  const controls = down ? `${x1} ${reach} ${x2} ${reach}` : `${reach} ${y1} ${reach} ${y2}`;
-  const [x, y] = down ? [(x1 + x2) / 2, (y1 + y2) / 8 + reach * 0.75 + 14] : [(x1 + x2) / 8 + reach * 0.75 + 6, (y1 + y2) / 2 + 4];
-  return [
-    h("path.flow", { d: `M${x1} ${y1}C${controls} ${x2} ${y2}` }),
-    h("path.arrow", { d: down ? `M${x2} ${y2}l-4 8h8z` : `M${x2} ${y2}l8-4v8z` }),
-    h("text", { x, y, "text-anchor": down ? "middle" : "start" }, label.slice(0, 40)),
-  ];
+/**
+ * A line that turns halfway between two levels.
+ * @param {Layout} layout @param {{ along: number, across: number }} from @param {{ along: number, across: number }} to
+ */
+function elbow(layout, from, to) {
+  const turn = from.along + gap.level / 2;
+  const bend = clamp(to.across - from.across, -cornerRadius, cornerRadius);
+  const stem = `M${point(layout, from.along, from.across)}L${point(layout, turn, from.across)}`;
+  const spine = `L${point(layout, turn, to.across - bend)}`;
+  const corner = `Q${point(layout, turn, to.across)} ${point(layout, turn + cornerRadius, to.across)}`;
+  return `${stem}${spine}${corner}L${point(layout, to.along, to.across)}`;
+}
+
+/**
+ * A node's card or, if it is folded away, the card that hides it.
+ * @param {Layout} layout @param {TreeNode | undefined} node
+ */
+function nearestBox(layout, node) {
+  const shown = pathTo(node).findLast((above) => layout.boxes.has(above.id));
+  return shown && layout.boxes.get(shown.id);
+}
+
+/** @param {Scene} scene @param {Tree} tree @param {Flow} flow */
+function flowView(scene, tree, flow) {
+  const from = nearestBox(scene.layout, tree.byId.get(flow.from));
+  const to = nearestBox(scene.layout, tree.byId.get(flow.to));
+  if (!from || !to || from === to) return null;
+  if (!scene.camera.sees(from) && !scene.camera.sees(to)) return null;
+  return flowArc(scene, from, to, String(flow.label ?? "").slice(0, maxLabelLength));
+}
+
+/**
+ * An arc from the far side of one card to that of another, with an arrowhead and a label.
+ * @param {Scene} scene @param {Box} fromBox @param {Box} toBox @param {string} label
+ */
+function flowArc(scene, fromBox, toBox, label) {
+  const { layout } = scene;
+  const from = placeOf(scene, fromBox);
+  const to = placeOf(scene, toBox);
+  const fromAcross = from.middle + flowOffset;
+  const toAcross = to.middle - flowOffset;
+  const bulge = Math.min(140, 40 + Math.abs(toAcross - fromAcross) / 5);
+  const reach = Math.max(from.end, to.end) + bulge;
+  const tail = point(layout, from.end, fromAcross);
+  const tip = point(layout, to.end, toAcross);
+  const curve = `M${tail}C${point(layout, reach, fromAcross)} ${point(layout, reach, toAcross)} ${tip}`;
+  const arrowhead = layout.down ? "l-4 8h8z" : "l8-4v8z";
+
+  const halfwayAlong = (from.end + to.end) / 8 + reach * 0.75;
+  const halfwayAcross = (fromAcross + toAcross) / 2;
+  const labelPlace = layout.down
+    ? { x: halfwayAcross, y: halfwayAlong + 14, "text-anchor": "middle" }
+    : { x: halfwayAlong + 6, y: halfwayAcross + 4, "text-anchor": "start" };
+  return [h("path.flow", { d: curve }), h("path.arrow", { d: `M${tip}${arrowhead}` }), h("text", labelPlace, label)];
 }

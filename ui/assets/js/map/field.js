@@ -4,68 +4,136 @@ import { focus, h, redraw } from "../core/dom.js";
 import { dropDraft, findDraft, keepDraft } from "../core/drafts.js";
 import { t } from "../core/i18n.js";
 import { refresh } from "../core/query.js";
+import { button, controls, primaryButton } from "../parts/controls.js";
+import { alertCallout } from "../parts/layout.js";
 import { complain } from "../parts/toast.js";
-import { button, primary } from "../parts/widgets.js";
-import { newId } from "./edits.js";
+import { randomDigits } from "./values.js";
 
-/** @typedef {import("../core/drafts.js").Draft} Draft */
+/** @import { Draft } from "../core/drafts.js" */
 
-/** @type {Set<string>} */
+/**
+ * @typedef {object} Field
+ * @property {Target} target
+ * @property {string} slot names the field within its node; the part before a colon picks its style
+ * @property {string} label
+ * @property {string} value the saved text
+ * @property {string} [placeholder]
+ * @property {boolean} [addsItem] whether it is the blank line that adds an item
+ * @property {boolean} [multiline] whether Enter breaks the line, and Ctrl+Enter saves
+ * @property {(draft: Draft) => Promise<unknown>} save
+ */
+
+/**
+ * The keys of the fields whose save is on its way.
+ * @type {Set<string>}
+ */
 const saving = new Set();
 
-/** Refuses to save over text that the draft did not start from. @param {string} saved @param {Draft} draft */
+/** @param {Field} field */
+const keyOf = ({ target, slot }) => JSON.stringify([target, slot]);
+
+/** @param {Field} field */
+const discard = ({ target, slot }) => dropDraft(target, slot);
+
+/**
+ * The saved text, as a textarea will hold it.
+ * @param {Field} field
+ */
+const savedText = (field) => field.value.replace(/\r\n?/g, "\n");
+
+/** @param {string} saved @param {Draft} draft */
+const changedMeanwhile = (saved, draft) => saved !== draft.base && saved !== draft.text.trim();
+
+/**
+ * Refuses to save over text that the draft did not start from.
+ * @param {string} saved @param {Draft} draft
+ */
 export function requireBase(saved, draft) {
-  if (saved !== draft.base && saved !== draft.text.trim()) throw new Refusal("DRAFT_CONFLICT", t("Someone changed this while you were editing."));
+  if (changedMeanwhile(saved, draft)) {
+    throw new Refusal("DRAFT_CONFLICT", t("Someone changed this while you were editing."));
+  }
+}
+
+/** @param {Field} field */
+export function editable(field) {
+  const key = keyOf(field);
+  const draft = findDraft(field.target, field.slot);
+  const inConflict = !!draft && !saving.has(key) && changedMeanwhile(field.value, draft);
+  const text = draft?.text ?? savedText(field);
+  const textarea = h("textarea", {
+    "aria-label": field.label,
+    placeholder: field.placeholder ?? field.label,
+    rows: text.split("\n").length,
+    value: text,
+    oninput: (event) => recordTyping(field, draft, event.target.value),
+    onkeydown: (event) => pressKey(event, field, draft, inConflict),
+  });
+  return h("div.field", { key, "data-slot": field.slot.split(":")[0], "data-draft": !!draft },
+    textarea,
+    draft && (inConflict ? conflictChoice(field, draft) : draftButtons(field, draft)),
+  );
+}
+
+/** @param {Field} field @param {Draft} draft */
+const draftButtons = (field, draft) => controls(
+  button(t("Discard"), () => discard(field)),
+  primaryButton(t("Save"), () => submit(field, draft)),
+);
+
+/** @param {Field} field @param {Draft} draft */
+const conflictChoice = (field, draft) => [
+  alertCallout("warn",
+    h("div.strong", t("Someone changed this while you were editing.")),
+    h("div.text", field.value || t("Nothing")),
+  ),
+  controls(
+    button(t("Take theirs"), () => discard(field)),
+    primaryButton(t("Save mine"), () => submit(field, { ...draft, base: field.value })),
+  ),
+];
+
+/** @param {Field} field @param {Draft | undefined} draft @param {string} text */
+function recordTyping(field, draft, text) {
+  if (text === savedText(field) && !saving.has(keyOf(field))) return discard(field);
+  const fresh = { ...field.target, slot: field.slot, label: field.label, base: field.value, id: randomDigits() };
+  keepDraft({ ...fresh, ...draft, text });
+}
+
+/** @param {KeyboardEvent} event @param {Field} field @param {Draft | undefined} draft @param {boolean} inConflict */
+function pressKey(event, field, draft, inConflict) {
+  if (event.isComposing) return;
+  if (event.key === "Escape") return draft ? discard(field) : focus(".canvas");
+  const breaksLine = event.shiftKey || (field.multiline && !event.ctrlKey && !event.metaKey);
+  if (event.key !== "Enter" || breaksLine) return;
+  event.preventDefault();
+  if (draft && !inConflict) void submit(field, draft);
+}
+
+/** @param {Field} field @param {Draft} draft */
+async function submit(field, draft) {
+  const key = keyOf(field);
+  if (saving.has(key)) return;
+  if (field.addsItem && !draft.text.trim()) return discard(field);
+  saving.add(key);
+  try {
+    await field.save(draft);
+    await refresh();
+    keepLaterTyping(field, draft);
+  } catch (error) {
+    if (asRefusal(error).code === "DRAFT_CONFLICT") await refresh();
+    else complain(error);
+  }
+  saving.delete(key);
+  redraw();
 }
 
 /**
- * A field with `adds` is the blank line that adds an item. One with `lines` takes Enter as a line break.
- * @param {Target} target
- * @param {{ slot: string, label: string, value: string, placeholder?: string, adds?: boolean, lines?: boolean, save: (draft: Draft) => Promise<unknown> }} field
+ * Ends a draft that has been saved. What was typed during the save goes on as a new one.
+ * @param {Field} field @param {Draft} saved
  */
-export function editable(target, { slot, label, value, placeholder, adds, lines, save }) {
-  const draft = findDraft(target, slot), key = JSON.stringify([target, slot]);
-  const conflict = !!draft && !saving.has(key) && value !== draft.base && value !== draft.text.trim();
-  const shown = value.replace(/\r\n?/g, "\n"); // as a textarea will hold it
-  const discard = () => dropDraft(target, slot);
-
-  /** @param {Draft} sent */
-  const submit = async (sent) => {
-    if (saving.has(key)) return;
-    if (adds && !sent.text.trim()) return discard();
-    saving.add(key);
-    try {
-      await save(sent);
-      await refresh();
-      const latest = findDraft(target, slot); // typing may have gone on meanwhile
-      if (!latest || latest.text === sent.text) discard();
-      else keepDraft(adds ? { ...latest, id: newId(""), text: latest.text.replace(sent.text, "") } : { ...latest, base: sent.text.trim() });
-    } catch (error) {
-      if (asRefusal(error).code === "DRAFT_CONFLICT") await refresh();
-      else complain(error);
-    }
-    saving.delete(key);
-    redraw();
-  };
-
-  const oninput = (/** @type {any} */ { target: { value: text } }) => {
-    if (text === shown && !saving.has(key)) discard();
-    else keepDraft({ ...target, slot, label, base: value, id: newId(""), ...draft, text });
-  };
-  const onkeydown = (/** @type {KeyboardEvent} */ event) => {
-    if (event.isComposing) return;
-    if (event.key === "Escape" && draft) discard();
-    else if (event.key === "Escape") focus(".canvas");
-    if (event.key !== "Enter" || event.shiftKey || (lines && !event.ctrlKey && !event.metaKey)) return;
-    event.preventDefault();
-    if (draft && !conflict) void submit(draft);
-  };
-
-  const text = draft?.text ?? shown;
-  return h("div.field", { key, "data-slot": slot.split(":")[0], "data-draft": !!draft },
-    h("textarea", { "aria-label": label, placeholder: placeholder ?? label, rows: text.split("\n").length, value: text, oninput, onkeydown }),
-    conflict && h("div.callout", { "data-tone": "warn", role: "alert" }, h("div.strong", t("Someone changed this while you were editing.")), h("div.text", value || t("Nothing"))),
-    draft && h("div.controls", conflict
-      ? [button(t("Take theirs"), discard), primary(t("Save mine"), () => submit({ ...draft, base: value }))]
-      : [button(t("Discard"), discard), primary(t("Save"), () => submit(draft))]));
+function keepLaterTyping(field, saved) {
+  const latest = findDraft(field.target, field.slot);
+  if (!latest || latest.text === saved.text) discard(field);
+  else if (field.addsItem) keepDraft({ ...latest, id: randomDigits(), text: latest.text.replace(saved.text, "") });
+  else keepDraft({ ...latest, base: saved.text.trim() });
 }

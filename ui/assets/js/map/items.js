@@ -1,77 +1,189 @@
 // A node's lists in the inspector: bugs, TODOs, memories, ideas and lessons.
 import { h } from "../core/dom.js";
+import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { allTasks, isOver, sessionLabel } from "../core/project.js";
+import { allAssignments, isOver, sessionLabel } from "../core/project.js";
 import { href } from "../core/route.js";
-import { plain, word } from "../core/words.js";
+import { word } from "../core/terms.js";
+import { button, iconButton, termSelect } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
-import { badge, button, iconButton, section, termBadge, termSelect } from "../parts/widgets.js";
-import { assign } from "./assign.js";
+import { callout, section } from "../parts/layout.js";
+import { badge, termBadge } from "../parts/text.js";
+import { askToAssign } from "./assign.js";
 import { attachmentRow, takesFiles } from "./attachments.js";
-import { asItem, editItem, editNode, itemKeys, listOf, strings } from "./edits.js";
+import { editItem, editNode } from "./edits.js";
 import { editable, requireBase } from "./field.js";
+import { asItem, itemKeys, listOf, stringsOf } from "./values.js";
 
-/** @typedef {{ name: string, main: string, detail?: string, prefix: string, add?: string, kind?: string, statuses?: string[], fresh?: object }} List */
+/** @import { Draft } from "../core/drafts.js" */
+/** @import { FileOwner } from "./uploads.js" */
+
+/**
+ * @typedef {object} List
+ * @property {string} name the node's field
+ * @property {string} textField the field with an item's words
+ * @property {string} [detailField]
+ * @property {{ prompt: string, idPrefix: string, fields: object }} [newItem] if a person can add one
+ * @property {{ kind: string, statuses: string[] }} [work] if its items can be assigned
+ */
+
+/**
+ * An item, and where to find it again.
+ * @typedef {{ target: Target, list: List, key: string, item: Item }} ListedItem
+ */
 
 /** @returns {List[]} */
 const lists = () => [
-  { name: "bugs", main: "title", detail: "desc", prefix: "B", add: t("Report a bug…"), kind: "bug", statuses: ["open", "fixed", "resolved", "unfixable"], fresh: { status: "open", sessions: [] } },
-  { name: "todos", main: "title", detail: "desc", prefix: "TD", add: t("Add a TODO…"), kind: "todo", statuses: ["pending", "processing", "done"], fresh: { status: "pending", sessions: [] } },
-  { name: "memories", main: "text", prefix: "M", add: t("Add a memory…"), fresh: { state: "success" } },
-  { name: "ideas", main: "text", prefix: "I", add: t("Add an idea…"), fresh: { state: "dirty" } },
-  { name: "dormant", main: "title", detail: "exp", prefix: "L" },
+  {
+    name: "bugs",
+    textField: "title",
+    detailField: "desc",
+    newItem: { prompt: t("Report a bug…"), idPrefix: "B", fields: { status: "open", sessions: [] } },
+    work: { kind: "bug", statuses: ["open", "fixed", "resolved", "unfixable"] },
+  },
+  {
+    name: "todos",
+    textField: "title",
+    detailField: "desc",
+    newItem: { prompt: t("Add a TODO…"), idPrefix: "TD", fields: { status: "pending", sessions: [] } },
+    work: { kind: "todo", statuses: ["pending", "processing", "done"] },
+  },
+  {
+    name: "memories",
+    textField: "text",
+    newItem: { prompt: t("Add a memory…"), idPrefix: "M", fields: { state: "success" } },
+  },
+  {
+    name: "ideas",
+    textField: "text",
+    newItem: { prompt: t("Add an idea…"), idPrefix: "I", fields: { state: "dirty" } },
+  },
+  { name: "dormant", textField: "title", detailField: "exp" },
 ];
 
 /** @param {Item} item */
 const isClosed = (item) => ["done", "resolved", "unfixable", "wontfix", "dormant"].includes(item.status ?? "");
 
 /** @param {Item} item */
-export const assignees = (item) => [...new Set([...strings(item.sessions), ...strings(item.target_session)].map(sessionLabel))].map((label) => badge(label, "accent"));
-
-/** @param {Target} target @param {MapNode} node */
-export const itemSections = (target, node) => lists().map((list) => {
-  const values = listOf(node, list.name), keys = itemKeys(values);
-  return (values.length > 0 || list.add) && section(word(list.name), values.length,
-    values.map((value, i) => itemView(target, list, keys[i], asItem(value))),
-    list.add && editable(target, {
-      slot: `new:${list.name}`, label: list.add, value: "", adds: true,
-      // The draft names the item, so saving again after a lost answer adds no second one.
-      save: (draft) => editNode(target, (current) => {
-        const id = list.prefix + draft.id;
-        return { [list.name]: [...listOf(current, list.name).filter((value) => asItem(value).id !== id), { id, [list.main]: draft.text.trim(), ...list.fresh }] };
-      }),
-    }));
-});
-
-/** @param {Target} target @param {List} list @param {string} key @param {Item} item */
-function itemView(target, list, key, item) {
-  const edit = (/** @type {(item: Item) => Item | null} */ change) => editItem(target, list.name, key, change);
-  /** @param {string} slot @param {string} name @param {string} label */
-  const field = (slot, name, label) => editable(target, {
-    slot: `${slot}:${list.name}:${key}`, label, value: plain(item[name]),
-    save: (draft) => edit((current) => {
-      requireBase(plain(current[name]), draft);
-      return { ...current, [name]: draft.text.trim() };
-    }),
-  });
-  /** @type {import("./attachments.js").Holder} */
-  const holder = { ...target, slot: `${list.name}:${key}`, files: item.files, edit: (change) => edit((current) => ({ ...current, files: change(current.files) })) };
-  const main = [list.main, "title", "text"].find((name) => item[name]) ?? list.main;
-  const feedback = [item.reviewFeedback ?? []].flat().at(-1);
-  const remove = () => ask({ title: t("Remove this entry?"), confirm: t("Remove"), danger: true, body: () => h("p.text", plain(item)), submit: () => edit(() => null) });
-  return h("div.item", { key: `${target.nodeId} ${key}`, "data-closed": isClosed(item), ...takesFiles(holder) },
-    h("div.row", h("div.grow", field("item", main, word(list.kind ?? list.name))), iconButton("trash", t("Remove"), remove)),
-    list.detail && field("detail", list.detail, t("Details")),
-    feedback?.reason && !isClosed(item) && h("div.callout", { "data-tone": "warn" }, h("span.text", t("Rejected: {reason}", { reason: feedback.reason }))),
-    attachmentRow(holder),
-    list.statuses && h("div.item-meta", termSelect(t("Status"), item.status ?? list.statuses[0], list.statuses, (status) => edit((current) => ({ ...current, status }))),
-      assignees(item), !isClosed(item) && item.id !== undefined && assignment(target, list.kind ?? "", item)));
+export function assigneeBadges(item) {
+  const sessionIds = [...stringsOf(item.sessions), ...stringsOf(item.target_session)];
+  const labels = new Set(sessionIds.map(sessionLabel));
+  return [...labels].map((label) => badge(label, "accent"));
 }
 
-/** An item has one task at a time, so while it has one its stage takes the button's place. @param {Target} target @param {string} kind @param {Item} item */
-function assignment({ nodeId }, kind, item) {
-  const task = allTasks().data?.find(({ itemId }) => itemId === String(item.id));
-  return task && !isOver(task) && task.stage !== "acceptance-rejected"
-    ? h("a", { href: href("team") }, termBadge(task.stage))
-    : button(assignees(item).length ? t("Reassign") : t("Assign"), () => assign(nodeId, kind, item));
+/** @param {Target} target @param {MapNode} node */
+export const itemSections = (target, node) => lists().map((list) => listSection(target, list, listOf(node, list.name)));
+
+/** @param {Target} target @param {List} list @param {unknown[]} values */
+function listSection(target, list, values) {
+  if (!values.length && !list.newItem) return null;
+  const keys = itemKeys(values);
+  const items = values.map((value, i) => itemView({ target, list, key: keys[i], item: asItem(value) }));
+  return section(word(list.name), values.length, items, newItemField(target, list));
+}
+
+/** @param {Target} target @param {List} list */
+function newItemField(target, { name, textField, newItem }) {
+  if (!newItem) return null;
+  /**
+   * The draft names the item, so saving again after a lost answer adds no second one.
+   * @param {Draft} draft
+   */
+  const save = (draft) => editNode(target, (node) => {
+    const id = newItem.idPrefix + draft.id;
+    const others = listOf(node, name).filter((value) => asItem(value).id !== id);
+    return { [name]: [...others, { id, [textField]: draft.text.trim(), ...newItem.fields }] };
+  });
+  return editable({ target, slot: `new:${name}`, label: newItem.prompt, value: "", addsItem: true, save });
+}
+
+/** @param {ListedItem} listed @param {(current: Item) => object} fieldsFor */
+const updateItem = ({ target, list, key }, fieldsFor) =>
+  editItem(target, list.name, key, (current) => ({ ...current, ...fieldsFor(current) }));
+
+/** @param {ListedItem} listed */
+function itemView(listed) {
+  const { target, list, key, item } = listed;
+  /** @type {FileOwner} */
+  const owner = {
+    ...target,
+    slot: `${list.name}:${key}`,
+    files: item.files,
+    editFiles: (change) => updateItem(listed, (current) => ({ files: change(current.files) })),
+  };
+  return h("div.item", { key: `${target.nodeId} ${key}`, "data-closed": isClosed(item), ...takesFiles(owner) },
+    textRow(listed),
+    list.detailField && itemField(listed, "detail", list.detailField, t("Details")),
+    rejectionNotice(item),
+    attachmentRow(owner),
+    workRow(listed),
+  );
+}
+
+/** @param {ListedItem} listed */
+function textRow(listed) {
+  const { list, item } = listed;
+  // An imported item may have its words in the other field.
+  const textField = [list.textField, "title", "text"].find((name) => item[name]) ?? list.textField;
+  return h("div.row",
+    h("div.grow", itemField(listed, "item", textField, word(list.work?.kind ?? list.name))),
+    iconButton("trash", t("Remove"), () => askToRemove(listed)),
+  );
+}
+
+/** @param {ListedItem} listed @param {"item" | "detail"} part @param {string} name @param {string} label */
+function itemField(listed, part, name, label) {
+  const { target, list, key, item } = listed;
+  /** @param {Draft} draft */
+  const save = (draft) => updateItem(listed, (current) => {
+    requireBase(asText(current[name]), draft);
+    return { [name]: draft.text.trim() };
+  });
+  return editable({ target, slot: `${part}:${list.name}:${key}`, label, value: asText(item[name]), save });
+}
+
+/** @param {ListedItem} listed */
+function askToRemove({ target, list, key, item }) {
+  ask({
+    title: t("Remove this entry?"),
+    confirm: t("Remove"),
+    danger: true,
+    body: () => h("p.text", asText(item)),
+    submit: () => editItem(target, list.name, key, () => null),
+  });
+}
+
+/** @param {Item} item */
+function rejectionNotice(item) {
+  const latest = [item.reviewFeedback ?? []].flat().at(-1);
+  if (!latest?.reason || isClosed(item)) return null;
+  return callout("warn", h("span.text", t("Rejected: {reason}", { reason: latest.reason })));
+}
+
+/**
+ * A bug's or TODO's status, and who has it.
+ * @param {ListedItem} listed
+ */
+function workRow(listed) {
+  const { target, list, item } = listed;
+  if (!list.work) return null;
+  const { kind, statuses } = list.work;
+  const canBeAssigned = !isClosed(item) && item.id !== undefined;
+  return h("div.item-meta",
+    termSelect(t("Status"), item.status ?? statuses[0], statuses, (status) => updateItem(listed, () => ({ status }))),
+    assigneeBadges(item),
+    canBeAssigned && assignButton(target.nodeId, kind, item),
+  );
+}
+
+/**
+ * An item has one assignment at a time, so while it has one its stage takes the button's place.
+ * @param {string} nodeId @param {string} kind @param {Item} item
+ */
+function assignButton(nodeId, kind, item) {
+  const assignment = allAssignments().data?.find(({ itemId }) => itemId === String(item.id));
+  const isUnderWay = assignment && !isOver(assignment) && assignment.stage !== "acceptance-rejected";
+  if (isUnderWay) return h("a", { href: href("team") }, termBadge(assignment.stage));
+  const label = assigneeBadges(item).length ? t("Reassign") : t("Assign");
+  return button(label, () => askToAssign(nodeId, kind, item));
 }

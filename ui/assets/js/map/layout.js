@@ -1,44 +1,68 @@
 // Gives each unfolded node a place: leaves stand in a row, and a parent midway between its children.
 
-/** @typedef {import("./tree.js").Branch} Branch */
-/** @typedef {{ node: Branch, x: number, y: number, open: boolean, children: Box[] }} Box */
+/** @import { TreeNode } from "./tree.js" */
+
+/** @typedef {{ x: number, y: number }} Point */
+/** @typedef {Point & { node: TreeNode, open: boolean, children: Box[] }} Box */
 /** @typedef {{ boxes: Map<string, Box>, width: number, height: number, down: boolean }} Layout */
 
+/** A card's size is also in css/canvas.css. */
 export const card = { width: 208, height: 48 };
 export const gap = { level: 52, sibling: 12 };
 /** Flows arc out beyond the last level. */
 const flowRoom = 80;
+const maxCardsAtFirst = 40;
 
-/** How many levels to unfold at first: as many as stay easy to take in, and at least one. @param {Branch} root */
+/**
+ * How many levels to unfold at first: as many as stay easy to take in, and at least one.
+ * @param {TreeNode} root
+ */
 export function openLevels(root) {
-  let levels = 1;
-  for (let level = root.children, count = level.length; level.length; levels++) {
+  let level = root.children;
+  let cards = level.length;
+  for (let levels = 1; level.length; levels++) {
     level = level.flatMap((node) => node.children);
-    if ((count += level.length) > 40) return levels;
+    cards += level.length;
+    if (cards > maxCardsAtFirst) return levels;
   }
   return Infinity;
 }
 
-/** @param {Branch} root @param {(node: Branch) => boolean} isOpen @param {boolean} down whether the tree grows down, not right @returns {Layout} */
+/**
+ * @param {TreeNode} root
+ * @param {(node: TreeNode) => boolean} isOpen
+ * @param {boolean} down whether the tree grows down, not right
+ */
 export function layOut(root, isOpen, down) {
-  const levelStep = (down ? card.height : card.width) + gap.level, siblingStep = (down ? card.width : card.height) + gap.sibling;
+  const levelAxis = down ? "y" : "x";
+  const siblingAxis = down ? "x" : "y";
+  const levelStep = (down ? card.height : card.width) + gap.level;
+  const siblingStep = (down ? card.width : card.height) + gap.sibling;
   /** @type {Layout} */
   const layout = { boxes: new Map(), width: 0, height: 0, down };
   let leaves = 0;
-  /** @param {Branch} node @returns {Box} */
-  const place = (node) => {
+
+  /** @param {TreeNode} node @returns {Box} */
+  function place(node) {
     /** @type {Box} */
     const box = { node, x: 0, y: 0, open: node.children.length > 0 && isOpen(node), children: [] };
     layout.boxes.set(node.id, box);
-    if (box.open) box.children = node.children.map(place);
-    const across = down ? "x" : "y";
-    box[across] = box.open ? (box.children[0][across] + box.children[box.children.length - 1][across]) / 2 : leaves++ * siblingStep;
-    box[down ? "y" : "x"] = (node.depth - root.depth) * levelStep;
+    box[levelAxis] = (node.depth - root.depth) * levelStep;
+    if (box.open) {
+      box.children = node.children.map(place);
+      const first = box.children[0];
+      const last = box.children[box.children.length - 1];
+      box[siblingAxis] = (first[siblingAxis] + last[siblingAxis]) / 2;
+    } else {
+      box[siblingAxis] = leaves++ * siblingStep;
+    }
     layout.width = Math.max(layout.width, box.x + card.width);
     layout.height = Math.max(layout.height, box.y + card.height);
     return box;
-  };
+  }
+
   place(root);
-  layout[down ? "height" : "width"] += flowRoom;
+  if (down) layout.height += flowRoom;
+  else layout.width += flowRoom;
   return layout;
 }

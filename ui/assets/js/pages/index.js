@@ -1,6 +1,6 @@
 // The pages, in the order of the navigation. "g" and then a page's key goes there.
 import { t } from "../core/i18n.js";
-import { changesPage } from "./board.js";
+import { changesPage } from "./changes.js";
 import { journalPage } from "./journal.js";
 import { mapPage } from "./map.js";
 import { needsPage } from "./needs.js";
@@ -9,7 +9,11 @@ import { settingsPage } from "./settings.js";
 import { sqlPage } from "./sql.js";
 import { teamPage } from "./team.js";
 
-/** @returns {{ name: import("../parts/icons.js").IconName, title: string, key: string, view: () => Child }[]} */
+/** @import { IconName } from "../parts/icons.js" */
+
+/** @typedef {{ name: IconName, title: string, key: string, view: () => Child }} Page */
+
+/** @returns {Page[]} */
 export const pages = () => [
   { name: "needs", title: t("Needs you"), key: "n", view: needsPage },
   { name: "changes", title: t("Changes"), key: "c", view: changesPage },

@@ -1,45 +1,99 @@
 // The Settings page.
+import { syncConflictCard } from "../cards/conflict.js";
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { pref, setPref } from "../core/prefs.js";
 import { overview } from "../core/project.js";
-import { plain } from "../core/words.js";
-import { syncConflictEntry } from "../parts/decisions.js";
-import { ask, choice } from "../parts/dialog.js";
+import { button, choice, controls, select } from "../parts/controls.js";
+import { ask } from "../parts/dialog.js";
+import { importSection } from "../parts/import.js";
+import { box, callout, facts, loaded, page, section } from "../parts/layout.js";
+import { badge, note, prose, timeAgo } from "../parts/text.js";
 import { draftList } from "../parts/unsaved.js";
-import { badge, button, facts, loaded, note, page, prose, section, select, when } from "../parts/widgets.js";
-import { importSection } from "./import.js";
 
 export const settingsPage = () => page(t("Settings"), null,
-  section(t("Appearance"), null, facts([
-    [t("Theme"), select(t("Theme"), pref("theme"), [["system", t("As the system")], ["light", t("Light")], ["dark", t("Dark")]], (theme) => setPref("theme", theme))],
-    [t("Language"), select(t("Language"), pref("language"), [["", t("Automatic")], ["en", "English"], ["zh", "中文"]], (language) => setPref("language", language))],
-  ])),
-  loaded(overview(), (project) => [
-    section(t("Sync and recovery"), null, facts([[t("Sync"), syncView(project.sync)], [t("Journal"), journalView(project)], [t("Drafts"), draftList()]])),
-    importSection(),
-    section(t("Project"), null, facts([
-      [t("Folder"), h("code", project.root)], [t("Main branch"), project.main && h("code", project.main.branch)],
-      [t("Write gate"), h("code", project.guard)], [t("Approval"), h("code", project.approval)], [t("Version"), project.version],
-    ]), note(t("The write gate and approval are set in `.comet/config.yaml`."))),
-  ]));
+  appearanceSection(),
+  loaded(overview(), (project) => [recoverySection(project), importSection(), projectSection(project)]),
+);
 
-/** @param {Sync | null} sync */
-const syncView = (sync) => (sync?.configured ? h("div.stack",
-  h("div.row.wrap", h("code", sync.remote), sync.confirmed ? badge(t("Confirmed"), "good") : badge(t("Not confirmed"), "warn"), when(sync.syncedAt ?? ""), button(t("Sync now"), () => post("/api/sync", {}))),
-  !!sync.error && h("div.callout", { "data-tone": "bad" }, h("div.text", prose(plain(sync.error)))),
-  !!sync.conflicts?.length && h("div.box", syncConflictEntry(sync.conflicts)))
-  : note(t("Off. To share Main between clones through a Git remote, see `comet sync --help`.")));
+function appearanceSection() {
+  /** @type {SelectOption[]} */
+  const themes = [["system", t("As the system")], ["light", t("Light")], ["dark", t("Dark")]];
+  /** @type {SelectOption[]} */
+  const languages = [["", t("Automatic")], ["en", "English"], ["zh", "中文"]];
+  return section(t("Appearance"), null, facts([
+    [t("Theme"), select(t("Theme"), pref("theme"), themes, (theme) => setPref("theme", theme))],
+    [t("Language"), select(t("Language"), pref("language"), languages, (tag) => setPref("language", tag))],
+  ]));
+}
 
 /** @param {Overview} project */
-function journalView({ recovery, mainVersion }) {
+function recoverySection(project) {
+  return section(t("Sync and recovery"), null, facts([
+    [t("Sync"), syncView(project.sync)],
+    [t("Journal"), journalHealth(project)],
+    [t("Drafts"), draftList()],
+  ]));
+}
+
+/** @param {unknown} failure */
+const failureText = (failure) => h("div.text", prose(asText(failure)));
+
+/** @param {Sync | null} sync */
+function syncView(sync) {
+  if (!sync?.configured) {
+    return note(t("Off. To share Main between clones through a Git remote, see `comet sync --help`."));
+  }
+  return h("div.stack",
+    syncStatusRow(sync),
+    !!sync.error && callout("bad", failureText(sync.error)),
+    !!sync.conflicts?.length && box(syncConflictCard(sync.conflicts)),
+  );
+}
+
+/** @param {Sync} sync */
+function syncStatusRow({ remote, confirmed, syncedAt }) {
+  return h("div.row.wrap",
+    h("code", remote),
+    confirmed ? badge(t("Confirmed"), "good") : badge(t("Not confirmed"), "warn"),
+    timeAgo(syncedAt),
+    button(t("Sync now"), () => post("/api/sync", {})),
+  );
+}
+
+/** @param {Overview} project */
+function journalHealth({ recovery, mainVersion }) {
   if (!recovery) return note(t("Accepting writes."));
-  const title = t("Keep the map and recover the journal");
-  return h("div.callout", { "data-tone": "bad" }, h("div.text", prose(plain(recovery))), h("div.controls", button(title, () => ask({
-    title, confirm: t("Recover"), danger: true,
-    body: () => [note(t("The map stays as it is, and the damaged journal is backed up. Agents are told that part of the history is missing.")),
-      choice(t("I accept the gap in the history"), { required: true })],
+  const recover = button(t("Keep the map and recover the journal"), () => askToRecover(mainVersion));
+  return callout("bad", failureText(recovery), controls(recover));
+}
+
+/** @param {string} mainVersion */
+function askToRecover(mainVersion) {
+  const consequences = t(
+    "The map stays as it is, and the damaged journal is backed up. Agents are told that part of the history is missing.",
+  );
+  ask({
+    title: t("Keep the map and recover the journal"),
+    confirm: t("Recover"),
+    danger: true,
+    body: () => [note(consequences), choice(t("I accept the gap in the history"), { required: true })],
     submit: () => post("/api/recover", { baseVersion: mainVersion, acceptJournalGap: true }),
-  }))));
+  });
+}
+
+/** @param {Overview} project */
+function projectSection({ root, main, guard, approval, version }) {
+  return section(t("Project"), null,
+    facts([
+      [t("Folder"), h("code", root)],
+      [t("Main branch"), main && h("code", main.branch)],
+      [t("Write gate"), h("code", guard)],
+      [t("Approval"), h("code", approval)],
+      [t("Version"), version],
+    ]),
+    note(t("The write gate and approval are set in `.comet/config.yaml`.")),
+  );
 }

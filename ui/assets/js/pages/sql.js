@@ -4,40 +4,84 @@ import { h, redraw } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { pref, setPref } from "../core/prefs.js";
 import { query } from "../core/query.js";
-import { header, note, primary, problem } from "../parts/widgets.js";
+import { primaryButton } from "../parts/controls.js";
+import { header, problem } from "../parts/layout.js";
+import { note } from "../parts/text.js";
 
-const listed = 1000;
+/** @typedef {{ title: string, sql: string }} Recipe */
+
+const maxListedRows = 1000;
+
 /** @type {{ columns?: string[], rows?: unknown[][], error?: unknown }} */
 let result = {};
-let runs = 0;
+let latestRun = 0;
 
-async function run() {
-  const mine = ++runs;
+/** A slow answer does not replace that of a later query. */
+async function runQuery() {
+  const thisRun = ++latestRun;
   const answer = await post("/api/sql", { query: pref("sql") }).catch((error) => ({ error }));
-  if (mine === runs) result = answer;
+  if (thisRun === latestRun) result = answer;
   redraw();
 }
 
-/** @param {string[]} columns @param {unknown[][]} rows */
-const table = (columns, rows) => [
-  note(rows.length > listed ? t("The first {listed} of {count} rows", { listed, count: rows.length }) : t("Rows: {count}", { count: rows.length })),
-  h("div.table", { tabindex: 0 }, h("table", h("thead", h("tr", columns.map((name) => h("th", name)))),
-    h("tbody", rows.slice(0, listed).map((row) => h("tr", row.map((cell) => (cell === null ? h("td.muted", "NULL") : h("td", String(cell))))))))),
-];
-
 export function sqlPage() {
-  /** @type {{ title: string, sql: string }[]} */
-  const recipes = query("/assets/recipes.json").data ?? [];
-  return [header(t("SQL"), h("span.muted", t("Read-only"))), h("div.split",
-    h("nav.side-list", { "aria-label": t("Recipes") }, recipes.map(({ title, sql }) =>
-      h("button.list-row", { "aria-current": sql === pref("sql"), onclick: () => { setPref("sql", sql); void run(); } }, t(title)))),
-    h("div.page-body", h("div.stack",
-      h("textarea.sql", {
-        "aria-label": t("Query"), rows: 6, spellcheck: "false", placeholder: "SELECT name, phase FROM v_changes", value: pref("sql"),
-        oninput: (/** @type {any} */ event) => setPref("sql", event.target.value),
-        onkeydown: (/** @type {KeyboardEvent} */ event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(),
-      }),
-      h("div.row", primary(t("Run"), run), h("kbd", "Ctrl ↵")),
-      result.error ? problem(result.error) : result.columns ? table(result.columns, result.rows ?? [])
-        : note(t("Pick a recipe, or list the views with `SELECT name FROM sqlite_schema WHERE type = 'view'`.")))))];
+  const runRow = h("div.row", primaryButton(t("Run"), runQuery), h("kbd", "Ctrl ↵"));
+  return [
+    header(t("SQL"), h("span.muted", t("Read-only"))),
+    h("div.split", recipeList(), h("div.page-body", h("div.stack", editor(), runRow, resultView()))),
+  ];
 }
+
+function recipeList() {
+  /** @type {Recipe[]} */
+  const recipes = query("/assets/recipes.json").data ?? [];
+  return h("nav.side-list", { "aria-label": t("Recipes") }, recipes.map(recipeButton));
+}
+
+/** @param {Recipe} recipe */
+function recipeButton({ title, sql }) {
+  const onclick = () => {
+    setPref("sql", sql);
+    void runQuery();
+  };
+  return h("button.list-row", { "aria-current": sql === pref("sql"), onclick }, t(title));
+}
+
+function editor() {
+  return h("textarea.sql", {
+    "aria-label": t("Query"),
+    rows: 6,
+    spellcheck: "false",
+    placeholder: "SELECT name, phase FROM v_changes",
+    value: pref("sql"),
+    oninput: (event) => setPref("sql", event.target.value),
+    onkeydown: (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void runQuery();
+    },
+  });
+}
+
+function resultView() {
+  if (result.error) return problem(result.error);
+  if (!result.columns) {
+    return note(t("Pick a recipe, or list the views with `SELECT name FROM sqlite_schema WHERE type = 'view'`."));
+  }
+  const rows = result.rows ?? [];
+  return [note(rowCount(rows.length)), resultTable(result.columns, rows.slice(0, maxListedRows))];
+}
+
+/** @param {number} count */
+function rowCount(count) {
+  if (count > maxListedRows) return t("The first {listed} of {count} rows", { listed: maxListedRows, count });
+  return t("Rows: {count}", { count });
+}
+
+/** @param {string[]} columns @param {unknown[][]} rows */
+function resultTable(columns, rows) {
+  const head = h("thead", h("tr", columns.map((name) => h("th", name))));
+  const body = h("tbody", rows.map((row) => h("tr", row.map(cell))));
+  return h("div.table", { tabindex: 0 }, h("table", head, body));
+}
+
+/** @param {unknown} value */
+const cell = (value) => (value === null ? h("td.muted", "NULL") : h("td", String(value)));

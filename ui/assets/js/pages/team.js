@@ -1,37 +1,90 @@
 // The Team page: who is doing what.
+import { assignmentCard } from "../cards/assignment.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { allSessions, allTasks, answersTo, inScope, isOver, sessions } from "../core/project.js";
+import { allAssignments, allSessions, answersTo, isOver, ofVisibleSession, visibleSessions } from "../core/project.js";
 import { query } from "../core/query.js";
 import { href } from "../core/route.js";
-import { taskEntry } from "../parts/task.js";
-import { empty, loaded, note, page, section, termBadge, when } from "../parts/widgets.js";
-import { presence } from "./sessions.js";
+import { linkButton } from "../parts/controls.js";
+import { box, boxOrNote, loaded, page, section } from "../parts/layout.js";
+import { noSessions, sessionNameRow, sessionRoleRow } from "../parts/session.js";
+import { timeAgo } from "../parts/text.js";
 
-/** @param {Session} session @param {Task[]} tasks those not over */
-function member(session, tasks) {
-  const own = tasks.filter((task) => answersTo(session, task.sessionId) || (task.stage === "testing" && task.tester === session.label));
-  const doing = own.find((task) => task.stage !== "queued")?.title ?? session.plan?.summary;
-  /** @type {Change[]} */
-  const changes = query("/api/board").data?.changes ?? [];
-  const nearby = changes.filter((change) => change.home === session.worktree).map((change) => change.name).join(", ");
-  return (session.live || own.length > 0) && h("a.change", { key: session.id, href: href("sessions", { id: session.id }) },
-    h("div.row", presence(session), h("span.strong.grow.clip", session.label)),
-    h("div.muted.clamp.grow", doing ?? (nearby ? t("In its worktree: {changes}", { changes: nearby }) : t("No assignment or plan"))), h("div.row", termBadge(session.role), h("span.grow"), when(session.seenAt)));
+const maxListedFinished = 20;
+
+export function teamPage() {
+  const assignLink = linkButton(t("Assign work"), href("map", { panel: "work" }));
+  return page(t("Team"), assignLink, loaded(allSessions(), () => loaded(allAssignments(), teamView)));
 }
 
-export const teamPage = () => page(t("Team"), h("a.button", { href: href("map", { panel: "work" }) }, t("Assign work")),
-  loaded(allSessions(), () => loaded(allTasks(), (all) => {
-    const tasks = all.filter(inScope), open = tasks.filter((task) => !isOver(task));
-    const over = tasks.filter(isOver).sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
-    /** @type {Feedback[]} */
-    const feedback = (query("/api/review-feedback").data?.feedback ?? []).filter(inScope);
-    if (!sessions().length) return empty(t("No Session yet"), t("Run `comet init`, then start Claude Code, Codex or Cursor in this project. Each conversation appears here."));
-    return [
-      h("div.tiles", sessions().map((session) => member(session, open))),
-      section(t("Assignments"), open.length, open.length ? h("div.box", open.map(taskEntry)) : note(t("Nothing is assigned. Pick a bug or TODO on the map, and choose Assign."))),
-      feedback.length > 0 && section(t("Your feedback"), feedback.length, h("div.box", feedback.map(({ taskId, reason, at }) =>
-        h("div.line", h("span.grow.text", h("span.strong", tasks.find((task) => task.taskId === taskId)?.title), " ", reason), when(at))))),
-      over.length > 0 && section(t("Recently finished"), null, h("div.box", over.slice(0, 20).map(taskEntry))),
-    ];
-  })));
+/** @param {Assignment[]} all */
+function teamView(all) {
+  const sessions = visibleSessions();
+  if (!sessions.length) return noSessions();
+  const assignments = all.filter(ofVisibleSession);
+  const open = assignments.filter((assignment) => !isOver(assignment));
+  return [
+    h("div.tiles", sessions.map((session) => sessionTile(session, open))),
+    openSection(open),
+    feedbackSection(assignments),
+    finishedSection(assignments.filter(isOver)),
+  ];
+}
+
+/** @param {Session} session @param {Assignment} assignment */
+function worksOn(session, { sessionId, stage, tester }) {
+  const isTesting = stage === "testing" && tester === session.label;
+  return answersTo(session, sessionId) || isTesting;
+}
+
+/**
+ * A Session that has ended shows only while it has work.
+ * @param {Session} session @param {Assignment[]} open
+ */
+function sessionTile(session, open) {
+  const own = open.filter((assignment) => worksOn(session, assignment));
+  if (!session.live && !own.length) return null;
+  const started = own.find((assignment) => assignment.stage !== "queued");
+  const activity = started?.title ?? session.plan?.summary ?? worktreeActivity(session);
+  return h("a.change", { key: session.id, href: href("sessions", { id: session.id }) },
+    sessionNameRow(session),
+    h("div.muted.clamp.grow", activity),
+    sessionRoleRow(session),
+  );
+}
+
+/** @param {Session} session */
+function worktreeActivity(session) {
+  /** @type {Change[]} */
+  const changes = query("/api/board").data?.changes ?? [];
+  const names = changes.filter((change) => change.home === session.worktree).map((change) => change.name);
+  if (!names.length) return t("No assignment or plan");
+  return t("In its worktree: {changes}", { changes: names.join(", ") });
+}
+
+/** @param {Assignment[]} open */
+function openSection(open) {
+  const whenEmpty = t("Nothing is assigned. Pick a bug or TODO on the map, and choose Assign.");
+  return section(t("Assignments"), open.length, boxOrNote(open.map(assignmentCard), whenEmpty));
+}
+
+/** @param {Assignment[]} assignments */
+function feedbackSection(assignments) {
+  /** @type {Feedback[]} */
+  const all = query("/api/review-feedback").data?.feedback ?? [];
+  const rows = all.filter(ofVisibleSession).map((feedback) => feedbackRow(feedback, assignments));
+  return rows.length > 0 && section(t("Your feedback"), rows.length, box(rows));
+}
+
+/** @param {Feedback} feedback @param {Assignment[]} assignments */
+function feedbackRow({ taskId, reason, at }, assignments) {
+  const title = assignments.find((assignment) => assignment.taskId === taskId)?.title;
+  return h("div.line", h("span.grow.text", h("span.strong", title), " ", reason), timeAgo(at));
+}
+
+/** @param {Assignment[]} finished */
+function finishedSection(finished) {
+  if (!finished.length) return null;
+  const newestFirst = finished.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+  return section(t("Recently finished"), null, box(newestFirst.slice(0, maxListedFinished).map(assignmentCard)));
+}

@@ -1,17 +1,38 @@
 // Two versions of a value, side by side.
 import { h } from "../core/dom.js";
+import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { plain } from "../core/words.js";
 
-/** @param {Value | null} side @param {(value: unknown) => string} show */
-const linesOf = (side, show) => (!side?.present ? [] : side.truncated ? [`${side.preview}…`] : show(side.value).split("\n"));
+/** @typedef {[name: string, value: Value]} Side */
 
-/** Marks the lines that the other side lacks. @param {[string, Value]} left @param {[string, Value]} right */
-export function compare(left, right) {
-  // Where the difference lies in a field that the plain wording leaves out, show everything.
-  const alike = linesOf(left[1], plain).join("\n") === linesOf(right[1], plain).join("\n");
-  const show = alike ? (/** @type {unknown} */ value) => JSON.stringify(value ?? null, null, 1) : plain;
-  const sides = [linesOf(left[1], show), linesOf(right[1], show)];
-  return h("div.compare", [left[0], right[0]].map((name, i) => h("div", h("h4", name),
-    sides[i].length ? sides[i].map((line) => h("div.text", { "data-differs": !sides[1 - i].includes(line) }, line)) : h("div.muted", t("Nothing")))));
+/** @param {unknown} value */
+const asJSON = (value) => JSON.stringify(value ?? null, null, 1);
+
+/** @param {Value | null} side @param {(value: unknown) => string} format */
+function linesOf(side, format) {
+  if (!side?.present) return [];
+  if (side.truncated) return [`${side.preview}…`];
+  return format(side.value).split("\n");
 }
+
+/** @param {Side} leftSide @param {Side} rightSide */
+export function compare([leftName, left], [rightName, right]) {
+  // Where the difference lies in a field that the plain wording leaves out, show everything.
+  const readAlike = linesOf(left, asText).join("\n") === linesOf(right, asText).join("\n");
+  const format = readAlike ? asJSON : asText;
+  const leftLines = linesOf(left, format);
+  const rightLines = linesOf(right, format);
+  return h("div.compare", column(leftName, leftLines, rightLines), column(rightName, rightLines, leftLines));
+}
+
+/**
+ * Marks the lines that the other side lacks.
+ * @param {string} name @param {string[]} lines @param {string[]} otherLines
+ */
+function column(name, lines, otherLines) {
+  const rows = lines.map((line) => h("div.text", { "data-differs": !otherLines.includes(line) }, line));
+  return h("div", h("h4", name), rows.length ? rows : h("div.muted", t("Nothing")));
+}
+
+/** @param {string} caption @param {Side} left @param {Side} right */
+export const compareField = (caption, left, right) => [h("p.muted", caption), compare(left, right)];

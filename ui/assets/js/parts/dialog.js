@@ -1,17 +1,28 @@
 // The one modal dialog. It stays open, with what was typed, until its action succeeds.
 import { h, redraw } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { act, button, problem } from "./widgets.js";
+import { act, button } from "./controls.js";
+import { problem } from "./layout.js";
 
-/** @typedef {{ title: string, body: () => Child, confirm?: string, danger?: boolean, ready?: () => boolean, submit?: (form: FormData) => Promise<unknown> }} Dialog */
+/**
+ * @typedef {object} Dialog
+ * @property {string} title
+ * @property {() => Child} body
+ * @property {string} [confirm] the label of the button that submits; without one the dialog only informs
+ * @property {boolean} [danger]
+ * @property {() => boolean} [ready] whether it can be submitted yet
+ * @property {(form: FormData) => Promise<unknown>} [submit]
+ */
 
-/** @type {(Dialog & { id: number, error?: unknown }) | undefined} */
+/** @typedef {Dialog & { id: number, error?: unknown }} OpenDialog */
+
+/** @type {OpenDialog | undefined} */
 let current;
-let count = 0;
+let lastId = 0;
 
 /** @param {Dialog} dialog */
 export function ask(dialog) {
-  current = { ...dialog, id: ++count };
+  current = { ...dialog, id: ++lastId };
   redraw();
 }
 
@@ -21,25 +32,46 @@ export const closeDialog = () => document.querySelector("dialog")?.close();
 export function dialogLayer() {
   const dialog = current;
   if (!dialog) return null;
-  const submit = act(async (event) => {
-    try {
-      await dialog.submit?.(new FormData(event.target));
-      closeDialog();
-    } catch (error) {
-      dialog.error = error;
-    }
-  });
-  return h("dialog", {
-    key: dialog.id, "aria-label": dialog.title, created: (/** @type {HTMLDialogElement} */ element) => element.showModal(),
-    onclose: () => { if (current === dialog) current = undefined; },
-  }, h("form", { onsubmit: (/** @type {Event} */ event) => { event.preventDefault(); void submit(event); } },
-    h("h2", dialog.title), h("div.stack", dialog.body(), !!dialog.error && problem(dialog.error)),
-    h("footer", button(dialog.confirm ? t("Back") : t("Close"), closeDialog),
-      dialog.confirm && h("button.button", { type: "submit", "data-tone": dialog.danger ? "bad" : "accent", disabled: dialog.ready?.() === false }, dialog.confirm))));
+  /** @type {Props} */
+  const props = {
+    key: dialog.id,
+    "aria-label": dialog.title,
+    created: (element) => element.showModal(),
+    onclose: () => {
+      if (current === dialog) current = undefined;
+    },
+  };
+  return h("dialog", props, dialogForm(dialog));
 }
 
-/** @param {string} label @param {Child} control */
-export const labelled = (label, control) => h("label.labelled", h("span", label), control);
+/** @param {OpenDialog} dialog */
+function dialogForm(dialog) {
+  const submitOnce = act((event) => submit(dialog, new FormData(event.target)));
+  /** @param {SubmitEvent} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    void submitOnce(event);
+  };
+  return h("form", { onsubmit },
+    h("h2", dialog.title),
+    h("div.stack", dialog.body(), !!dialog.error && problem(dialog.error)),
+    h("footer", dialogButtons(dialog)),
+  );
+}
 
-/** @param {Child} label @param {Props} props */
-export const choice = (label, props) => h("label.choice", { key: props.name }, h("input", { type: "checkbox", ...props }), h("span.grow", label));
+/** @param {Dialog} dialog */
+function dialogButtons({ confirm, danger, ready }) {
+  if (!confirm) return button(t("Close"), closeDialog);
+  const props = { type: "submit", "data-tone": danger ? "bad" : "accent", disabled: ready?.() === false };
+  return [button(t("Back"), closeDialog), h("button.button", props, confirm)];
+}
+
+/** @param {OpenDialog} dialog @param {FormData} form */
+async function submit(dialog, form) {
+  try {
+    await dialog.submit?.(form);
+    closeDialog();
+  } catch (error) {
+    dialog.error = error;
+  }
+}

@@ -1,0 +1,130 @@
+// An assignment: where it stands, what came of it, and what a person can do about it.
+import { post, postOnce } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { asText } from "../core/format.js";
+import { t } from "../core/i18n.js";
+import { mapHref } from "../core/route.js";
+import { button, labelled, primaryButton } from "../parts/controls.js";
+import { ask } from "../parts/dialog.js";
+import { icon } from "../parts/icons.js";
+import { entry, facts } from "../parts/layout.js";
+import { aside, badge, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
+import { notify } from "../parts/toast.js";
+
+/** @param {Assignment} assignment */
+export function assignmentCard(assignment) {
+  const hasResult = ["finished", "awaiting-merge"].includes(assignment.stage);
+  return entry({
+    key: assignment.taskId,
+    heading: heading(assignment),
+    body: [assignment.summary && h("p.text", assignment.summary), details(assignment)],
+    buttons: [
+      assignment.controls.map((action) => controlButton(assignment, action)),
+      hasResult && reviewButtons(assignment),
+    ],
+  });
+}
+
+/** @param {Assignment} assignment */
+const heading = ({ kind, title, nodeId, stage, outcome, label, updatedAt }) => [
+  icon(kind === "bug" ? "bug" : "todo"),
+  titleLink(title, mapHref("main", nodeId)),
+  termBadge(stage),
+  outcome && outcome !== "success" && termBadge(outcome),
+  badge(label),
+  timeAgo(updatedAt),
+];
+
+/** @param {Assignment} assignment */
+function details({ brief, plan, handoff, tester, verdict, feedback, delivery }) {
+  const notWoken = t("The agent's host may not have been woken. It will find the task in its inbox.");
+  return facts([
+    [t("Brief"), brief && h("div.text", brief)],
+    [t("Plan"), plan && planView(plan)],
+    [t("To test"), handoff && handoffView(handoff, verdict)],
+    [t("Tester"), (tester || verdict) && [tester, " ", verdict && verdictView(verdict)]],
+    [t("Feedback"), feedback && h("div.text", feedback)],
+    [t("Delivery"), delivery === "uncertain" && notWoken],
+  ]);
+}
+
+/** @param {AssignmentPlan} plan */
+const planView = ({ steps, paths }) => [h("ol", steps.map((step) => h("li", asText(step)))), pathList(paths)];
+
+/** @param {Handoff} handoff @param {TesterVerdict | null} verdict */
+const handoffView = ({ ciTodo, commit }, verdict) => [
+  ciTodo.items.map((item) => testItemLine(item, verdict)),
+  h("code", commit.slice(0, 10)),
+];
+
+/**
+ * One thing to test, with what the Tester found.
+ * @param {TestItem} item @param {TesterVerdict | null} verdict
+ */
+function testItemLine(item, verdict) {
+  const found = verdict?.checks?.find(({ id }) => id === item.id);
+  return h("div.text",
+    found?.status && [termBadge(found.status), " "],
+    item.description,
+    found?.evidence && aside(found.evidence),
+  );
+}
+
+/** @param {TesterVerdict} verdict */
+const verdictView = ({ verdict, summary }) => [termBadge(verdict), h("div.text", summary)];
+
+/** @param {Assignment} assignment @param {string} action one of its `controls` */
+function controlButton({ taskId, title }, action) {
+  /** @param {string} [reason] */
+  const send = (reason) => post("/api/task-control", { taskId, action, reason });
+  /** @param {string} label */
+  const atOnce = (label) => button(label, () => send(), { key: action });
+  /** @param {string} label */
+  const afterAsking = (label) => button(label, () => askIfSure(label, title, () => send()));
+  switch (action) {
+    case "approve-plan": return primaryButton(t("Approve plan"), () => send(), { key: action });
+    case "reject-plan": return button(t("Reject plan"), () => askWhy(t("Reject plan"), send));
+    case "rework": return atOnce(t("Send back for rework"));
+    case "resume": return atOnce(t("Resume"));
+    case "complete": return atOnce(t("Close task"));
+    case "cancel": return afterAsking(t("Cancel task"));
+    case "force-cancel": return afterAsking(t("Cancel without waiting"));
+    default: return atOnce(action);
+  }
+}
+
+/** @param {Assignment} assignment */
+function reviewButtons(assignment) {
+  const reject = () => askWhy(t("Reject"), (reason) => review(assignment, "rejected", reason));
+  const approve = async () => {
+    await review(assignment, "approved");
+    notify(t("Approved. The summary is now a memory in Main."));
+  };
+  return [
+    button([icon("close"), t("Reject")], reject),
+    assignment.outcome === "success" && primaryButton([icon("check"), t("Approve")], approve),
+  ];
+}
+
+/** @param {Assignment} assignment @param {"approved" | "rejected"} decision @param {string} [reason] */
+function review({ sessionId, taskId, resultVersion, nodeId, itemId, kind }, decision, reason) {
+  const result = { sessionId, taskId, resultVersion, nodeId, itemId, kind };
+  return postOnce("/api/task-review?view=main", { ...result, decision, reason });
+}
+
+/** @param {string} action @param {string} subject @param {() => Promise<unknown>} submit */
+function askIfSure(action, subject, submit) {
+  ask({ title: `${action}?`, confirm: action, danger: true, body: () => h("p.text", subject), submit });
+}
+
+/** @param {string} action @param {(reason: string) => Promise<unknown>} send */
+function askWhy(action, send) {
+  const question = t("What should change? The agent will read this.");
+  ask({
+    title: action,
+    confirm: action,
+    danger: true,
+    body: () => labelled(question, h("textarea", { name: "reason", rows: 4, required: true })),
+    submit: (form) => send(String(form.get("reason"))),
+  });
+}

@@ -1,0 +1,34 @@
+// The tabs that show a change's files: its documents, and what archive will do to the specs.
+import { h } from "../core/dom.js";
+import { t } from "../core/i18n.js";
+import { icon } from "../parts/icons.js";
+import { box, empty } from "../parts/layout.js";
+import { markdown } from "../parts/markdown.js";
+import { issueRow } from "./overview.js";
+
+/** @param {ChangeDetails} details */
+export function documentsTab({ documents }) {
+  if (documents.length) return documents.map(({ path, html }) => fileBox(path, markdown(html)));
+  return empty(
+    t("No documents yet"),
+    t("The proposal, design, plan and report appear here as the agent writes them."),
+  );
+}
+
+/** @param {ChangeDetails} details */
+export function specsTab({ specs, specIssues }) {
+  if (!specs.length && !specIssues?.length) {
+    return empty(t("No spec will change"), t("What archive will merge from this change's `specs/` folder shows here."));
+  }
+  return [
+    !!specIssues?.length && box(specIssues.map(issueRow)),
+    specs.map(({ path, diff }) => fileBox(path, h("div.diff", diff.map(diffRow)))),
+  ];
+}
+
+/** @param {string} path @param {Child} content */
+const fileBox = (path, content) =>
+  h("div.box", { key: path }, h("div.box-header", icon("file"), h("span.text", path)), content);
+
+/** @param {DiffLine} line */
+const diffRow = ({ op, text }) => h("div", { "data-op": op }, h("span", op), h("span.text", text));
