@@ -10,37 +10,33 @@ func (s *site) workflow(r *request) (*workflow.Service, error) {
 	return workflow.New(s.DB, s.Project, r.maps.Caller.Actor)
 }
 
-func (s *site) board(r *request, all bool) ([]workflow.Summary, error) {
+func (s *site) changes(r *request, withFinished bool) ([]workflow.Summary, error) {
 	service, err := s.workflow(r)
 	if err != nil {
 		return nil, err
 	}
-	return service.Board(r.ctx, all)
+	return service.Board(r.ctx, withFinished)
 }
 
-func (s *site) changeRoutes() []route {
-	type confirmation struct {
-		RunID        string `json:"runId"`
-		StateVersion int    `json:"stateVersion"`
-	}
-	return []route{
-		get("board", func(r *request) (map[string][]workflow.Summary, error) {
-			all := r.QueryParam("all")
-			changes, err := s.board(r, all != "" && all != "0" && all != "false")
-			return named("changes", changes, err)
-		}),
-		get("change", s.change),
-		get("change/log", s.checkLog),
-		post("change/confirm", func(r *request, in confirmation) (*workflow.Gate, error) {
-			service, err := s.workflow(r)
-			if err != nil {
-				return nil, err
-			}
-			return service.Confirm(r.ctx, in.RunID, in.StateVersion)
-		}),
-	}
+func (s *site) board(r *request) (object, error) {
+	changes, err := s.changes(r, r.flag("all"))
+	return object{"changes": changes}, err
 }
 
+type confirmation struct {
+	RunID        string `json:"runId"`
+	StateVersion int    `json:"stateVersion"`
+}
+
+func (s *site) confirmArchive(r *request, in confirmation) (*workflow.Gate, error) {
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	return service.Confirm(r.ctx, in.RunID, in.StateVersion)
+}
+
+// renderedChange is a change's details, with its documents as HTML and its specs as diffs.
 type renderedChange struct {
 	*workflow.Dossier
 	Documents []renderedDocument `json:"documents"`
@@ -63,16 +59,17 @@ func (s *site) change(r *request) (*renderedChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	dossier, err := service.Dossier(r.ctx, r.QueryParam("run"))
+	details, err := service.Dossier(r.ctx, r.QueryParam("run"))
 	if err != nil {
 		return nil, err
 	}
-	result := &renderedChange{dossier, []renderedDocument{}, []specDiff{}}
-	for _, document := range dossier.Documents {
-		result.Documents = append(result.Documents, renderedDocument{document.Name, document.Path, renderMarkdown(document.Markdown)})
+	result := &renderedChange{details, []renderedDocument{}, []specDiff{}}
+	for _, document := range details.Documents {
+		rendered := renderedDocument{Name: document.Name, Path: document.Path, HTML: renderMarkdown(document.Markdown)}
+		result.Documents = append(result.Documents, rendered)
 	}
-	for _, spec := range dossier.Specs {
-		result.Specs = append(result.Specs, specDiff{spec.Path, diffLines(spec.Before, spec.After)})
+	for _, spec := range details.Specs {
+		result.Specs = append(result.Specs, specDiff{Path: spec.Path, Diff: diffLines(spec.Before, spec.After)})
 	}
 	return result, nil
 }

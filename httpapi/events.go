@@ -32,7 +32,8 @@ func (h *hub) subscribe() (changed chan struct{}, leave func()) {
 	changed <- struct{}{}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.pages[changed] = true; len(h.pages) == 1 {
+	h.pages[changed] = true
+	if len(h.pages) == 1 {
 		var ctx context.Context
 		ctx, h.stop = context.WithCancel(context.Background())
 		go h.watch(ctx)
@@ -40,7 +41,8 @@ func (h *hub) subscribe() (changed chan struct{}, leave func()) {
 	return changed, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		if delete(h.pages, changed); len(h.pages) == 0 {
+		delete(h.pages, changed)
+		if len(h.pages) == 0 {
 			h.stop()
 		}
 	}
@@ -70,7 +72,7 @@ func (h *hub) broadcast() (done bool, err error) {
 	return false, nil
 }
 
-func (s *site) stream(r *request) (any, error) {
+func (s *site) streamEvents(r *request) (any, error) {
 	changed, leave := s.events.subscribe()
 	defer leave()
 	w := r.Response()

@@ -26,12 +26,22 @@ type Runtime struct {
 
 // ThisRuntime describes the running program.
 func ThisRuntime(version string) Runtime {
-	return Runtime{Protocol: 2, RuntimeSchema: schema.Version, BuildID: version, Capabilities: []string{"named-host", "direct", "login-link", "stop"}}
+	return Runtime{
+		Protocol:      2,
+		RuntimeSchema: schema.Version,
+		BuildID:       version,
+		Capabilities:  []string{"named-host", "direct", "login-link", "stop"},
+	}
 }
 
 // Offers reports whether r speaks needed's protocol, with all its capabilities.
 func (r Runtime) Offers(needed Runtime) bool {
-	return r.Protocol == needed.Protocol && !slices.ContainsFunc(needed.Capabilities, func(name string) bool { return !slices.Contains(r.Capabilities, name) })
+	for _, capability := range needed.Capabilities {
+		if !slices.Contains(r.Capabilities, capability) {
+			return false
+		}
+	}
+	return r.Protocol == needed.Protocol
 }
 
 // Identity is one server process, and for a project's host also that project.

@@ -1,98 +1,114 @@
 package httpapi
 
 import (
-	"cmp"
-	"slices"
+	"context"
+	"net/http"
 
-	"comet/engine/dispatch"
+	"github.com/labstack/echo/v4"
+
 	"comet/engine/maps"
-	"comet/engine/mapsync"
-	"comet/engine/oversight"
-	"comet/engine/sessions"
-	"comet/engine/signals"
-	"comet/engine/store"
-	"comet/engine/text"
-	"comet/workflow"
 )
 
+// routes is the API, in the order of docs/http-api.md. A route is for humans only, unless it says otherwise.
 func (s *site) routes() []route {
-	return slices.Concat(s.projectRoutes(), s.changeRoutes(), s.mapRoutes(), s.sessionRoutes(), s.taskRoutes())
-}
-
-type overview struct {
-	Project     string               `json:"project"`
-	Root        string               `json:"root"`
-	Version     string               `json:"version"`
-	Approval    string               `json:"approval"`
-	Guard       string               `json:"guard"`
-	Main        *sessions.MainBranch `json:"main"`
-	Language    text.Opt             `json:"language"`
-	Recovery    text.Opt             `json:"recovery"`
-	MainVersion string               `json:"mainVersion"`
-	Sync        *mapsync.Status      `json:"sync"`
-}
-
-func (s *site) overview(r *request) (*overview, error) {
-	config, err := s.Project.Config()
-	if err != nil {
-		return nil, err
-	}
-	return maps.Read(r.ctx, s.Main(), func(m *maps.Map) (*overview, error) {
-		main, err1 := sessions.LoadMainBranch(m.Tx())
-		language, err2 := signals.Language(m.Tx())
-		damage, err3 := m.Tx().JournalDamage()
-		sync, err4 := mapsync.StatusOf(m.Tx())
-		return &overview{s.Project.Name(), s.Project.Dir(), s.version, config.Approval, config.Guard, main, text.Opt(language), text.Opt(damage), m.Name, sync},
-			cmp.Or(err1, err2, err3, err4)
-	})
-}
-
-type needs struct {
-	*oversight.Needs
-	Archives []workflow.Summary `json:"archives"`
-	Reviews  []*dispatch.View   `json:"reviews"`
-}
-
-func (s *site) needs(r *request) (result needs, err error) {
-	if result.Needs, err = s.Needs(r.ctx); err != nil {
-		return result, err
-	}
-	changes, err := s.board(r, false)
-	result.Archives = slices.DeleteFunc(changes, func(c workflow.Summary) bool { return c.NextAction.Kind != "confirm-archive" })
-	tasks, tasksErr := s.tasks(r)
-	result.Reviews = slices.DeleteFunc(tasks, func(task *dispatch.View) bool { return !task.AwaitsHuman() })
-	return result, cmp.Or(err, tasksErr)
-}
-
-func (s *site) journal(r *request) (map[string][]oversight.Record, error) {
-	before, err1 := r.number("before", 0)
-	limit, err2 := r.number("limit", 100)
-	if err := cmp.Or(err1, err2); err != nil {
-		return nil, err
-	}
-	records, err := s.Journal(r.ctx, store.Filter{Subject: r.QueryParam("change"), Kind: r.QueryParam("kind"), Actor: r.QueryParam("actor"), Before: int64(before), Limit: min(limit, 1000)})
-	return named("records", records, err)
-}
-
-func (s *site) projectRoutes() []route {
-	type query struct {
-		Query string `json:"query"`
-	}
-	type recovery struct {
-		BaseVersion      string `json:"baseVersion"`
-		AcceptJournalGap bool   `json:"acceptJournalGap"`
-	}
 	return []route{
-		get("events", s.stream),
+		get("state", readState).openToAgents(),
+		get("changes", readMapChanges).openToAgents(),
+		get("operation", lookUpOperation).openToAgents(),
+		get("search", searchMap).openToAgents(),
+		post("commit", commit).openToAgents(),
+		post("projections", writeCards).openToAgents(),
+
+		get("events", s.streamEvents),
 		get("overview", s.overview),
 		get("needs", s.needs),
 		get("journal", s.journal),
-		post("sql", func(r *request, in query) (*store.Table, error) {
-			return s.DB.Query(r.Request().Context(), in.Query, store.QueryTimeout)
-		}),
-		post("recover", func(r *request, in recovery) (map[string]text.Opt, error) {
-			backup, err := s.AcceptGap(r.ctx, in.BaseVersion, in.AcceptJournalGap)
-			return named("backup", text.Opt(backup), err)
-		}),
+		post("sql", s.runSQL),
+		post("recover", s.recoverJournal),
+		get("sync", s.syncStatus),
+		post("sync", s.sync),
+
+		get("board", s.board),
+		get("change", s.change),
+		get("change/log", s.checkLog),
+		post("change/confirm", s.confirmArchive),
+
+		get("outline", readOutline),
+		get("node", readNode),
+		get("work", listOpenWork),
+		post("presence", holdDraft),
+		post("attachments", saveAttachment),
+		get("attachments", sendAttachment),
+		post("migration-preview", previewImport),
+
+		get("sessions", s.listSessions),
+		get("session", inspectSession),
+		post("access", s.setGrant),
+		post("access-plan", s.lackingGrant),
+		post("role", s.setRole),
+		post("resolve", settleConflicts),
+		post("publish", publish),
+
+		get("tasks", s.listAssignments),
+		post("session-message", assign),
+		post("task-control", controlAssignment),
+		post("task-review", reviewAssignment),
+		get("review-feedback", s.listFeedback),
+	}
+}
+
+// route is one entry of the API.
+type route struct {
+	method, path string
+	forAgents    bool
+	// run returns the JSON answer, or nil if it has written its own.
+	run func(*request) (any, error)
+}
+
+// request is one authenticated call.
+type request struct {
+	echo.Context
+	ctx context.Context
+	// maps is the caller's map: an agent's own, or the view that a human chose.
+	maps *maps.Service
+}
+
+func get[Out any](path string, handle func(*request) (Out, error)) route {
+	run := func(r *request) (any, error) { return handle(r) }
+	return route{method: http.MethodGet, path: path, run: run}
+}
+
+func post[In, Out any](path string, handle func(*request, In) (Out, error)) route {
+	run := func(r *request) (any, error) {
+		var input In
+		if err := r.decodeBody(&input); err != nil {
+			return nil, err
+		}
+		return handle(r, input)
+	}
+	return route{method: http.MethodPost, path: path, run: run}
+}
+
+func (r route) openToAgents() route {
+	r.forAgents = true
+	return r
+}
+
+func (s *site) handler(r route) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		callersMap, err := s.authenticate(c, r)
+		if err != nil {
+			return err
+		}
+		// A closed tab must not cut a write short, and short reads are cheaper without cancellation.
+		ctx := context.WithoutCancel(c.Request().Context())
+		answer, err := r.run(&request{Context: c, ctx: ctx, maps: callersMap})
+		if err != nil {
+			return err
+		}
+		if answer != nil {
+			writeJSON(c.Response(), http.StatusOK, answer)
+		}
+		return nil
 	}
 }

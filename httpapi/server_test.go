@@ -32,7 +32,9 @@ func TestThePageAndTheRoutesAgree(t *testing.T) {
 	for _, r := range new(site).routes() {
 		served = append(served, fmt.Sprint(r.method, " ", r.path, ", for agents: ", r.forAgents))
 	}
-	if diff := cmp.Diff(slices.Compact(slices.Sorted(slices.Values(documented))), slices.Sorted(slices.Values(served))); diff != "" {
+	slices.Sort(documented)
+	slices.Sort(served)
+	if diff := cmp.Diff(slices.Compact(documented), served); diff != "" {
 		t.Errorf("-documented +served:\n%s", diff)
 	}
 }
@@ -49,17 +51,21 @@ func TestManyPagesAtOnce(t *testing.T) {
 	p := must(project.Find(t.TempDir(), func(string) string { return "" }))
 	db := must(store.Open(t.Context(), p))
 	defer db.Close()
-	cookie := &http.Cookie{Name: "comet-" + p.ID(), Value: must(access.SignIn(t.Context(), db, must(access.NewLogin(t.Context(), db))))}
+	login := must(access.NewLogin(t.Context(), db))
+	cookie := &http.Cookie{Name: "comet-" + p.ID(), Value: must(access.SignIn(t.Context(), db, login))}
 	listener := must(Listen(t.Context(), 0))
-	shared := &Shared{Identity: NewIdentity("test"), Secret: "secret", Find: func(string) (*project.Project, error) { return p, nil }}
+	find := func(string) (*project.Project, error) { return p, nil }
+	shared := &Shared{Identity: NewIdentity("test"), Secret: "secret", Find: find}
 	ended := make(chan error, 1)
 	go func() { ended <- shared.Serve(t.Context(), listener) }()
 
 	send := func(ctx context.Context, host, method, path, body string) *http.Response {
-		request := must(http.NewRequestWithContext(ctx, method, "http://"+listener.Addr().String()+path, strings.NewReader(body)))
+		address := "http://" + listener.Addr().String() + path
+		request := must(http.NewRequestWithContext(ctx, method, address, strings.NewReader(body)))
 		request.Host = fmt.Sprint(host, ":", Port(listener))
 		request.Header.Set("Content-Type", "application/json")
-		if request.AddCookie(cookie); isLoopback(host) {
+		request.AddCookie(cookie)
+		if isLoopback(host) {
 			request.Header.Set("Authorization", "Bearer secret")
 		}
 		response := must((&http.Transport{DisableKeepAlives: true}).RoundTrip(request))
@@ -86,7 +92,8 @@ func TestManyPagesAtOnce(t *testing.T) {
 					for lines.Scan() && lines.Text() != "event: state" {
 						continue
 					}
-					call("p.localhost", http.MethodPost, "/api/presence", fmt.Sprintf(`{"clientId":"page%d","dirty":%t}`, page, dirty))
+					presence := fmt.Sprintf(`{"clientId":"page%d","dirty":%t}`, page, dirty)
+					call("p.localhost", http.MethodPost, "/api/presence", presence)
 				}
 				for _, path := range []string{"outline", "needs", "board", "sessions", "overview"} {
 					call("p.localhost", http.MethodGet, "/api/"+path, "")

@@ -8,8 +8,6 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/project"
-	"comet/engine/store"
-	"comet/schema"
 )
 
 // sites are the projects that a server has open.
@@ -32,7 +30,8 @@ func (s *sites) of(ctx context.Context, p *project.Project) (*site, error) {
 		delete(s.open, p.ID())
 	}
 	if !p.HasDatabase() {
-		return nil, fault.New("NOT_FOUND", "the project's database is gone").Hint("Run `comet workbench` in the project.")
+		return nil, fault.New("NOT_FOUND", "the project's database is gone").
+			Hint("Run `comet workbench` in the project.")
 	}
 	opened, err := openSite(ctx, p, s.version)
 	if err != nil {
@@ -43,14 +42,6 @@ func (s *sites) of(ctx context.Context, p *project.Project) (*site, error) {
 	}
 	s.open[p.ID()] = opened
 	return opened, nil
-}
-
-func (s *site) outdated(ctx context.Context) bool {
-	found, _ := store.View(ctx, s.DB, func(tx *store.Tx) (found int, err error) {
-		_, err = tx.Get(&found, "PRAGMA user_version")
-		return found, err
-	})
-	return found > schema.Version // any failure shows in the request itself
 }
 
 func (s *sites) all() []*site {
@@ -66,9 +57,4 @@ func (s *sites) close() {
 		open.close()
 	}
 	clear(s.open)
-}
-
-func (s *site) close() {
-	close(s.events.closed)
-	_ = s.DB.Close() // what was committed is already durable
 }

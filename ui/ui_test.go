@@ -114,7 +114,8 @@ func TestRender(t *testing.T) {
 	}
 	const name = `secret"><b>`
 	out := render(Page{Project: name})
-	if strings.Contains(out, "secret") || strings.Contains(out, "<script") || !strings.Contains(out, "comet workbench") {
+	leaks := strings.Contains(out, "secret") || strings.Contains(out, "<script")
+	if leaks || !strings.Contains(out, "comet workbench") {
 		t.Errorf("a stranger should learn only how to sign in:\n%s", out)
 	}
 	out = render(Page{Project: name, SignedIn: true})

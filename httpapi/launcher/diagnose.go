@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -27,6 +26,13 @@ type Diagnosis struct {
 	MigrationPlan     []Migration `json:"migrationPlan"`
 }
 
+// The statuses that only a Route has.
+const (
+	routeUnregistered = "unregistered"
+	routeStale        = "stale"
+	routeMismatch     = "mismatch"
+)
+
 // Route is a project's named address.
 type Route struct {
 	// Status is ready, stopped, unregistered, stale (the project is gone) or mismatch.
@@ -41,115 +47,101 @@ type Migration struct {
 	Next      string   `json:"next"`
 }
 
+// route examines a project's address on the one running server, which may be nil.
 func (l *Launcher) route(ctx context.Context, e entry, server *Service) Route {
-	host := e.Name + ".localhost"
-	route := Route{"stopped", text.Opt(origin(host, l.port) + "/")}
+	port := l.port
 	if server != nil {
-		if route = (Route{"ready", text.Opt(origin(host, server.Port) + "/")}); server.state.verify(ctx, host, e.ProjectID) != nil {
-			route.Status = "mismatch"
-		}
+		port = server.Port
 	}
-	if l.open(e) == nil {
-		route.Status = "stale"
+	route := Route{URL: text.Opt(origin(e.host(), port) + "/")}
+	switch {
+	case l.open(e) == nil:
+		route.Status = routeStale
+	case server == nil:
+		route.Status = statusStopped
+	case server.instance.verify(ctx, e.host(), e.ProjectID) != nil:
+		route.Status = routeMismatch
+	default:
+		route.Status = statusReady
 	}
 	return route
 }
 
 // Diagnose looks at every server and at the project's address. It starts and stops nothing.
 func (l *Launcher) Diagnose(ctx context.Context, p *project.Project) (*Diagnosis, error) {
-	services, err1 := l.services(ctx)
-	entries, err2 := l.registered()
-	d := &Diagnosis{ExpectedRuntime: l.runtime, MigrationPlan: []Migration{}}
-	r := &d.Runtime
+	services, err := l.services(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := l.registered()
+	if err != nil {
+		return nil, err
+	}
 	status, only := overall(services)
-	r.Status, r.Services, r.Registry, r.Named.Status = status, services, l.dir.Abs(registryFile), "unregistered"
-	for _, e := range entries {
-		if e.ProjectID == p.ID() {
-			r.Named = l.route(ctx, e, only)
+	route := Route{Status: routeUnregistered}
+	if i := indexOfProject(entries, p); i >= 0 {
+		route = l.route(ctx, entries[i], only)
+	}
+	if status == statusReady && route.Status == routeMismatch {
+		status = "named-mismatch"
+	}
+	diagnosis := &Diagnosis{
+		ExpectedRuntime:   l.runtime,
+		WorkbenchState:    status,
+		WorkbenchURL:      route.URL,
+		MigrationRequired: only == nil && status != statusStopped,
+		MigrationPlan:     []Migration{},
+	}
+	diagnosis.Runtime.Status = status
+	diagnosis.Runtime.Services = services
+	diagnosis.Runtime.Named = route
+	diagnosis.Runtime.Registry = l.dir.Abs(registryFile)
+	diagnosis.Runtime.Notice = l.portNotice(ctx, status, only)
+	if diagnosis.MigrationRequired {
+		diagnosis.MigrationPlan = migrationPlan(services, status)
+	}
+	return diagnosis, nil
+}
+
+// migrationPlan lists the servers that stand in the way. A ready one does so only as a duplicate.
+func migrationPlan(services []Service, overallStatus string) []Migration {
+	plan := []Migration{}
+	for _, service := range services {
+		isReady := service.Status == statusReady
+		if service.Status == statusStopped || isReady && overallStatus != statusDuplicate {
+			continue
 		}
+		step := Migration{RetireKey: text.Opt(service.RetireKey), Reason: service.Status}
+		if isReady {
+			step.Reason = statusDuplicate
+		}
+		if service.RetireKey == "" {
+			step.Next = "comet cannot read " + service.StateFile + "; look at it, and move it away"
+		} else {
+			step.Next = "comet workbench migrate --retire " + service.RetireKey
+		}
+		plan = append(plan, step)
 	}
-	if r.Named.Status == "mismatch" && status == "ready" {
-		r.Status = "named-mismatch"
-	}
-	d.WorkbenchState, d.WorkbenchURL, d.MigrationRequired = r.Status, r.Named.URL, only == nil && status != "stopped"
+	return plan
+}
+
+func (l *Launcher) portNotice(ctx context.Context, status string, only *Service) string {
 	if only != nil {
-		r.Notice = l.displaced(only.Port)
-	} else if status == "stopped" && l.portTaken(ctx) {
-		r.Notice = fmt.Sprintf("Port %d is another program's. comet will leave it alone, and take the next free one.", l.port)
+		return l.otherPortNotice(only.Port)
 	}
-	for _, s := range services {
-		step := Migration{text.Opt(s.RetireKey), s.Status, "comet workbench migrate --retire " + s.RetireKey}
-		if s.RetireKey == "" {
-			step.Next = "comet cannot read " + s.StateFile + "; look at it, and move it away"
-		} else if s.Status == "ready" {
-			step.Reason = "duplicate"
-		}
-		if d.MigrationRequired && s.Status != "stopped" && (s.Status != "ready" || status == "duplicate") {
-			d.MigrationPlan = append(d.MigrationPlan, step)
-		}
+	if status == statusStopped && l.portTaken(ctx) {
+		const notice = "Port %d is another program's. comet will leave it alone, and take the next free one."
+		return fmt.Sprintf(notice, l.port)
 	}
-	return d, cmp.Or(err1, err2)
+	return ""
 }
 
 // portTaken tries the port itself, rather than talk to whoever has it.
 func (l *Launcher) portTaken(ctx context.Context) bool {
 	listener, err := httpapi.Listen(ctx, l.port)
-	return err != nil || listener.Close() != nil
-}
-
-// Inventory is every project that the user has opened in the workbench.
-type Inventory struct {
-	RegisteredCount int      `json:"registeredCount"`
-	ProjectCount    int      `json:"projectCount"`
-	RunningCount    int      `json:"runningCount"`
-	ReadyCount      int      `json:"readyCount"`
-	StoppedCount    int      `json:"stoppedCount"`
-	AttentionCount  int      `json:"attentionCount"`
-	CurrentProject  text.Opt `json:"currentProject"`
-	Projects        []Listed `json:"projects"`
-}
-
-// Listed is one project of an Inventory.
-type Listed struct {
-	Name             string   `json:"name"`
-	Root             string   `json:"root"`
-	URL              text.Opt `json:"url"`
-	Status           string   `json:"status"`
-	BackendStatus    string   `json:"backendStatus"`
-	RouteStatus      string   `json:"routeStatus"`
-	Registered       bool     `json:"registered"`
-	RunningInstances int      `json:"runningInstances"`
-	NeedsAttention   bool     `json:"needsAttention"`
-}
-
-// List observes all projects. A stale one stays listed.
-func (l *Launcher) List(ctx context.Context, current *project.Project) (*Inventory, error) {
-	services, err1 := l.services(ctx)
-	entries, err2 := l.registered()
-	inventory := &Inventory{RegisteredCount: len(entries), ProjectCount: len(entries), Projects: []Listed{}}
-	for _, s := range services {
-		if s.Status != "stopped" && s.Status != "unknown" {
-			inventory.RunningCount++
-		}
+	if err != nil {
+		return true
 	}
-	backend, only := overall(services)
-	for _, e := range entries {
-		route := l.route(ctx, e, only)
-		listed := Listed{e.Name, e.Root, route.URL, backend, backend, route.Status, true, inventory.RunningCount, false}
-		if route.Status == "stale" || route.Status == "mismatch" {
-			listed.Status = "route-" + route.Status
-		}
-		switch listed.Status {
-		case "ready":
-			inventory.ReadyCount++
-		case "stopped":
-			inventory.StoppedCount++
-		default:
-			inventory.AttentionCount, listed.NeedsAttention = inventory.AttentionCount+1, true
-		}
-		if inventory.Projects = append(inventory.Projects, listed); e.ProjectID == current.ID() {
-			inventory.CurrentProject = text.Opt(e.Name)
-		}
-	}
-	return inventory, cmp.Or(err1, err2)
+	_ = listener.Close()
+	return false
 }

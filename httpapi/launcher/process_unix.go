@@ -10,4 +10,4 @@ import (
 // detached lets a process outlive the terminal that started it.
 func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func (s state) terminate(context.Context) error { return syscall.Kill(s.PID, syscall.SIGTERM) }
+func (i instance) terminate(context.Context) error { return syscall.Kill(i.PID, syscall.SIGTERM) }

@@ -2,10 +2,7 @@ package launcher
 
 import (
 	"context"
-	"net/http"
 	"syscall"
-
-	"comet/httpapi"
 )
 
 // detached lets a process outlive the console that started it.
@@ -15,6 +12,6 @@ func detached() *syscall.SysProcAttr {
 }
 
 // terminate asks over HTTP: Windows has no signal that a process may answer in its own time.
-func (s state) terminate(ctx context.Context) error {
-	return s.ask(ctx, http.MethodPost, "127.0.0.1", httpapi.StopPath, new(struct{}))
+func (i instance) terminate(ctx context.Context) error {
+	return i.askToStop(ctx)
 }

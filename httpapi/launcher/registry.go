@@ -1,64 +1,20 @@
-// Package launcher starts, finds and stops the one workbench process of a user,
-// and keeps the list of the projects that it serves. It never ends a process
-// unless asked to by that process's exact name.
 package launcher
 
 import (
 	"cmp"
-	"context"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/project"
 	"comet/engine/text"
-	"comet/httpapi"
 )
 
 const (
-	defaultPort  = 1355
-	registryFile = "projects.json"
+	registryFile  = "projects.json"
+	maxNameLength = 50
 )
-
-// Launcher works in ~/.comet/workbench.
-type Launcher struct {
-	dir     files.Dir
-	port    int
-	runtime httpapi.Runtime
-	getenv  func(string) string
-}
-
-// New returns the user's Launcher. COMET_WORKBENCH_PORT chooses another port than 1355.
-func New(getenv func(string) string, version string) (*Launcher, error) {
-	home := project.Home(getenv)
-	port, err := strconv.ParseUint(cmp.Or(getenv("COMET_WORKBENCH_PORT"), strconv.Itoa(defaultPort)), 10, 16)
-	if home == "" || err != nil {
-		return nil, fault.New("CONFIG_INVALID", "HOME is not set, or COMET_WORKBENCH_PORT is not a port").Hint("Correct it, or use `comet serve`.")
-	}
-	return &Launcher{files.Dir(filepath.Join(home, ".comet", "workbench")), int(port), httpapi.ThisRuntime(version), getenv}, nil
-}
-
-// lock makes launches take turns, so that two at once give one server.
-func (l *Launcher) lock(ctx context.Context) (*flock.Flock, error) {
-	lock := flock.New(l.dir.Abs("launch.lock"))
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	err := os.MkdirAll(l.dir.Abs(instancesDir), 0o700)
-	if err == nil {
-		_, err = lock.TryLockContext(ctx, 10*time.Millisecond)
-	}
-	if err != nil {
-		return nil, fault.New("START_FAILED", "cannot take the launch lock: %v", err).At(string(l.dir), 0).Hint("Check that the folder is writable, or use `comet serve`.")
-	}
-	return lock, nil
-}
 
 // entry is a registered project. Its name stays reserved while the workbench is stopped.
 type entry struct {
@@ -73,12 +29,24 @@ type registry struct {
 	Projects []entry `json:"projects"`
 }
 
+func (e entry) host() string { return e.Name + ".localhost" }
+
+func indexOfName(entries []entry, name string) int {
+	return slices.IndexFunc(entries, func(e entry) bool { return e.Name == name })
+}
+
+func indexOfProject(entries []entry, p *project.Project) int {
+	return slices.IndexFunc(entries, func(e entry) bool { return e.ProjectID == p.ID() })
+}
+
+// registered lists the projects. Beside an error it returns those that it could read.
 func (l *Launcher) registered() ([]entry, error) {
-	var r registry
 	raw, err := l.dir.Read(registryFile, files.MaxSettings)
-	if raw != nil {
-		err = text.JSON(l.dir.Abs(registryFile), raw, &r)
+	if err != nil || raw == nil {
+		return nil, err
 	}
+	var r registry
+	err = text.JSON(l.dir.Abs(registryFile), raw, &r)
 	return r.Projects, err
 }
 
@@ -96,46 +64,55 @@ func (l *Launcher) open(e entry) *project.Project {
 	return p
 }
 
+// find returns the project with a name, or nil. A fault elsewhere in the registry does not take it offline.
 func (l *Launcher) find(name string) (*project.Project, error) {
 	entries, err := l.registered()
-	if i := slices.IndexFunc(entries, func(e entry) bool { return e.Name == name }); i >= 0 {
+	if i := indexOfName(entries, name); i >= 0 {
 		return l.open(entries[i]), nil
 	}
 	return nil, err
 }
 
-// label turns a name into one DNS label.
-func label(name string) string {
-	joined := strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
-	return strings.TrimRight(joined[:min(len(joined), 50)], "-")
+// dnsLabel turns a name into one label of a host name.
+func dnsLabel(name string) string {
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	words := strings.FieldsFunc(strings.ToLower(name), isSeparator)
+	label := strings.Join(words, "-")
+	label = label[:min(len(label), maxNameLength)]
+	return strings.TrimRight(label, "-")
 }
 
-// register returns the project's name, giving it one first. wanted may be "".
-func (l *Launcher) register(p *project.Project, wanted string) (string, error) {
+// register returns the project's entry, giving it one first. wantedName may be "".
+func (l *Launcher) register(p *project.Project, wantedName string) (entry, error) {
 	entries, err := l.registered()
 	if err != nil {
-		return "", err
+		return entry{}, err
 	}
-	if wanted != label(wanted) {
-		return "", fault.New("INVALID_ARGUMENT", "%q cannot be a host name", wanted).Hint("Use up to 50 lower-case letters, digits and single hyphens.")
+	if wantedName != dnsLabel(wantedName) {
+		return entry{}, fault.New("INVALID_ARGUMENT", "%q cannot be a host name", wantedName).
+			Hint("Use up to 50 lower-case letters, digits and single hyphens.")
 	}
-	own := entry{ProjectID: p.ID(), Name: wanted, Root: string(p.MainRoot()), Database: p.DBPath}
-	if i := slices.IndexFunc(entries, func(e entry) bool { return e.ProjectID == own.ProjectID }); i >= 0 {
-		if own.Name = cmp.Or(wanted, entries[i].Name); own == entries[i] {
-			return own.Name, nil
+	own := entry{ProjectID: p.ID(), Name: wantedName, Root: string(p.MainRoot()), Database: p.DBPath}
+	if i := indexOfProject(entries, p); i >= 0 {
+		own.Name = cmp.Or(wantedName, entries[i].Name)
+		if own == entries[i] {
+			return own, nil
 		}
 		entries = slices.Delete(entries, i, i+1)
 	}
 	suffix := own.ProjectID[len(own.ProjectID)-6:]
-	own.Name = cmp.Or(own.Name, label(p.Name()), "project-"+suffix)
-	switch i := slices.IndexFunc(entries, func(e entry) bool { return e.Name == own.Name }); {
-	case i < 0:
-	case l.open(entries[i]) == nil: // it was moved or deleted, which frees its name
-		entries = slices.Delete(entries, i, i+1)
-	case wanted != "":
-		return "", fault.New("PROJECT_NAME_CONFLICT", "%s is the name of %s", wanted, entries[i].Root).Hint("Choose another --name.")
-	default:
-		own.Name += "-" + suffix
+	own.Name = cmp.Or(own.Name, dnsLabel(p.Name()), "project-"+suffix)
+	if i := indexOfName(entries, own.Name); i >= 0 {
+		switch holder := entries[i]; {
+		case l.open(holder) == nil: // it was moved or deleted, which frees its name
+			entries = slices.Delete(entries, i, i+1)
+		case wantedName != "":
+			return entry{}, fault.New("PROJECT_NAME_CONFLICT", "%s is the name of %s", wantedName, holder.Root).
+				Hint("Choose another --name.")
+		default:
+			own.Name += "-" + suffix
+		}
 	}
-	return own.Name, l.dir.Replace(registryFile, []byte(text.Indent(registry{1, append(entries, own)})))
+	content := text.Indent(registry{Version: 1, Projects: append(entries, own)})
+	return own, l.dir.Replace(registryFile, []byte(content))
 }

@@ -7,15 +7,17 @@ import (
 )
 
 func TestRenderMarkdown(t *testing.T) {
-	for source, want := range map[string]string{
-		"Sizes:\n| a | 二 |\n|---|--:|\n| `x\\|y` |\n":                                             "<th align=\"right\">二</th>",
-		"a | b\r\n--|--\r\n`x\\|y` | 2\r\n":                                                       "<td><code>x|y</code></td>",
-		"~~old~~ [site](https://a.example)":                                                       `<del>old</del> <a href="https://a.example">site</a>`,
-		"![*a* picture](https://a.example/p.png) [file](a.md) <ftp://a.example>":                  "<p><em>a</em> picture file ftp://a.example</p>",
-		strings.Repeat("|a", 600) + "\n" + strings.Repeat("|-", 600) + strings.Repeat("\nb", 600): "<pre>|a|a",
+	const pictureAndLocalLinks = "![*a* picture](https://a.example/p.png) [file](a.md) <ftp://a.example>"
+	hugeTable := strings.Repeat("|a", 600) + "\n" + strings.Repeat("|-", 600) + strings.Repeat("\nb", 600)
+	for _, c := range []struct{ source, want string }{
+		{"Sizes:\n| a | 二 |\n|---|--:|\n| `x\\|y` |\n", `<th align="right">二</th>`},
+		{"a | b\r\n--|--\r\n`x\\|y` | 2\r\n", "<td><code>x|y</code></td>"},
+		{"~~old~~ [site](https://a.example)", `<del>old</del> <a href="https://a.example">site</a>`},
+		{pictureAndLocalLinks, "<p><em>a</em> picture file ftp://a.example</p>"},
+		{hugeTable, "<pre>|a|a"},
 	} {
-		if got := renderMarkdown([]byte(source)); !strings.Contains(got, want) {
-			t.Errorf("%.80q gave %.400q, without %q", source, got, want)
+		if got := renderMarkdown([]byte(c.source)); !strings.Contains(got, c.want) {
+			t.Errorf("%.80q gave %.400q, without %q", c.source, got, c.want)
 		}
 	}
 }
