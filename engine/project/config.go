@@ -124,7 +124,7 @@ func (p *Project) ParseConfig(raw []byte) (*Config, error) {
 			return nil, err
 		}
 	}
-	config.Issues = slices.Concat(own.sorted(), user.sorted(), p.misnamedSettings())
+	config.Issues = slices.Concat(own.sorted(), user.sorted(), p.misnamedSettings(), p.databaseLeftBehind())
 	return config, nil
 }
 

@@ -3,9 +3,9 @@ package project
 
 import (
 	"context"
-	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"comet/engine/fault"
@@ -25,11 +25,8 @@ type Project struct {
 // Find returns the project around start: the nearest folder with a comet
 // configuration or a .git, else start itself. It starts no process.
 func Find(start string, getenv func(string) string) (*Project, error) {
-	cwd, err := filepath.Abs(start)
-	if err == nil {
-		cwd, err = filepath.EvalSymlinks(cwd)
-	}
-	if info, statErr := os.Stat(cwd); err != nil || statErr != nil || !info.IsDir() {
+	cwd, found := realFolder(start)
+	if !found {
 		return nil, fault.New("INVALID_PATH", "%q is not a folder", start).Hint("Pass the project's folder to --root.")
 	}
 	p := &Project{Cwd: cwd, Getenv: getenv}
@@ -48,10 +45,23 @@ func Find(start string, getenv func(string) string) (*Project, error) {
 		p.Root = files.Dir(cwd)
 	}
 	p.DBPath = p.defaultDBPath()
+	var err error
 	if override := getenv("COMET_DB"); override != "" {
 		p.DBPath, err = filepath.Abs(override)
 	}
 	return p, err
+}
+
+func realFolder(name string) (resolved string, found bool) {
+	abs, err := filepath.Abs(name)
+	if err != nil {
+		return "", false
+	}
+	if resolved, err = filepath.EvalSymlinks(abs); err != nil {
+		return "", false
+	}
+	info, err := os.Stat(resolved)
+	return resolved, err == nil && info.IsDir()
 }
 
 // Home returns the user's home folder.
@@ -63,23 +73,17 @@ func Home(getenv func(string) string) string {
 }
 
 func marked(dir string) bool {
-	return exists(filepath.Join(dir, ConfigPath)) || exists(filepath.Join(dir, ".comet", "comet.db"))
+	if !exists(filepath.Join(dir, ".comet")) {
+		return false
+	}
+	return slices.ContainsFunc([]string{ConfigPath, folderDatabase, MovedNote}, func(name string) bool {
+		return exists(filepath.Join(dir, name))
+	})
 }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-func (p *Project) defaultDBPath() string {
-	if p.Repo == nil {
-		return p.Root.Abs(".comet/comet.db")
-	}
-	dir := filepath.Join(p.Repo.CommonDir, "comet")
-	if prefix := p.Prefix(); prefix != "" { // one of several projects in a repository
-		dir = filepath.Join(dir, "projects", url.PathEscape(strings.TrimSuffix(prefix, "/")))
-	}
-	return filepath.Join(dir, "comet.db")
 }
 
 // Dir returns the root as a plain path.
@@ -109,12 +113,6 @@ func (p *Project) Branch(ctx context.Context) string {
 	return p.Repo.Branch(ctx)
 }
 
-// HasDatabase reports whether the project's database exists yet.
-func (p *Project) HasDatabase() bool { return exists(p.DBPath) }
-
-// InUse reports whether comet has been set up or used in this project.
-func (p *Project) InUse() bool { return p.HasDatabase() || exists(p.Root.Abs(ConfigPath)) }
-
 // Worktree returns this project at another root, or nil if that folder is gone
 // or belongs elsewhere, as it does after a repository is moved or copied.
 func (p *Project) Worktree(root string) *Project {
@@ -137,7 +135,8 @@ func (p *Project) Rel(name string) (string, error) {
 	if rel, inside := p.Root.Rel(Resolve(abs)); inside {
 		return rel, nil
 	}
-	return "", fault.New("INVALID_PATH", "%q is outside the project %s", name, p.Root).Hint("Use a path inside the project.")
+	return "", fault.New("INVALID_PATH", "%q is outside the project %s", name, p.Root).
+		Hint("Use a path inside the project.")
 }
 
 // Resolve follows the symbolic links in an absolute path whose end need not exist.

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -22,10 +21,12 @@ import (
 // Backup writes a consistent copy of the database to a new file, while others write.
 func (db *DB) Backup(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); err == nil {
-		return fault.New("FILE_EXISTS", "a backup never replaces a file").At(path, 0).Hint("Choose another name, or delete that file first.")
+		return fault.New("FILE_EXISTS", "a backup never replaces a file").At(path, 0).
+			Hint("Choose another name, or delete that file first.")
 	}
 	if err := schema.Copy(ctx, db.pool.DB, path); err != nil {
-		return fault.New("BACKUP_FAILED", "cannot write the backup: %v", err).At(path, 0).Hint("Check that its folder exists and has room, and run `comet doctor`.")
+		return fault.New("BACKUP_FAILED", "cannot write the backup: %v", err).At(path, 0).
+			Hint("Check that its folder exists and has room, and run `comet doctor`.")
 	}
 	return nil
 }
@@ -34,7 +35,8 @@ func (db *DB) Backup(ctx context.Context, path string) error {
 func (db *DB) Check(ctx context.Context) ([]string, error) {
 	return View(ctx, db, func(tx *Tx) ([]string, error) {
 		return All[string](tx, `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
-			UNION ALL SELECT DISTINCT 'rows of ' || "table" || ' refer to missing rows of ' || parent FROM pragma_foreign_key_check LIMIT 20`)
+			UNION ALL SELECT DISTINCT 'rows of ' || "table" || ' refer to missing rows of ' || parent
+			FROM pragma_foreign_key_check LIMIT 20`)
 	})
 }
 
@@ -53,7 +55,8 @@ func Restore(ctx context.Context, p *project.Project, actor Actor, backup string
 	if err := prepareBackup(ctx, backup, source); err != nil {
 		return "", err
 	}
-	if err := logInto(ctx, p, source, Entry{Actor: actor, Kind: "project.restore", Summary: "restored " + backup + "; the earlier content is in " + previous}); err != nil {
+	summary := "restored " + backup + "; the earlier content is in " + previous
+	if err := logInto(ctx, p, source, Entry{Actor: actor, Kind: "project.restore", Summary: summary}); err != nil {
 		return "", err
 	}
 	if openErr == nil {
@@ -71,34 +74,30 @@ func Restore(ctx context.Context, p *project.Project, actor Actor, backup string
 func logInto(ctx context.Context, p *project.Project, source string, entry Entry) error {
 	incoming := &DB{Now: time.Now, pool: sqlx.NewDb(schema.Connect(source), "sqlite"), project: p}
 	err := incoming.Write(ctx, func(tx *Tx) error { return tx.Log(entry) })
-	if fault.Is(err, "RECOVERY_REQUIRED") { // the backup's own journal is damaged, which is doctor's to report
-		err = nil
-	}
 	incoming.spare.close()
-	return cmp.Or(err, explain(source, incoming.pool.Close()))
+	closeErr := incoming.pool.Close()
+	if err != nil && !fault.Is(err, "RECOVERY_REQUIRED") { // a damaged journal in the backup is doctor's to report
+		return err
+	}
+	return explain(source, closeErr)
 }
 
 // prepareBackup copies a sound backup to dest and upgrades it there, leaving the original as it is.
 func prepareBackup(ctx context.Context, backup, dest string) error {
+	const hint = "Give a file written by `comet backup`. Nothing was changed."
 	if info, err := os.Stat(backup); err != nil || info.IsDir() {
-		return fault.New("BACKUP_INVALID", "there is no such file").At(backup, 0).Hint("Give a file written by `comet backup`. Nothing was changed.")
+		return fault.New("BACKUP_INVALID", "there is no such file").At(backup, 0).Hint(hint)
 	}
 	original, err := sql.Open("sqlite", schema.URI(backup, "ro"))
 	if err != nil {
 		return err
 	}
 	defer original.Close()
-	var version, soundness = 0, ""
-	err = original.QueryRowContext(ctx, "SELECT user_version, integrity_check FROM pragma_user_version, pragma_integrity_check WHERE (SELECT count(*) FROM goose_db_version, meta) >= 0").Scan(&version, &soundness)
-	if err == nil && soundness != "ok" {
-		err = errors.New(soundness)
-	} else if err == nil && schema.CutShort(backup) {
-		err = schema.ErrCutShort
+	version, err := versionIfSound(ctx, original, backup)
+	if err != nil {
+		return fault.New("BACKUP_INVALID", "not a sound comet database: %v", err).At(backup, 0).Hint(hint)
 	}
-	switch {
-	case err != nil:
-		return fault.New("BACKUP_INVALID", "not a sound comet database: %v", err).At(backup, 0).Hint("Give a file written by `comet backup`. Nothing was changed.")
-	case version > schema.Version:
+	if version > schema.Version {
 		return explain(backup, &schema.NewerError{Found: version})
 	}
 	if err := schema.Copy(ctx, original, dest); err != nil {
@@ -106,11 +105,35 @@ func prepareBackup(ctx context.Context, backup, dest string) error {
 	}
 	upgraded := schema.Connect(dest)
 	defer upgraded.Close()
-	if err = schema.Upgrade(ctx, upgraded); err == nil {
-		// The file work in a backup belongs to a moment long past.
-		_, err = upgraded.ExecContext(ctx, "DELETE FROM intents")
+	if err := schema.Upgrade(ctx, upgraded); err != nil {
+		return explain(dest, err)
 	}
+	// The file work in a backup belongs to a moment long past.
+	_, err = upgraded.ExecContext(ctx, "DELETE FROM intents")
 	return explain(dest, err)
+}
+
+func versionIfSound(ctx context.Context, db *sql.DB, path string) (version int, err error) {
+	const query = `SELECT user_version, integrity_check FROM pragma_user_version, pragma_integrity_check
+		WHERE (SELECT count(*) FROM goose_db_version, meta) >= 0`
+	var soundness string
+	if err := db.QueryRowContext(ctx, query).Scan(&version, &soundness); err != nil {
+		return 0, err
+	}
+	if soundness != "ok" {
+		return 0, errors.New(soundness)
+	}
+	if schema.CutShort(path) {
+		return 0, schema.ErrCutShort
+	}
+	return version, nil
+}
+
+// useWAL gives a copy the journal mode that copying does not keep.
+func useWAL(ctx context.Context, path string) error {
+	db := schema.Connect(path)
+	_, err := db.ExecContext(ctx, "PRAGMA journal_mode=WAL")
+	return errors.Join(err, db.Close())
 }
 
 // overwrite copies source into db with SQLite's backup API, under its ordinary write lock.
@@ -142,9 +165,7 @@ func replaceDamaged(ctx context.Context, path, previous, source string) error {
 		return fault.New("DATABASE_BUSY", "the damaged database is open in another comet process").At(path, 0).
 			Hint("Stop the workbench and any other comet that is running, then restore again.")
 	}
-	fresh := schema.Connect(source)
-	_, err := fresh.ExecContext(ctx, "PRAGMA journal_mode=WAL")
-	if err = errors.Join(err, fresh.Close()); err != nil {
+	if err := useWAL(ctx, source); err != nil {
 		return err
 	}
 	if err := os.Rename(path+"-wal", previous+"-wal"); err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -152,7 +173,7 @@ func replaceDamaged(ctx context.Context, path, previous, source string) error {
 	}
 	// With a link the path is never vacant, where after a kill the next command would start an empty database.
 	if os.Link(path, previous) != nil {
-		if err := os.Rename(path, previous); err != nil {
+		if err := os.Rename(path, previous); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
 	}

@@ -3,9 +3,12 @@ package store
 import (
 	"context"
 	"database/sql/driver"
+	"reflect"
 	"sync"
 
 	"github.com/jmoiron/sqlx"
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // maxPrepared bounds the statements that one connection keeps.
@@ -66,10 +69,11 @@ func (c *connection) statement(ctx context.Context, query string) (*sqlx.Stmt, e
 		c.forgetStatements()
 	}
 	stmt, err := c.PreparexContext(ctx, query)
-	if err == nil {
-		c.prepared[query] = stmt
+	if err != nil {
+		return nil, err
 	}
-	return stmt, err
+	c.prepared[query] = stmt
+	return stmt, nil
 }
 
 func (c *connection) forgetStatements() {
@@ -78,6 +82,20 @@ func (c *connection) forgetStatements() {
 	}
 	clear(c.prepared)
 }
+
+// inTransaction asks SQLite, which may have rolled back by itself.
+func (c *connection) inTransaction() (open bool) {
+	_ = c.Raw(func(raw any) error { // a connection that is gone has none
+		tls := libc.NewTLS()
+		defer tls.Close()
+		open = sqlite3.Xsqlite3_get_autocommit(tls, handleOf(raw)) == 0
+		return nil
+	})
+	return open
+}
+
+// handleOf returns the sqlite3 pointer of a driver's connection, for the calls that the driver does not export.
+func handleOf(raw any) uintptr { return uintptr(reflect.ValueOf(raw).Elem().FieldByName("db").Uint()) }
 
 // rollBack ends the transaction, or else has the pool discard the connection.
 func (c *connection) rollBack(ctx context.Context) {

@@ -33,6 +33,9 @@ func (db *DB) History(ctx context.Context, filter Filter) ([]Event, error) {
 	filter.Limit = max(filter.Limit, 1)
 	return View(ctx, db, func(tx *Tx) ([]Event, error) {
 		kinds, err := tx.kindsUnder(filter.Kind)
+		if err != nil {
+			return nil, err
+		}
 		events := []Event{}
 		for _, filter.Kind = range kinds {
 			newest, err := tx.newest(filter)
@@ -42,7 +45,7 @@ func (db *DB) History(ctx context.Context, filter Filter) ([]Event, error) {
 			events = append(events, newest...)
 		}
 		slices.SortFunc(events, func(a, b Event) int { return cmp.Compare(a.Seq, b.Seq) })
-		return events[max(len(events)-filter.Limit, 0):], err
+		return events[max(len(events)-filter.Limit, 0):], nil
 	})
 }
 
@@ -52,29 +55,33 @@ func (tx *Tx) kindsUnder(kind string) ([]string, error) {
 		return []string{""}, nil
 	}
 	return All[string](tx, `WITH RECURSIVE kinds (name) AS (SELECT ?1 UNION ALL
-		SELECT (SELECT min(kind) FROM journal WHERE kind > max(name, ?1 || '.') AND kind < ?1 || '/') FROM kinds WHERE name NOT NULL)
+		SELECT (SELECT min(kind) FROM journal WHERE kind > max(name, ?1 || '.') AND kind < ?1 || '/')
+		FROM kinds WHERE name NOT NULL)
 		SELECT name FROM kinds WHERE name NOT NULL`, kind)
 }
 
 // newest takes the filter's kind exactly.
 func (tx *Tx) newest(filter Filter) ([]Event, error) {
-	query, args := `SELECT seq, at, kind, actor, session_id, coalesce(name, '') AS change, summary
-		FROM journal LEFT JOIN changes ON run_id = subject WHERE true`, []any{}
-	for _, condition := range []struct {
-		applies bool
-		sql     string
-		arg     any
-	}{
-		{filter.Subject != "", " AND subject = ?", filter.Subject},
-		{filter.Kind != "" && filter.Subject == "", " AND kind = ?", filter.Kind},
-		{filter.Kind != "" && filter.Subject != "", " AND +kind = ?", filter.Kind}, // the plus leaves it to the subject's index
-		{filter.Actor != "", " AND actor = ?", filter.Actor},
-		{filter.Before > 0, " AND seq < ?", filter.Before},
-		{true, " ORDER BY seq DESC LIMIT ?", filter.Limit},
-	} {
-		if condition.applies {
-			query, args = query+condition.sql, append(args, condition.arg)
-		}
+	query := `SELECT seq, at, kind, actor, coalesce(session_id, '') AS session_id, coalesce(change, '') AS change,
+		summary FROM v_journal WHERE true`
+	var args []any
+	where := func(condition string, arg any) {
+		query += " AND " + condition
+		args = append(args, arg)
 	}
-	return All[Event](tx, query, args...)
+	kindIs := "kind = ?"
+	if filter.Subject != "" {
+		where("subject = ?", filter.Subject)
+		kindIs = "+kind = ?" // the plus leaves the search to the subject's index
+	}
+	if filter.Kind != "" {
+		where(kindIs, filter.Kind)
+	}
+	if filter.Actor != "" {
+		where("actor = ?", filter.Actor)
+	}
+	if filter.Before > 0 {
+		where("seq < ?", filter.Before)
+	}
+	return All[Event](tx, query+" ORDER BY seq DESC LIMIT ?", append(args, filter.Limit)...)
 }

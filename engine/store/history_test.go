@@ -2,20 +2,17 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
 func TestHistoryByKind(t *testing.T) {
 	db, _ := scratchDB(t)
-	err := db.Write(t.Context(), func(tx *Tx) (err error) {
-		for i, kind := range []string{"map.update", "map", "mapped.x", "map.task.assign", "map-x", "map.create", "map.update", "task.edit"} {
-			if err == nil {
-				err = tx.Log(Entry{Kind: kind, Subject: []string{"odd", "even"}[i%2]})
-			}
-		}
-		return err
-	})
-	succeed(t, err)
+	kinds := strings.Fields("map.update map mapped.x map.task.assign map-x map.create map.update task.edit")
+	for i, kind := range kinds {
+		entry := Entry{Kind: kind, Subject: []string{"odd", "even"}[i%2]}
+		succeed(t, db.Write(t.Context(), func(tx *Tx) error { return tx.Log(entry) }))
+	}
 	for filter, want := range map[Filter][]int64{
 		{Kind: "map", Limit: 9}:                  {1, 2, 4, 6, 7},
 		{Kind: "map", Limit: 2}:                  {6, 7},

@@ -27,6 +27,13 @@ type intent struct {
 	Content    []byte    `db:"content"`
 }
 
+// What an intent does.
+const (
+	opWrite  = "write"
+	opRemove = "remove"
+	opMove   = "move"
+)
+
 // fileHash is "" for nil, which stands for an absent file.
 func fileHash(content []byte) string {
 	if content == nil {
@@ -43,10 +50,10 @@ func currentHash(root files.Dir, name string) (string, error) {
 // WriteFile stages a file's new content, to be written after the commit. Nil removes the file.
 func (tx *Tx) WriteFile(root files.Dir, name string, content []byte) error {
 	before, err := currentHash(root, tx.beforeMoves(root, name))
-	if err == nil {
-		tx.stage(root, name, before, content)
+	if err != nil {
+		return err
 	}
-	return err
+	return tx.stage(root, name, before, content)
 }
 
 // CreateFile stages a file unless it exists.
@@ -65,21 +72,21 @@ func (tx *Tx) EditFile(root files.Dir, name string, earlier, content []byte) err
 		return err
 	}
 	if before != fileHash(earlier) {
-		return fault.New("CONFLICT", "the file changed while comet was working on it").At(name, 0).Hint("Run the command again.")
+		return fault.New("CONFLICT", "the file changed while comet was working on it").At(name, 0).
+			Hint("Run the command again.")
 	}
-	tx.stage(root, name, before, content)
-	return nil
+	return tx.stage(root, name, before, content)
 }
 
 // MoveFile stages the renaming of a file or folder. Stage writes inside it
 // afterwards, by their new paths.
 func (tx *Tx) MoveFile(root files.Dir, from, to string) {
-	tx.staged = append(tx.staged, &intent{Root: root, Op: "move", Path: from, Target: to})
+	tx.staged = append(tx.staged, &intent{Root: root, Op: opMove, Path: from, Target: to})
 }
 
 func (tx *Tx) beforeMoves(root files.Dir, name string) string {
 	for _, staged := range tx.staged {
-		if staged.Op == "move" && staged.Root == root && files.Within(name, staged.Target) {
+		if staged.Op == opMove && staged.Root == root && files.Within(name, staged.Target) {
 			return staged.Path + name[len(staged.Target):]
 		}
 	}
@@ -87,20 +94,25 @@ func (tx *Tx) beforeMoves(root files.Dir, name string) string {
 }
 
 // stage keeps one intent for each file: a replay could not tell a chain of them from an edit.
-func (tx *Tx) stage(root files.Dir, name, before string, content []byte) {
-	work := &intent{Root: root, Op: "write", Path: name, BeforeHash: before, AfterHash: fileHash(content), Content: content}
+func (tx *Tx) stage(root files.Dir, name, before string, content []byte) error {
+	if tx.ended != nil {
+		return tx.ended
+	}
+	work := &intent{Root: root, Op: opWrite, Path: name, Content: content}
+	work.BeforeHash, work.AfterHash = before, fileHash(content)
 	if content == nil {
-		work.Op = "remove"
+		work.Op = opRemove
 	}
 	for i, staged := range tx.staged {
-		if staged.Op != "move" && staged.Root == root && staged.Path == name {
+		if staged.Op != opMove && staged.Root == root && staged.Path == name {
 			tx.staged[i] = work
-			return
+			return nil
 		}
 	}
 	if work.BeforeHash != work.AfterHash {
 		tx.staged = append(tx.staged, work)
 	}
+	return nil
 }
 
 // recordIntents first tries each folder, so that a read-only one refuses the whole transaction.
@@ -108,11 +120,13 @@ func (tx *Tx) recordIntents() error {
 	tried := map[string]bool{}
 	for _, work := range tx.staged {
 		for _, name := range []string{tx.beforeMoves(work.Root, work.Path), work.Target} {
-			if folder := work.Root.Abs(path.Dir(name)); name != "" && !tried[folder] {
-				tried[folder] = true
-				if err := work.Root.Writable(name); err != nil {
-					return err
-				}
+			folder := work.Root.Abs(path.Dir(name))
+			if name == "" || tried[folder] {
+				continue
+			}
+			tried[folder] = true
+			if err := work.Root.Writable(name); err != nil {
+				return err
 			}
 		}
 	}
@@ -130,7 +144,7 @@ func (db *DB) Settle(ctx context.Context) error {
 
 // settle does all pending file work, and returns the files that it had to leave alone.
 func (db *DB) settle(ctx context.Context) (conflicts []string, err error) {
-	err = db.transact(ctx, false, func(tx *Tx) error {
+	err = db.transact(ctx, beginWrite, func(tx *Tx) error {
 		pending, err := All[intent](tx, "SELECT * FROM intents ORDER BY id")
 		if len(pending) == 0 || err != nil {
 			return err
@@ -157,7 +171,7 @@ func (db *DB) settle(ctx context.Context) (conflicts []string, err error) {
 
 // apply returns false for a file that is in neither the expected nor the intended state.
 func (work intent) apply() (bool, error) {
-	if work.Op == "move" {
+	if work.Op == opMove {
 		source, target := work.Root.Exists(work.Path), work.Root.Exists(work.Target)
 		if source && !target {
 			return true, work.Root.Move(work.Path, work.Target)
@@ -172,7 +186,7 @@ func (work intent) apply() (bool, error) {
 		return true, err
 	case current != work.BeforeHash:
 		return false, nil
-	case work.Op == "remove":
+	case work.Op == opRemove:
 		return true, work.Root.Remove(work.Path)
 	}
 	return true, work.Root.Replace(work.Path, work.Content)
@@ -180,14 +194,15 @@ func (work intent) apply() (bool, error) {
 
 func (db *DB) setAside(tx *Tx, work intent) error {
 	content := work.Content
-	if work.Op != "write" {
+	if work.Op != opWrite {
 		content = fmt.Appendf(nil, "comet meant to %s %s %s\n", work.Op, work.Root.Abs(work.Path), work.Target)
 	}
 	saved := path.Join(UnappliedDir, tx.Now.UTC().Format("20060102T150405"), work.Path)
 	if err := db.Dir().Replace(saved, content); err != nil {
 		return err
 	}
-	err := tx.Log(Entry{Actor: Actor{Kind: System}, Kind: "file.conflict", Summary: fmt.Sprintf("left %s as someone edited it; comet's version is %s", work.Path, saved)})
+	summary := fmt.Sprintf("left %s as someone edited it; comet's version is %s", work.Path, saved)
+	err := tx.Log(Entry{Actor: Actor{Kind: System}, Kind: "file.conflict", Summary: summary})
 	if fault.Is(err, "RECOVERY_REQUIRED") { // accepting the gap needs the intents cleared
 		return nil
 	}
@@ -198,6 +213,7 @@ func conflictError(conflicts []string) error {
 	if len(conflicts) == 0 {
 		return nil
 	}
-	return fault.New("FILE_CONFLICT", "the step was recorded, but someone edited %s meanwhile, and comet left that as it is", text.Some(conflicts, 5)).
+	const message = "the step was recorded, but someone edited %s meanwhile, and comet left that as it is"
+	return fault.New("FILE_CONFLICT", message, text.Some(conflicts, 5)).
 		Hint("Run `comet doctor`: it shows where comet's version was saved.")
 }

@@ -69,7 +69,8 @@ func (tx *Tx) Append(entry Entry) (*Record, error) {
 		}
 		if damage != "" {
 			return nil, fault.New("RECOVERY_REQUIRED", "the journal is damaged: %s", damage).
-				Hint("Run `comet doctor`. Reads still work; writes wait for a restored backup or for a human to accept the gap.")
+				Hint("Run `comet doctor`. Reads still work; " +
+					"writes wait for a restored backup or for a human to accept the gap.")
 		}
 		tx.tail = tail
 	}
@@ -83,14 +84,22 @@ func (tx *Tx) Log(entry Entry) error {
 }
 
 func (tx *Tx) extend(entry Entry) (*Record, error) {
-	r := &Record{Seq: tx.tail.Seq + 1, At: tx.Timestamp(), Kind: entry.Kind, Actor: entry.Actor.Kind,
-		SessionID: entry.Actor.SessionID, Subject: entry.Subject, Summary: text.Clip(text.OneLine(entry.Summary), 300)}
+	r := &Record{
+		Seq: tx.tail.Seq + 1, At: tx.Timestamp(), Kind: entry.Kind,
+		Actor: entry.Actor.Kind, SessionID: entry.Actor.SessionID,
+		Subject: entry.Subject, Summary: text.Clip(text.OneLine(entry.Summary), 300),
+	}
 	if entry.Data != nil {
 		r.Data = text.Encode(entry.Data)
 	}
 	r.Hash = r.chained(tx.tail.Hash)
+	err := tx.Exec("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		r.Seq, r.At, r.Kind, r.Actor, r.SessionID, r.Subject, r.Summary, r.Data, r.Hash)
+	if err != nil {
+		return nil, err
+	}
 	tx.tail = r
-	return r, tx.Exec("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", r.Seq, r.At, r.Kind, r.Actor, r.SessionID, r.Subject, r.Summary, r.Data, r.Hash)
+	return r, nil
 }
 
 // JournalDamage says why writes are blocked, or "" if they are not.
@@ -106,8 +115,9 @@ func (tx *Tx) verifyTail() (tail *Record, damage string, err error) {
 		Highest int64  `db:"highest"`
 		Damage  string `db:"damage"`
 	}
-	if _, err := tx.Get(&known, `SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'journal'), 0) AS highest,
-		coalesce((SELECT value FROM meta WHERE key = ?), '') AS damage`, damageKey); err != nil {
+	const query = `SELECT coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'journal'), 0) AS highest,
+		coalesce((SELECT value FROM meta WHERE key = ?), '') AS damage`
+	if _, err := tx.Get(&known, query, damageKey); err != nil {
 		return nil, "", err
 	}
 	last, err := All[Record](tx, "SELECT * FROM journal ORDER BY seq DESC LIMIT 2")
@@ -128,6 +138,8 @@ func (tx *Tx) verifyTail() (tail *Record, damage string, err error) {
 // VerifyJournal checks the whole chain since the last accepted gap, and returns
 // its length. Damage that it finds blocks writes from then on.
 func (db *DB) VerifyJournal(ctx context.Context) (records int, damage string, err error) {
+	const sinceLastGap = `SELECT * FROM journal
+		WHERE seq >= coalesce((SELECT max(seq) FROM journal WHERE subject = 'journal' AND kind = ?), 0) ORDER BY seq`
 	stop := errors.New("damaged")
 	err = db.Read(ctx, func(tx *Tx) (err error) {
 		previous := ""
@@ -139,10 +151,11 @@ func (db *DB) VerifyJournal(ctx context.Context) (records int, damage string, er
 			previous = r.Hash
 			records++
 			return nil
-		}, "SELECT * FROM journal WHERE seq >= coalesce((SELECT max(seq) FROM journal WHERE subject = 'journal' AND kind = ?), 0) ORDER BY seq", KindGap)
-		if err == nil {
-			damage, err = tx.JournalDamage()
+		}, sinceLastGap, KindGap)
+		if err != nil {
+			return err
 		}
+		damage, err = tx.JournalDamage()
 		return err
 	})
 	if errors.Is(err, stop) {
@@ -154,14 +167,16 @@ func (db *DB) VerifyJournal(ctx context.Context) (records int, damage string, er
 // AcceptGap starts a new chain after the damage. The old records stay as they are.
 func (tx *Tx) AcceptGap(actor Actor) error {
 	if actor.Kind != Human {
-		return fault.New("FORBIDDEN", "only a human can accept a gap in the journal").Hint("Ask the user to open Settings in `comet workbench`.")
+		return fault.New("FORBIDDEN", "only a human can accept a gap in the journal").
+			Hint("Ask the user to open Settings in `comet workbench`.")
 	}
 	tail, damage, err := tx.verifyTail()
 	if damage == "" || err != nil {
 		return err
 	}
 	tx.tail = tail
-	if _, err := tx.extend(Entry{Actor: actor, Kind: KindGap, Subject: "journal", Summary: "accepted a gap: " + damage}); err != nil {
+	gap := Entry{Actor: actor, Kind: KindGap, Subject: "journal", Summary: "accepted a gap: " + damage}
+	if _, err := tx.extend(gap); err != nil {
 		return err
 	}
 	return tx.SetMeta(damageKey, "")

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -54,11 +53,14 @@ func (db *DB) Query(ctx context.Context, query string, timeout time.Duration) (*
 	case err == nil:
 		return table, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return nil, fault.New(fault.Timeout, "the query ran for more than %v", timeout).Hint("Narrow it with WHERE or LIMIT.")
+		return nil, fault.New(fault.Timeout, "the query ran for more than %v", timeout).
+			Hint("Narrow it with WHERE or LIMIT.")
 	case code == limit.SQLITE_AUTH || code == limit.SQLITE_READONLY || strings.Contains(err.Error(), "authoriz"):
-		return nil, fault.New("SQL_READ_ONLY", "only reading is allowed here").Hint("Use SELECT. State changes through comet's commands, which keep the journal true.")
+		return nil, fault.New("SQL_READ_ONLY", "only reading is allowed here").
+			Hint("Use SELECT. State changes through comet's commands, which keep the journal true.")
 	case code == limit.SQLITE_ERROR || code == limit.SQLITE_TOOBIG || code == 0 && fault.Is(err, fault.Internal):
-		return nil, fault.New("SQL_INVALID", "%s", strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")).
+		message := strings.TrimSuffix(strings.TrimPrefix(err.Error(), "SQL logic error: "), " (1)")
+		return nil, fault.New("SQL_INVALID", "%s", message).
 			Hint("List the views with: comet sql \"SELECT name FROM sqlite_schema WHERE type = 'view'\"")
 	}
 	return nil, explain(db.project.DBPath, err)
@@ -79,7 +81,7 @@ func confine(ctx context.Context, conn *sql.Conn) error {
 func interruptWhenDone(ctx context.Context, conn *sql.Conn) (stop func(), err error) {
 	var handle uintptr
 	err = conn.Raw(func(raw any) error {
-		handle = uintptr(reflect.ValueOf(raw).Elem().FieldByName("db").Uint())
+		handle = handleOf(raw)
 		return nil
 	})
 	if err != nil {
@@ -99,13 +101,18 @@ func interruptWhenDone(ctx context.Context, conn *sql.Conn) (stop func(), err er
 	}, nil
 }
 
+const readingPragmas = `table_info table_xinfo table_list index_list index_info foreign_key_list
+	foreign_key_check integrity_check quick_check page_count freelist_count data_version`
+
 func readsOnly(action sqlite.AuthorizerActionCode, name, _, _, _ string) sqlite.AuthorizerReturnCode {
-	allowed := slices.Contains([]sqlite.AuthorizerActionCode{sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive}, action)
+	allowed := false
 	switch action {
+	case sqlite.AuthSelect, sqlite.AuthRead, sqlite.AuthFunction, sqlite.AuthRecursive:
+		allowed = true
 	case sqlite.AuthPragma:
-		allowed = slices.Contains([]string{"table_info", "table_xinfo", "table_list", "index_list", "index_info", "foreign_key_list",
-			"foreign_key_check", "integrity_check", "quick_check", "page_count", "freelist_count", "data_version"}, strings.ToLower(name))
-	case sqlite.AuthUpdate: // asked when a virtual table such as json_each is first used; query_only stops a real write
+		allowed = slices.Contains(strings.Fields(readingPragmas), strings.ToLower(name))
+	case sqlite.AuthUpdate:
+		// Asked when a virtual table such as json_each is first used. query_only stops a real write.
 		allowed = name == "sqlite_master"
 	}
 	if allowed {
@@ -142,7 +149,8 @@ func collect(ctx context.Context, conn *sql.Conn, query string) (*Table, error) 
 			size += cellSize(cell)
 		}
 		if size > files.MaxRequest {
-			return nil, fault.New("TOO_LARGE", "the result is larger than the limit of 16 MiB").Hint("Narrow it with WHERE or LIMIT.")
+			return nil, fault.New("TOO_LARGE", "the result is larger than the limit of 16 MiB").
+				Hint("Narrow it with WHERE or LIMIT.")
 		}
 		table.Rows = append(table.Rows, row)
 	}

@@ -15,8 +15,10 @@ type receipt struct {
 
 // CheckOperationID refuses an ID that is too short to be unique, or not plain.
 func CheckOperationID(id string) error {
-	if len(id) < 8 || len(id) > 160 || strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:.-") != "" {
-		return fault.New("INVALID_OPERATION_ID", "operationId must be 8 to 160 letters, digits and _ : . -").Hint("Make up a unique one, and keep it for retries.")
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:.-"
+	if len(id) < 8 || len(id) > 160 || strings.Trim(id, allowed) != "" {
+		return fault.New("INVALID_OPERATION_ID", "operationId must be 8 to 160 letters, digits and _ : . -").
+			Hint("Make up a unique one, and keep it for retries.")
 	}
 	return nil
 }
@@ -45,12 +47,14 @@ func Once[T any](tx *Tx, scope, id string, request any, do func() (*T, error)) (
 	case err != nil:
 		return nil, false, err
 	case result != nil && earlier != hash:
-		return nil, false, fault.New("ID_REUSED", "%s was already used for a different request", id).Hint("Resend the first request unchanged, or give this one a new ID.")
+		return nil, false, fault.New("ID_REUSED", "%s was already used for a different request", id).
+			Hint("Resend the first request unchanged, or give this one a new ID.")
 	case result != nil:
 		return result, true, nil
 	}
 	if result, err = do(); err != nil {
 		return nil, false, err
 	}
-	return result, false, tx.Exec("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", scope, id, hash, text.Encode(result), tx.Timestamp())
+	err = tx.Exec("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", scope, id, hash, text.Encode(result), tx.Timestamp())
+	return result, false, err
 }

@@ -10,15 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jmoiron/sqlx"
+
 	"comet/engine/text"
 )
 
 // Get scans one row into dest and reports whether there was one.
 func (tx *Tx) Get(dest any, query string, args ...any) (bool, error) {
-	stmt, err := tx.conn.statement(tx.ctx, query)
-	if err == nil {
-		err = stmt.GetContext(tx.ctx, dest, args...)
-	}
+	err := tx.run(query, func(stmt *sqlx.Stmt) error { return stmt.GetContext(tx.ctx, dest, args...) })
 	if errors.Is(err, sql.ErrNoRows) {
 		return false, nil
 	}
@@ -37,18 +36,18 @@ func One[T any](tx *Tx, query string, args ...any) (*T, error) {
 // All returns the query's rows, never as nil.
 func All[T any](tx *Tx, query string, args ...any) ([]T, error) {
 	rows := []T{}
-	stmt, err := tx.conn.statement(tx.ctx, query)
-	if err == nil {
-		err = stmt.SelectContext(tx.ctx, &rows, args...)
-	}
+	err := tx.run(query, func(stmt *sqlx.Stmt) error { return stmt.SelectContext(tx.ctx, &rows, args...) })
 	return rows, err
 }
 
 // Each calls fn for the query's rows in turn, holding only one in memory.
 func Each[T any](tx *Tx, fn func(*T) error, query string, args ...any) error {
+	if tx.ended != nil {
+		return tx.ended
+	}
 	rows, err := tx.conn.QueryxContext(tx.ctx, query, args...) // not a kept statement, which fn might run too
 	if err != nil {
-		return err
+		return tx.noteFailure(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -60,7 +59,7 @@ func Each[T any](tx *Tx, fn func(*T) error, query string, args ...any) error {
 			return err
 		}
 	}
-	return rows.Err()
+	return tx.noteFailure(rows.Err())
 }
 
 // Exists reports whether the query has a row.
@@ -78,11 +77,11 @@ func (tx *Tx) Exec(query string, args ...any) error {
 // Changed runs a statement and returns how many rows it changed. An update that
 // names the expected old state in its WHERE changes none for a stale writer.
 func (tx *Tx) Changed(query string, args ...any) (int, error) {
-	stmt, err := tx.conn.statement(tx.ctx, query)
-	if err != nil {
-		return 0, err
-	}
-	result, err := stmt.ExecContext(tx.ctx, args...)
+	var result sql.Result
+	err := tx.run(query, func(stmt *sqlx.Stmt) (err error) {
+		result, err = stmt.ExecContext(tx.ctx, args...)
+		return err
+	})
 	if err != nil {
 		return 0, err
 	}
@@ -107,8 +106,11 @@ func (tx *Tx) Put(table, key string, row any) error {
 	// Assigning a key, even its own value, makes SQLite search the tables that refer to it.
 	keys := strings.Split(key, ", ")
 	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(keys, name) })
-	return tx.Exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s) ON CONFLICT (%s) DO UPDATE SET (%s) = (excluded.%s)",
-		table, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1), key, strings.Join(others, ", "), strings.Join(others, ", excluded.")), values...)
+	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)",
+		table, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1))
+	update := fmt.Sprintf(" ON CONFLICT (%s) DO UPDATE SET (%s) = (excluded.%s)",
+		key, strings.Join(others, ", "), strings.Join(others, ", excluded."))
+	return tx.Exec(insert+update, values...)
 }
 
 func columns(row reflect.Value) (names []string, values []any) {

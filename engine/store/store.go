@@ -32,7 +32,12 @@ type DB struct {
 
 // Open opens the project's database, creating or upgrading it if needed.
 func Open(ctx context.Context, p *project.Project) (*DB, error) {
-	isNew := !p.HasDatabase()
+	isNew := !exists(p.DBPath)
+	if isNew {
+		if err := carryOver(ctx, p); err != nil {
+			return nil, err
+		}
+	}
 	pool, err := schema.Open(ctx, p.DBPath)
 	if err != nil {
 		return nil, explain(p.DBPath, err)
@@ -41,15 +46,18 @@ func Open(ctx context.Context, p *project.Project) (*DB, error) {
 	db.file, _ = os.Stat(p.DBPath)
 	// Best effort, as a sandbox may forbid it: the lock only tells Restore that the file is open.
 	_, _ = db.inUse.TryRLock()
-	if isNew && db.Dir() == files.Dir(p.Root.Abs(".comet")) {
-		err = db.Write(ctx, func(tx *Tx) error {
-			return tx.CreateFile(p.Root, ".comet/.gitignore", []byte("*\n!config.yaml\n!check-policy.json\n"))
-		})
+	if !isNew || db.Dir() != files.Dir(p.Root.Abs(".comet")) {
+		return db, nil
 	}
-	if err != nil {
+	if err := db.Write(ctx, hideFromGit); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// hideFromGit keeps a database that lies among the project's files out of a later repository.
+func hideFromGit(tx *Tx) error {
+	return tx.CreateFile(tx.db.project.Root, ".comet/.gitignore", []byte("*\n!config.yaml\n!check-policy.json\n"))
 }
 
 func inUseLock(path string) *flock.Flock { return flock.New(path + ".lock") }
@@ -78,13 +86,15 @@ type Tx struct {
 	db     *DB
 	staged []*intent
 	tail   *Record // the journal's verified last record, once this transaction has appended
+	// ended refuses every statement, once the transaction is over or has failed for good.
+	ended error
 }
 
 // Read runs fn on one snapshot. It takes the write lock only to finish file
 // work that a killed process left.
 func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 	pending := false
-	err := db.transact(ctx, true, func(tx *Tx) (err error) {
+	err := db.transact(ctx, beginRead, func(tx *Tx) (err error) {
 		if pending, err = tx.Exists("SELECT 1 FROM intents"); pending || err != nil {
 			return err
 		}
@@ -95,7 +105,7 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 	}
 	// A reader that cannot finish the work still gets its answer. Writers and doctor report the cause.
 	_, _ = db.settle(ctx)
-	return db.transact(ctx, true, fn)
+	return db.transact(ctx, beginRead, fn)
 }
 
 // Write runs fn under the write lock and commits, then does the file work that
@@ -103,7 +113,7 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	for {
 		pending, staged := false, false
-		err := db.transact(ctx, false, func(tx *Tx) (err error) {
+		err := db.transact(ctx, beginWrite, func(tx *Tx) (err error) {
 			if pending, err = tx.Exists("SELECT 1 FROM intents"); pending || err != nil {
 				return err
 			}

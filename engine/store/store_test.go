@@ -68,10 +68,14 @@ func TestDamagedJournalBlocksWritesUntilAHumanAcceptsIt(t *testing.T) {
 			if err := db.Write(ctx, logSomething); !fault.Is(err, "RECOVERY_REQUIRED") {
 				t.Errorf("a write after the damage was seen: %v", err)
 			}
-			if err := db.Write(ctx, func(tx *Tx) error { return tx.AcceptGap(Actor{Kind: Agent}) }); !fault.Is(err, "FORBIDDEN") {
+			err = db.Write(ctx, func(tx *Tx) error { return tx.AcceptGap(Actor{Kind: Agent}) })
+			if !fault.Is(err, "FORBIDDEN") {
 				t.Errorf("an agent accepted the gap: %v", err)
 			}
-			succeed(t, db.Write(ctx, func(tx *Tx) error { return errors.Join(tx.AcceptGap(Actor{Kind: Human}), logSomething(tx)) }))
+			succeed(t, db.Write(ctx, func(tx *Tx) error {
+				succeed(t, tx.AcceptGap(Actor{Kind: Human}))
+				return logSomething(tx)
+			}))
 			if n, found, err := db.VerifyJournal(ctx); n != 2 || found != "" || err != nil {
 				t.Errorf("the new chain: %d, %q, %v", n, found, err)
 			}
@@ -85,9 +89,10 @@ func killedAfter(t *testing.T, done int) (*DB, files.Dir) {
 	db, root := scratchDB(t)
 	succeed(t, errors.Join(root.Replace("from/state", []byte("old")), root.Replace("spare", []byte("spare"))))
 	var staged []*intent
-	succeed(t, db.transact(t.Context(), false, func(tx *Tx) error {
+	succeed(t, db.transact(t.Context(), beginWrite, func(tx *Tx) error {
 		tx.MoveFile(root, "from", "to")
-		err := errors.Join(tx.WriteFile(root, "to/state", []byte("new")), tx.CreateFile(root, "empty", []byte{}), tx.WriteFile(root, "spare", nil), tx.recordIntents())
+		err := errors.Join(tx.WriteFile(root, "to/state", []byte("new")), tx.CreateFile(root, "empty", []byte{}),
+			tx.WriteFile(root, "spare", nil), tx.recordIntents())
 		staged = tx.staged
 		return err
 	}))
@@ -103,7 +108,8 @@ func TestReaderFinishesTheWorkOfAKilledWriter(t *testing.T) {
 		db, root := killedAfter(t, done)
 		pending, err := View(t.Context(), db, func(tx *Tx) (bool, error) { return tx.Exists("SELECT 1 FROM intents") })
 		succeed(t, err)
-		for name, want := range map[string]string{"from/state": "(none)", "to/state": "new", "empty": "", "spare": "(none)"} {
+		settled := map[string]string{"from/state": "(none)", "to/state": "new", "empty": "", "spare": "(none)"}
+		for name, want := range settled {
 			if got := contentOf(root, name); got != want || pending {
 				t.Errorf("killed after %d: %s is %q, want %q; pending: %v", done, name, got, want, pending)
 			}
@@ -128,10 +134,12 @@ func TestRefusedWriteLeavesNeitherRowsNorFiles(t *testing.T) {
 	db, root := scratchDB(t)
 	succeed(t, root.Replace("file", []byte("since edited")))
 	err := db.Write(t.Context(), func(tx *Tx) error {
-		return errors.Join(logSomething(tx), tx.WriteFile(root, "other", []byte("new")), tx.EditFile(root, "file", []byte("as read"), []byte("new")))
+		return errors.Join(logSomething(tx), tx.WriteFile(root, "other", []byte("new")),
+			tx.EditFile(root, "file", []byte("as read"), []byte("new")))
 	})
 	events, _ := db.History(t.Context(), Filter{})
-	if !fault.Is(err, "CONFLICT") || len(events) > 0 || root.Exists("other") || contentOf(root, "file") != "since edited" {
+	if !fault.Is(err, "CONFLICT") || len(events) > 0 || root.Exists("other") ||
+		contentOf(root, "file") != "since edited" {
 		t.Errorf("%v; journal %v", err, events)
 	}
 }
