@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"comet/engine/fault"
+	"comet/engine/text"
 )
 
 const (
@@ -22,7 +25,7 @@ type Finding struct {
 	Warning bool
 	// Code is SPEC_WARNING for a warning. For an error it is SPEC_DELTA_INVALID,
 	// SPEC_INVALID, SPEC_SCENARIO_DROPPED, SPEC_REQUIREMENT_MISSING,
-	// SPEC_REQUIREMENT_EXISTS or SPEC_EMPTIED.
+	// SPEC_REQUIREMENT_EXISTS, SPEC_EMPTIED or CONFLICT_MARKERS.
 	Code string
 	// InSpec is set when Line is in the main spec rather than the delta.
 	InSpec bool
@@ -66,6 +69,15 @@ func (r *report) invalid(line int, message, remedy string) {
 		code = codeSpecInvalid
 	}
 	r.add(code, line, message, remedy)
+}
+
+// keepOnlyConflict replaces the findings if content has conflict markers: with both sides in it, they mislead.
+func (r *report) keepOnlyConflict(content string) {
+	if err := text.RefuseConflict("", []byte(content)); err != nil {
+		conflict := fault.From(err)
+		r.findings = nil
+		r.add(conflict.Code, conflict.Line, conflict.Message, conflict.Hint)
+	}
 }
 
 func (r *report) byLine() []Finding {

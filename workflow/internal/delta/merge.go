@@ -64,6 +64,7 @@ func (d *Delta) Merge(t Target) (Result, []Finding) {
 		m.checkRetirement()
 	}
 
+	m.inSpec.keepOnlyConflict(t.Text)
 	findings := append(m.inSpec.byLine(), m.inDelta.byLine()...)
 	result := m.result
 	switch {
@@ -121,7 +122,8 @@ func (m *merger) rename(r rename) {
 	}
 	if taken != "" {
 		m.inDelta.add(codeExists, r.to.line,
-			fmt.Sprintf("requirement %s cannot be renamed to %s: the spec already has %s", quoted(from), quoted(to), quoted(taken)),
+			fmt.Sprintf("requirement %s cannot be renamed to %s: the spec already has %s", quoted(from), quoted(to),
+				quoted(taken)),
 			"Choose another name for TO.")
 		m.draft.bind(source, from)
 		m.unresolved[to] = true
@@ -167,7 +169,8 @@ func (m *merger) modify(e *entry) {
 func (m *merger) add(e *entry) {
 	if s := m.draft.byName[e.name]; s != nil {
 		if !sameContent(m.draft.content(s), e.content) {
-			m.inDelta.add(codeExists, e.line, fmt.Sprintf("ADDED requirement %s is already in the spec with other text", quoted(e.name)),
+			m.inDelta.add(codeExists, e.line,
+				fmt.Sprintf("ADDED requirement %s is already in the spec with other text", quoted(e.name)),
 				"Move the block to MODIFIED to replace it, or give it another name.")
 		}
 		return
@@ -189,7 +192,8 @@ func (m *merger) missing(e *entry, op operation) {
 		message += fmt.Sprintf(", which has %s", quoted(near))
 		remedy = fmt.Sprintf("Write the name exactly as %s.", quoted(near))
 	} else if !m.target.Exists {
-		message = fmt.Sprintf("%s requirement %s is missing: capability %s has no spec yet", op, quoted(e.name), quoted(m.target.Capability))
+		message = fmt.Sprintf("%s requirement %s is missing: capability %s has no spec yet", op, quoted(e.name),
+			quoted(m.target.Capability))
 		remedy = "List the requirement under ADDED, or correct the name of the capability's folder."
 	}
 	m.inDelta.add(codeMissing, e.line, message, remedy)
@@ -206,7 +210,8 @@ func (m *merger) checkScenariosKept(current *block, e *entry) {
 		if kept[sc.name]--; kept[sc.name] < 0 {
 			m.inDelta.add(codeScenarioDropped, e.line,
 				fmt.Sprintf("MODIFIED requirement %s drops scenario %s", quoted(e.name), quoted(sc.name)),
-				fmt.Sprintf("Copy the scenario from line %d of the main spec: MODIFIED replaces the whole requirement.", sc.line))
+				fmt.Sprintf("Copy the scenario from line %d of the main spec: "+
+					"MODIFIED replaces the whole requirement.", sc.line))
 		}
 	}
 }
@@ -223,7 +228,8 @@ func (m *merger) warnOfLostAside(s *slot, e *entry) {
 			return
 		}
 	}
-	m.inDelta.warn(e.line, fmt.Sprintf("%s and its text are inside requirement %s and will be deleted", quoted(aside), quoted(e.name)),
+	m.inDelta.warn(e.line,
+		fmt.Sprintf("%s and its text are inside requirement %s and will be deleted", quoted(aside), quoted(e.name)),
 		`To keep them, move them under their own "## " heading in the main spec.`)
 }
 
@@ -234,7 +240,8 @@ func (m *merger) checkRoomToAdd() {
 		return // a fence that hides structure is reported already
 	}
 	if list == nil || o.endsInOpenFence(list) {
-		m.inSpec.invalid(o.unclosed.line, o.unclosed.neverClosed()+" and would hide the added requirements", closeFenceRemedy)
+		m.inSpec.invalid(o.unclosed.line, o.unclosed.neverClosed()+" and would hide the added requirements",
+			closeFenceRemedy)
 	}
 }
 
@@ -242,7 +249,8 @@ func (m *merger) checkRetirement() {
 	message := fmt.Sprintf("the delta removes every requirement of capability %s", quoted(m.target.Capability))
 	if !m.target.MayRetire {
 		m.inDelta.add(codeEmptied, m.delta.removed.list[0].line, message,
-			`Keep or add a requirement, or set "retire_capabilities: true" in the change's .openspec.yaml to delete the spec.`)
+			`Keep or add a requirement, or set "retire_capabilities: true" `+
+				`in the change's .openspec.yaml to delete the spec.`)
 	}
 	if what, line := m.draft.spec.otherContent(); line != 0 && m.target.MayRetire {
 		m.inSpec.add(codeEmptied, line, fmt.Sprintf("%s, but deleting its spec would also lose %s", message, what),

@@ -34,10 +34,13 @@ func TestMerge(t *testing.T) {
 			Result{Text: specOf(req("B", "fly", "More")), Renamed: 1, Modified: 1}},
 		{"rename and reuse the name", specOf(a), renamed + pair("A", "B") + added + req("A", "fly"),
 			Result{Text: specOf(b, req("A", "fly")), Renamed: 1, Added: 1}},
-		{"no final newline", strings.TrimSpace(specOf(a)), added + strings.TrimSpace(b), Result{Text: specOf(a, b), Added: 1}},
-		{"loose spelling", specOf(a), "\n\n##  added  requirements  \n\n\n###requirement： B  " + b[len(header("B"))-1:] + "\n \n",
+		{"no final newline", strings.TrimSpace(specOf(a)), added + strings.TrimSpace(b),
 			Result{Text: specOf(a, b), Added: 1}},
-		{"empty list", specHead + "Intro.\n" + notes, added + a, Result{Text: specHead + "Intro.\n\n" + a + notes, Added: 1}},
+		{"loose spelling", specOf(a),
+			"\n\n##  added  requirements  \n\n\n###requirement： B  " + b[len(header("B"))-1:] + "\n \n",
+			Result{Text: specOf(a, b), Added: 1}},
+		{"empty list", specHead + "Intro.\n" + notes, added + a,
+			Result{Text: specHead + "Intro.\n\n" + a + notes, Added: 1}},
 		{"no list", "# auth\n", added + a, Result{Text: "# auth\n\n## Requirements\n\n" + a, Added: 1}},
 		{"purpose is kept", specOf(a), "## Purpose\nOther.\n" + added + b, Result{Text: specOf(a, b), Added: 1}},
 	}
@@ -65,7 +68,8 @@ func TestMergeFindings(t *testing.T) {
 		{"dropped scenarios", specOf(req("A", "work", "X", "Y")), modified + a,
 			`SCENARIO_DROPPED delta:2 scenario "X"|SCENARIO_DROPPED delta:2 scenario "Y"`},
 		{"dropped duplicate", specOf(req("A", "work", "Basic")), modified + a, `SCENARIO_DROPPED delta:2 "Basic"`},
-		{"dropped after rename", specOf(req("A", "work", "X")), renamed + pair("A", "B") + modified + b, `SCENARIO_DROPPED delta:5 "X"`},
+		{"dropped after rename", specOf(req("A", "work", "X")), renamed + pair("A", "B") + modified + b,
+			`SCENARIO_DROPPED delta:5 "X"`},
 		{"modify absent", specOf(a), modified + b, `REQUIREMENT_MISSING delta:2 "B"`},
 		{"modify near miss", specOf(a), modified + req("a", "fly"), `REQUIREMENT_MISSING delta:2 which has "A"`},
 		{"add other text", specOf(a), added + req("A", "fly"), "REQUIREMENT_EXISTS delta:2 other text"},
@@ -78,7 +82,8 @@ func TestMergeFindings(t *testing.T) {
 		{"rename onto another", specOf(a, b), renamed + pair("A", "B"), `REQUIREMENT_EXISTS delta:3 already has "B"`},
 		{"rename near FROM", specOf(a, b), renamed + pair("a", "B"), `REQUIREMENT_MISSING delta:2 which has "A"`},
 		{"rename near TO", specOf(a, b), renamed + pair("A", "b"), `REQUIREMENT_EXISTS delta:3 already has "B"`},
-		{"rename absent into a freed name", specOf(b), renamed + pair("B", "C") + pair("A", "B"), `REQUIREMENT_MISSING delta:4 "A"`},
+		{"rename absent into a freed name", specOf(b), renamed + pair("B", "C") + pair("A", "B"),
+			`REQUIREMENT_MISSING delta:4 "A"`},
 		{"all at once", specOf(a, a), modified + b + added + req("A", "fly"),
 			`INVALID spec:13 "A"|REQUIREMENT_MISSING delta:2 "B"|REQUIREMENT_EXISTS delta:7 "A"`},
 		{"style is not repeated", "## Requirements\n" + header("A"), added + b, ""},
@@ -98,7 +103,8 @@ func TestMergeFindings(t *testing.T) {
 
 func TestMergeIntoNewSpec(t *testing.T) {
 	a := req("A", "work")
-	placeholder := strings.Replace(specOf(a), longPurpose, "TBD: say what this capability is for. The change add-login introduced it.", 1)
+	placeholder := strings.Replace(specOf(a), longPurpose,
+		"TBD: say what this capability is for. The change add-login introduced it.", 1)
 	tests := []struct{ name, delta, text, want string }{
 		{"own purpose", "## Purpose\n\n" + longPurpose + "\n" + added + a, specOf(a), ""},
 		{"no purpose", added + a, placeholder, ""},

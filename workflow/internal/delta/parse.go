@@ -24,6 +24,7 @@ func Parse(text string) (*Delta, []Finding) {
 	p.checkOverlaps()
 	p.checkRenames()
 	p.collapseRenames()
+	p.keepOnlyConflict(text)
 	return p.delta, p.byLine()
 }
 
@@ -82,7 +83,8 @@ func (p *parser) rejectBlocks(s *section) {
 
 func (p *parser) readBlocks(s *section, op operation, into *entries) {
 	for _, b := range s.blocks {
-		p.record(into, string(op), &entry{name: b.name, line: b.line, content: b.content(p.outline.text), scenarios: b.scenarios})
+		e := &entry{name: b.name, line: b.line, content: b.content(p.outline.text), scenarios: b.scenarios}
+		p.record(into, string(op), e)
 		checkBlock(&p.report, b, codeDeltaInvalid)
 	}
 }
@@ -95,7 +97,8 @@ func (p *parser) record(into *entries, role string, e *entry) bool {
 	}
 	earlier := into.add(e)
 	if earlier != nil {
-		p.invalid(e.line, fmt.Sprintf("requirement %s is listed as %s twice, first on line %d", quoted(e.name), role, earlier.line),
+		p.invalid(e.line,
+			fmt.Sprintf("requirement %s is listed as %s twice, first on line %d", quoted(e.name), role, earlier.line),
 			"Keep one of the two entries.")
 	}
 	return earlier == nil
@@ -137,7 +140,8 @@ func resemblesRemoval(text string) bool {
 func (p *parser) readRenames(s *section) {
 	for _, b := range s.blocks {
 		p.entryCount++
-		p.invalid(b.line, fmt.Sprintf("requirement %s is under RENAMED without FROM or TO", quoted(b.name)), entryRemedy(opRenamed))
+		p.invalid(b.line, fmt.Sprintf("requirement %s is under RENAMED without FROM or TO", quoted(b.name)),
+			entryRemedy(opRenamed))
 	}
 	var from *entry
 	var fromValid bool

@@ -43,6 +43,7 @@ func ParseSpec(text string) (*Spec, []Finding) {
 		checkBlock(r, b, codeWarning)
 	}
 	checkLookalikes(r, s.outline)
+	r.keepOnlyConflict(text)
 	return s, r.byLine()
 }
 

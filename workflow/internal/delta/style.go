@@ -44,7 +44,8 @@ func checkFences(r *report, o *outline, mustClose bool) {
 	switch f := o.unclosed; {
 	case f == nil:
 	case f.hidden.number != 0:
-		r.invalid(f.line, fmt.Sprintf("%s and hides %s on line %d", f.neverClosed(), quoted(f.hidden.text), f.hidden.number),
+		r.invalid(f.line,
+			fmt.Sprintf("%s and hides %s on line %d", f.neverClosed(), quoted(f.hidden.text), f.hidden.number),
 			closeFenceRemedy)
 	case mustClose:
 		r.invalid(f.line, f.neverClosed(), closeFenceRemedy)

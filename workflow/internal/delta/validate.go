@@ -18,7 +18,8 @@ func (p *parser) checkOverlaps() {
 	check := func(a *entries, aOp operation, b *entries, bOp operation) {
 		for _, e := range a.list {
 			if other := b.byName[e.name]; other != nil {
-				p.invalid(e.line, fmt.Sprintf("requirement %s is %s here and %s on line %d", quoted(e.name), aOp, bOp, other.line),
+				p.invalid(e.line,
+					fmt.Sprintf("requirement %s is %s here and %s on line %d", quoted(e.name), aOp, bOp, other.line),
 					"Keep it in one section; MODIFIED alone replaces a requirement.")
 			}
 		}
@@ -38,15 +39,18 @@ func (p *parser) checkRenames() {
 	for _, r := range p.pairs {
 		from, to := quoted(r.from.name), quoted(r.to.name)
 		if e := d.modified.byName[r.from.name]; e != nil {
-			p.invalid(e.line, fmt.Sprintf("requirement %s is MODIFIED under the name it loses on line %d", from, r.from.line),
+			p.invalid(e.line,
+				fmt.Sprintf("requirement %s is MODIFIED under the name it loses on line %d", from, r.from.line),
 				fmt.Sprintf("Use the new name, %s, in the MODIFIED header.", to))
 		}
 		if e := removed[fold(r.from.name)]; e != nil {
-			p.invalid(e.line, fmt.Sprintf("requirement %s is REMOVED here and RENAMED on line %d", quoted(e.name), r.from.line),
+			p.invalid(e.line,
+				fmt.Sprintf("requirement %s is REMOVED here and RENAMED on line %d", quoted(e.name), r.from.line),
 				"Keep either the removal or the rename.")
 		}
 		if e := d.added.byName[r.to.name]; e != nil {
-			p.invalid(e.line, fmt.Sprintf("requirement %s is ADDED here and is the TO of the rename on line %d", to, r.to.line),
+			p.invalid(e.line,
+				fmt.Sprintf("requirement %s is ADDED here and is the TO of the rename on line %d", to, r.to.line),
 				"Move the block to MODIFIED, or give it another name.")
 		}
 	}

@@ -30,8 +30,11 @@ type scanner struct {
 	source []byte
 	starts []int // the offset of each line
 	list   List
-	isTask map[int]bool
-	hidden map[int]hiding
+	// boxEnds gives, for the line of each task, the offset just past its box.
+	boxEnds map[int]int
+	hidden  map[int]hiding
+	// labels are those of the link definitions, once they are needed.
+	labels map[string]bool
 }
 
 // hiding is the fence or comment that a line lies in.
@@ -41,37 +44,49 @@ type hiding struct {
 	closed bool
 }
 
-func scan(path string, source []byte) (*List, error) {
-	s := &scanner{path: path, source: withoutBareCR(source), starts: []int{0}, isTask: map[int]bool{}, hidden: map[int]hiding{}}
+func scan(path string, source []byte) (*scanner, error) {
+	s := &scanner{path: path, source: withoutBareCR(source), boxEnds: map[int]int{}, hidden: map[int]hiding{}}
+	if err := s.splitLines(); err != nil {
+		return nil, err
+	}
+	if err := ast.Walk(blockParser().Parse(s.source), s.visit); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// splitLines notes where each line starts, and refuses a document that would take long to parse.
+func (s *scanner) splitLines() error {
+	s.starts = []int{0}
 	marks := 0
 	for line := range bytes.Lines(s.source) {
+		number := len(s.starts)
 		indent := line[:len(line)-len(bytes.TrimLeft(line, " \t>-+*.)0123456789"))]
 		for _, b := range indent {
 			if strings.IndexByte(">-+*.)", b) >= 0 {
 				marks++
 			}
 		}
-		if len(s.starts)+marks > maxBlocks {
-			return nil, fault.New("TOO_LARGE", "more than %d lines and list marks", maxBlocks).At(path, len(s.starts)).Hint("Split the change.")
+		if number+marks > maxBlocks {
+			return fault.New("TOO_LARGE", "more than %d lines and list marks", maxBlocks).At(s.path, number).
+				Hint("Split the change.")
 		}
 		if len(indent) > maxIndent {
-			return nil, fault.New("TOO_LARGE", "the line is nested more than %d columns deep", maxIndent).At(path, len(s.starts)).Hint("Flatten the list.")
+			return fault.New("TOO_LARGE", "the line is nested more than %d columns deep", maxIndent).At(s.path, number).
+				Hint("Flatten the list.")
 		}
-		s.starts = append(s.starts, s.starts[len(s.starts)-1]+len(line))
+		s.starts = append(s.starts, s.starts[number-1]+len(line))
 	}
-	if err := ast.Walk(blockParser().Parse(s.source), s.visit); err != nil {
-		return nil, err
-	}
-	s.reportLookalikes()
-	return &s.list, nil
+	return nil
 }
 
 // blockParser reads CommonMark's blocks alone, which decide what a task is.
 func blockParser() parser.Parser {
 	options := []parser.Option{parser.WithDefaultParsers(false)}
 	for priority, block := range []parser.BlockParser{
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
-		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
+		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
+		parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
 		parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
 	} {
 		options = append(options, parser.WithBlockParsers(util.Prioritized(block, priority)))
@@ -111,7 +126,7 @@ func (s *scanner) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if lines := node.Value.Segments(); node.CodeBlockKind == ast.CodeBlockKindFenced && len(lines) > 0 {
 			first, last := s.span(lines)
 			next := strings.TrimLeft(s.line(last+1), " \t>")
-			s.hide(first, last, hiding{"code fence", first - 1, strings.HasPrefix(next, "```") || strings.HasPrefix(next, "~~~")})
+			s.hide(first, last, hiding{"code fence", first - 1, isFence(next)})
 		}
 	case *ast.HTMLBlock:
 		if node.HTMLBlockKind == ast.HTMLBlockKind2 {
@@ -119,13 +134,18 @@ func (s *scanner) visit(node ast.Node, entering bool) (ast.WalkStatus, error) {
 			s.hide(first, last, hiding{"comment", first, strings.Contains(s.line(last), "-->")})
 		}
 	case *ast.Paragraph, *ast.Heading:
-		if lines := node.(ast.BlockNode).Source(); len(lines) > 0 && node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil {
+		startsItem := node.Parent().Kind() == ast.KindListItem && node.PreviousSibling() == nil
+		if lines := node.(ast.BlockNode).Source(); startsItem && len(lines) > 0 {
 			return ast.WalkSkipChildren, s.readTask(lines)
 		}
 	default:
 		return ast.WalkContinue, nil
 	}
 	return ast.WalkSkipChildren, nil
+}
+
+func isFence(line string) bool {
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
 func (s *scanner) span(lines []markdown.Segment) (first, last int) {
@@ -147,9 +167,12 @@ func checkbox(line string) (mark string, ok bool) {
 	}
 	mark = line[1:end]
 	next, _ := utf8.DecodeRuneInString(line[end+1:] + " ")
-	usual := mark == " " || mark == "x" || mark == "X"
-	return mark, (usual || unicode.IsSpace(next)) && utf8.RuneCountInString(strings.TrimRight(strings.TrimSpace(mark), "\uFE0F")) <= 1
+	usual := mark == " " || isTick(mark)
+	visible := strings.TrimRight(strings.TrimSpace(mark), "\uFE0F")
+	return mark, (usual || unicode.IsSpace(next)) && utf8.RuneCountInString(visible) <= 1
 }
+
+func isTick(mark string) bool { return mark == "x" || mark == "X" }
 
 func (s *scanner) readTask(lines []markdown.Segment) error {
 	head, number := lines[0], s.lineOf(lines[0].Start)
@@ -158,27 +181,32 @@ func (s *scanner) readTask(lines []markdown.Segment) error {
 	if !ok {
 		return nil
 	}
-	task := Task{Completed: mark == "x" || mark == "X", Line: number, MarkStart: head.Start + 1, MarkEnd: head.Start + 1 + len(mark),
-		lineEnd: head.Start + len(strings.TrimRightFunc(raw, unicode.IsSpace))}
+	task := Task{
+		Completed: isTick(mark), Line: number, MarkStart: head.Start + 1, MarkEnd: head.Start + 1 + len(mark),
+		lineEnd: head.Start + len(strings.TrimRightFunc(raw, unicode.IsSpace)),
+	}
+	boxEnd := task.MarkEnd + 1
 	words := make([]string, len(lines))
-	for i := range words {
-		line := raw[len(mark)+2:]
-		if i > 0 {
-			line = string(s.source[lines[i].Start:lines[i].Stop])
-		}
-		var err error
-		if words[i], err = s.takeMarkers(&task, strings.TrimSpace(line), number+i); err == nil {
-			words[i], err = s.takeDependencies(&task, words[i], number+i)
-		}
+	for i, segment := range lines {
+		line := string(s.source[max(segment.Start, boxEnd):segment.Stop])
+		line, err := s.takeMarkers(&task, strings.TrimSpace(line), number+i)
 		if err != nil {
 			return err
 		}
+		if words[i], err = s.takeDependencies(&task, line, number+i); err != nil {
+			return err
+		}
+	}
+	// With an ID it is a task whatever follows, so that a tick never makes it a link.
+	if task.Completed && task.ID == "" && s.continuesLink(raw[len("[x]"):]) {
+		return nil
 	}
 	task.Text = strings.TrimSpace(strings.Join(words, " "))
 	if !task.Completed && mark != " " {
-		s.report(fault.Issue{Code: "TASK_MARK_UNKNOWN", Warning: true, Line: number, Message: fmt.Sprintf("[%s] counts as open", mark), Remediation: "Write [ ] or [x]."})
+		s.report(fault.Issue{Code: "TASK_MARK_UNKNOWN", Warning: true, Line: number,
+			Message: fmt.Sprintf("[%s] counts as open", mark), Remediation: "Write [ ] or [x]."})
 	}
-	s.isTask[number] = true
+	s.boxEnds[number] = boxEnd
 	s.list.Tasks = append(s.list.Tasks, task)
 	return nil
 }
@@ -191,52 +219,12 @@ func (s *scanner) takeMarkers(task *Task, line string, number int) (string, erro
 	}
 	marker := found[0]
 	if len(found) > 1 || task.ID != "" || marker.end != len(line) || !validID(marker.value) {
-		return "", fault.New("TASK_INVALID", "the ID marker is malformed, repeated or not last on its line").At(s.path, number).
+		return "", fault.New("TASK_INVALID", "the ID marker is malformed, repeated or not last on its line").
+			At(s.path, number).
 			Hint("End the line with one <!-- comet-task:ID -->, whose ID is up to 80 letters, digits, - and _.")
 	}
 	task.ID = text.Opt(marker.value)
 	return strings.TrimSpace(line[:marker.start]), nil
-}
-
-// lookalike returns the mark of a line that a reader would take for a task.
-func lookalike(line string) (string, bool) {
-	line = strings.TrimLeftFunc(line, func(r rune) bool { return unicode.IsSpace(r) || r == '>' })
-	rest := strings.TrimLeft(line, "-+*•–—－0123456789.)、")
-	if len(rest) == len(line) {
-		return "", false
-	}
-	rest = strings.TrimSpace(rest)
-	for _, wide := range [][2]string{{"［", "］"}, {"【", "】"}} {
-		if inner, ok := strings.CutPrefix(rest, wide[0]); ok {
-			mark, ok := checkbox("[" + strings.Replace(inner, wide[1], "]", 1))
-			return mark, ok && strings.Trim(mark, " xX\u3000") == ""
-		}
-	}
-	return checkbox(rest)
-}
-
-func (s *scanner) reportLookalikes() {
-	for number := 1; number < len(s.starts); number++ {
-		if s.isTask[number] {
-			continue
-		}
-		mark, ok := lookalike(s.line(number))
-		if !ok {
-			continue
-		}
-		switch by, hidden := s.hidden[number]; {
-		case !hidden:
-			s.report(fault.Issue{Code: "TASK_NOT_LIST_ITEM", Warning: strings.EqualFold(mark, "x"), Line: number,
-				Message:     "this checkbox is not a Markdown list item, so it is not counted",
-				Remediation: "Write it as `- [ ] text` with ASCII brackets, after a blank line and no deeper than its list, or put it in a code fence."})
-		case by.closed:
-			s.report(fault.Issue{Code: "TASK_HIDDEN", Warning: true, Line: number, Message: "a checkbox in a " + by.kind + " is not a task",
-				Remediation: "Move it out if it is real work."})
-		default:
-			s.report(fault.Issue{Code: "TASK_FENCE_UNCLOSED", Line: by.opened, Remediation: "Close the " + by.kind + ".",
-				Message: fmt.Sprintf("the %s opened on line %d never closes, and hides the checkbox on line %d", by.kind, by.opened, number)})
-		}
-	}
 }
 
 // report keeps the first issues, and among them always one that blocks if there is any.

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"slices"
 	"strings"
 
 	"comet/engine/fault"
@@ -14,13 +15,9 @@ func (s *scanner) takeDependencies(task *Task, line string, number int) (string,
 	rest, copied := "", 0
 	for _, marker := range comments(line, afterMarker) {
 		ids := strings.FieldsFunc(marker.value, func(r rune) bool { return strings.ContainsRune(",，、 \t", r) })
-		for _, id := range ids {
-			if !validID(id) {
-				ids = nil
-			}
-		}
-		if len(ids) == 0 {
-			return "", fault.New("TASK_INVALID", "the comet-after marker is malformed").At(s.path, number).Hint("Write <!-- comet-after:ID,ID --> before the task's own ID marker.")
+		if len(ids) == 0 || slices.ContainsFunc(ids, func(id string) bool { return !validID(id) }) {
+			return "", fault.New("TASK_INVALID", "the comet-after marker is malformed").At(s.path, number).
+				Hint("Write <!-- comet-after:ID,ID --> before the task's own ID marker.")
 		}
 		task.After = append(task.After, ids...)
 		rest, copied = rest+line[copied:marker.start], marker.end
@@ -39,7 +36,8 @@ func (l *List) checkOrder(path string) error {
 		for _, id := range task.After {
 			other, known := index[id]
 			if !known {
-				return fault.New("TASK_DEPENDENCY_UNKNOWN", "the task waits for %s, which no task has as its ID", id).At(path, task.Line).Hint("Correct the comet-after marker.")
+				return fault.New("TASK_DEPENDENCY_UNKNOWN", "the task waits for %s, which no task has as its ID", id).
+					At(path, task.Line).Hint("Correct the comet-after marker.")
 			}
 			waitedBy[other] = append(waitedBy[other], i)
 		}
@@ -78,5 +76,7 @@ func (l *List) cycle(path string, index map[string]int, waiting []int) error {
 			}
 		}
 	}
-	return fault.New("TASK_DEPENDENCY_CYCLE", "these tasks wait for each other: %s", text.Some(trail[step[at]-1:], 8)).At(path, l.Tasks[at].Line).Hint("Remove one of their comet-after entries.")
+	circle := trail[step[at]-1:]
+	return fault.New("TASK_DEPENDENCY_CYCLE", "these tasks wait for each other: %s", text.Some(circle, 8)).
+		At(path, l.Tasks[at].Line).Hint("Remove one of their comet-after entries.")
 }

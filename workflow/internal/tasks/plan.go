@@ -34,11 +34,11 @@ func ParsePlan(path string, source []byte) (*Plan, error) {
 	number, fenced, hasBoxes := 0, false, false
 	for line := range strings.Lines(string(withoutBareCR(source))) {
 		number++
-		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
+		if isFence(strings.TrimSpace(line)) {
 			fenced = !fenced
 		}
 		if !hasBoxes {
-			_, hasBoxes = lookalike(line)
+			_, hasBoxes = listedBox(line)
 		}
 		if fenced {
 			continue
@@ -53,11 +53,11 @@ func ParsePlan(path string, source []byte) (*Plan, error) {
 	if !hasBoxes {
 		return plan, nil
 	}
-	list, err := scan(path, source)
+	scanned, err := scan(path, source)
 	if err != nil {
 		return nil, err
 	}
-	plan.boxes = list.Tasks
+	plan.boxes = scanned.list.Tasks
 	return plan, nil
 }
 
@@ -87,7 +87,8 @@ func (p *Plan) Unmapped(tasksPath string, done map[text.Opt]bool) []Unmapped {
 		return unmapped
 	}
 	if authority, _ := files.Clean(p.authorities[0]); len(p.authorities) > 1 || authority != tasksPath {
-		unmapped = append(unmapped, Unmapped{Reason: "the plan must name " + tasksPath + " as its authority, exactly once"})
+		reason := "the plan must name " + tasksPath + " as its authority, exactly once"
+		unmapped = append(unmapped, Unmapped{Reason: reason})
 	}
 	unreferenced := maps.Clone(done)
 	for _, ref := range p.refs {
@@ -123,5 +124,6 @@ func (p *Plan) Legacy() bool { return len(p.boxes) > 0 && len(p.authorities) == 
 // Issue describes an unmapped place as a finding.
 func (u Unmapped) Issue(path string) fault.Issue {
 	return fault.Issue{Code: "PLAN_MAPPING_REQUIRED", Path: path, Line: u.Line, Message: u.Reason,
-		Remediation: "Give it the ID of the task that it means, or add the work to tasks.md. Ask the user if unsure; never match by position or title."}
+		Remediation: "Give it the ID of the task that it means, or add the work to tasks.md. " +
+			"Ask the user if unsure; never match by position or title."}
 }

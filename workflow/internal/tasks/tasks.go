@@ -3,9 +3,8 @@ package tasks
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
 
 	"comet/engine/fault"
@@ -43,26 +42,34 @@ const (
 
 // Parse reads tasks.md. path is for messages.
 func Parse(path string, source []byte) (*List, error) {
-	list, err := scan(path, source)
+	// First, since both sides of a conflict hold the same IDs.
+	if err := text.RefuseConflict(path, source); err != nil {
+		return nil, err
+	}
+	scanned, err := scan(path, source)
 	if err != nil {
 		return nil, err
 	}
+	scanned.reportLookalikes()
+	list := new(scanned.list)
 	lines := make(map[text.Opt]int, len(list.Tasks))
 	for _, task := range list.Tasks {
 		if first, taken := lines[task.ID]; taken && task.ID != "" {
-			return nil, fault.New("TASK_ID_DUPLICATE", "task ID %s is already used on line %d", task.ID, first).At(path, task.Line).
+			return nil, fault.New("TASK_ID_DUPLICATE", "task ID %s is already used on line %d", task.ID, first).
+				At(path, task.Line).
 				Hint("Delete the marker from one of the two, then run `comet state tasks --assign-ids`.")
 		}
 		if task.Text == "" {
-			return nil, fault.New("TASK_INVALID", "the task has no text").At(path, task.Line).Hint("Describe the task, or delete the line.")
+			return nil, fault.New("TASK_INVALID", "the task has no text").At(path, task.Line).
+				Hint("Describe the task, or delete the line.")
 		}
 		lines[task.ID] = task.Line
 	}
 	if err := list.checkOrder(path); err != nil {
 		return nil, err
 	}
-	sum := sha256.Sum256([]byte(text.LF(string(Mark(source, list.Tasks, func(Task) string { return " " })))))
-	list.Revision = hex.EncodeToString(sum[:])
+	unticked := Mark(source, list.Tasks, func(Task) string { return " " })
+	list.Revision = text.Hash(text.LF(string(unticked)))
 	return list, nil
 }
 
@@ -89,12 +96,7 @@ func (l *List) Completed() (n int) {
 
 // NeedsIDs reports whether any task lacks an ID.
 func (l *List) NeedsIDs() bool {
-	for _, task := range l.Tasks {
-		if task.ID == "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(l.Tasks, func(task Task) bool { return task.ID == "" })
 }
 
 // Mark returns source with each task's mark replaced by what mark returns; "" keeps it.

@@ -16,10 +16,18 @@ func describe(source string) string {
 	}
 	var parts []string
 	for _, task := range list.Tasks {
-		parts = append(parts, fmt.Sprintf("%d:%s:%s", task.Line, map[bool]string{true: "x"}[task.Completed], task.Text))
+		mark := ""
+		if task.Completed {
+			mark = "x"
+		}
+		parts = append(parts, fmt.Sprintf("%d:%s:%s", task.Line, mark, task.Text))
 	}
 	for _, issue := range list.Issues {
-		parts = append(parts, fmt.Sprintf("%s@%d%s", issue.Code, issue.Line, map[bool]string{false: "!"}[issue.Warning]))
+		part := fmt.Sprintf("%s@%d", issue.Code, issue.Line)
+		if !issue.Warning {
+			part += "!"
+		}
+		parts = append(parts, part)
 	}
 	return strings.Join(parts, " | ")
 }
@@ -45,6 +53,15 @@ func samples() [][2]string {
 		{"- [x] a\n- [ ]\n", "error TASK_INVALID@2"},
 		{"- [ ] a <!-- comet-task:x --> b", "error TASK_INVALID@1"},
 		{"- [ ] a <!-- comet-task:x -->\n- [ ] b <!--comet-task:x-->", "error TASK_ID_DUPLICATE@2"},
+		{"- [x](docs/x.md) is a link\n- [X](#top)\n- [x](<a b> 'c')\n- [x](https://a.example)", ""},
+		{"- [x][Ref] a\n- [x][] b\n- [x]: https://a.example \"A\"\n\n[ref]: a.md", ""},
+		{"- [x](optional) a\n- [x](1.2) b\n- [x]: done", "1:x:(optional) a | 2:x:(1.2) b | 3:x:: done"},
+		{"- [ ](a.go) b\n- [x](a.go) c <!-- comet-task:c -->", "1::(a.go) b | 2:x:(a.go) c"},
+		{"<<<<<<< HEAD\n- [x] a\n=======\n- [x] b\n>>>>>>> topic", "error CONFLICT_MARKERS@1"},
+		{"Tasks\n=======\n- [x] a", "3:x:a"},
+		{"```\n### [ ] a", "TASK_FENCE_UNCLOSED@1!"},
+		{"```\n[ ] a\nx = [ ]\n[]\n[1] b\n```", "TASK_HIDDEN@2"},
+		{"- [x] a - [ ] b", "1:x:a - [ ] b | TASK_NOT_LIST_ITEM@1"},
 		{strings.Repeat("> ", 1000) + "- [ ] a", "error TOO_LARGE@1"},
 	}
 }
@@ -79,12 +96,14 @@ func FuzzEdits(f *testing.F) {
 			}
 			return
 		}
-		named, err := Parse("tasks.md", list.AssignIDs([]byte(source)))
-		if err != nil || named.NeedsIDs() || len(named.Tasks) != len(list.Tasks) || named.Completed() != list.Completed() {
+		withIDs := list.AssignIDs([]byte(source))
+		named, err := Parse("tasks.md", withIDs)
+		if err != nil || named.NeedsIDs() || len(named.Tasks) != len(list.Tasks) ||
+			named.Completed() != list.Completed() {
 			t.Fatalf("with IDs: %+v, %v", named, err)
 		}
-		ticked, err := Parse("tasks.md", Mark([]byte(source), list.Tasks, func(Task) string { return "x" }))
-		if err != nil || ticked.Completed() != len(list.Tasks) || ticked.Revision != list.Revision {
+		ticked, err := Parse("tasks.md", Mark(withIDs, named.Tasks, func(Task) string { return "x" }))
+		if err != nil || ticked.Completed() != len(list.Tasks) || ticked.Revision != named.Revision {
 			t.Fatalf("ticked: %+v, %v", ticked, err)
 		}
 	})
