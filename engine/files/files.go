@@ -47,8 +47,10 @@ func (f *File) Edited(edited []byte) []byte {
 func Clean(name string) (string, error) {
 	cleaned := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	hasDrive := len(cleaned) > 1 && cleaned[1] == ':'
-	if name == "" || hasDrive || !filepath.IsLocal(filepath.FromSlash(cleaned)) || strings.ContainsAny(name, "\x00\r\n") {
-		return "", fault.New("INVALID_PATH", "%q is not a path inside the project", name).Hint("Give a path relative to the project root, without `..`.")
+	local := !hasDrive && filepath.IsLocal(filepath.FromSlash(cleaned))
+	if name == "" || !local || strings.ContainsAny(name, "\x00\r\n") {
+		return "", fault.New("INVALID_PATH", "%q is not a path inside the project", name).
+			Hint("Give a path relative to the project root, without `..`.")
 	}
 	return cleaned, nil
 }
@@ -99,7 +101,9 @@ func (d Dir) List(name string) ([]fs.DirEntry, error) {
 // Read returns a file's bytes, or nil if there is no such file.
 func (d Dir) Read(name string, limit int64) ([]byte, error) {
 	// O_NONBLOCK, so that a named pipe is refused below instead of awaited.
-	file, err := inRoot(d, func(root *os.Root) (*os.File, error) { return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) })
+	file, err := inRoot(d, func(root *os.Root) (*os.File, error) {
+		return root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	})
 	if absent(err) {
 		return nil, nil
 	}
@@ -112,7 +116,8 @@ func (d Dir) Read(name string, limit int64) ([]byte, error) {
 	case err != nil:
 		return nil, explain(name, "read", err)
 	case !info.Mode().IsRegular():
-		return nil, fault.New("FILE_UNREADABLE", "not a regular file").At(name, 0).Hint("Put a plain file at that path.")
+		return nil, fault.New("FILE_UNREADABLE", "not a regular file").At(name, 0).
+			Hint("Put a plain file at that path.")
 	case info.Size() > limit:
 		return nil, tooLarge(name, limit)
 	}
@@ -167,9 +172,12 @@ func explain(name, verb string, err error) error {
 	}
 	switch {
 	case strings.Contains(err.Error(), "escapes from parent"): // os.Root does not export this error.
-		return fault.New("INVALID_PATH", "the path leads outside the project").At(name, 0).Hint("Replace the symbolic link with the real file or folder.")
+		return fault.New("INVALID_PATH", "the path leads outside the project").At(name, 0).
+			Hint("Replace the symbolic link with the real file or folder.")
 	case verb == "read":
-		return fault.New("FILE_UNREADABLE", "cannot read: %v", err).At(name, 0).Hint("Check the path and its permissions.")
+		return fault.New("FILE_UNREADABLE", "cannot read: %v", err).At(name, 0).
+			Hint("Check the path and its permissions.")
 	}
-	return fault.New("FILE_UNWRITABLE", "cannot %s: %v", verb, err).At(name, 0).Hint("Check the folder's permissions and the free disk space, then run the command again.")
+	return fault.New("FILE_UNWRITABLE", "cannot %s: %v", verb, err).At(name, 0).
+		Hint("Check the folder's permissions and the free disk space, then run the command again.")
 }

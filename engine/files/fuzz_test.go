@@ -15,7 +15,8 @@ func FuzzClean(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := Clean(cleaned); again != cleaned || err != nil || cleaned[0] == '/' || slices.Contains(strings.Split(cleaned, "/"), "..") {
+		if again, err := Clean(cleaned); again != cleaned || err != nil || cleaned[0] == '/' ||
+			slices.Contains(strings.Split(cleaned, "/"), "..") {
 			t.Errorf("got %q, and then %q, %v", cleaned, again, err)
 		}
 	})

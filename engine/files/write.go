@@ -61,17 +61,23 @@ func writeSynced(root *os.Root, name string, data []byte, mode fs.FileMode) erro
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err == nil && mode != 0 {
-		err = file.Chmod(mode)
+	if err := fill(file, data, mode); err != nil {
+		_ = file.Close()
+		return err
 	}
-	if err == nil {
-		err = file.Sync()
+	return file.Close()
+}
+
+func fill(file *os.File, data []byte, mode fs.FileMode) error {
+	if _, err := file.Write(data); err != nil {
+		return err
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
+	if mode != 0 {
+		if err := file.Chmod(mode); err != nil {
+			return err
+		}
 	}
-	return err
+	return file.Sync()
 }
 
 // Move renames a file or folder.

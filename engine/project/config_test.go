@@ -239,7 +239,8 @@ classic: {artifact_layout: docs, language: zh-CN, check_timeout_ms: 1000, docume
 ---
 `
 	for _, written := range []string{full, "context_compression: off\nlanguage: zh-CN\n"} {
-		config, err := newProject(t, ".", map[string]string{ConfigPath: written, "home/" + ConfigPath: written}).Config()
+		config, err := newProject(t, ".",
+			map[string]string{ConfigPath: written, "home/" + ConfigPath: written}).Config()
 		if err != nil || len(config.Issues) > 0 || config.Classic.Language != "zh-CN" {
 			t.Errorf("got %+v, %v", config, err)
 		}
@@ -248,8 +249,9 @@ classic: {artifact_layout: docs, language: zh-CN, check_timeout_ms: 1000, docume
 
 func TestTheEnvironmentWinsOverTheProjectAndThatOverTheUser(t *testing.T) {
 	p := newProject(t, ".", map[string]string{
-		ConfigPath:           "classic: {language: en, review_mode: THOROUGH}\n",
-		"home/" + ConfigPath: "classic: {language: en, review_mode: off, context_compression: beta, artifact_layout: docs}\n",
+		ConfigPath: "classic: {language: en, review_mode: THOROUGH}\n",
+		"home/" + ConfigPath: "classic: {language: en, review_mode: off, " +
+			"context_compression: beta, artifact_layout: docs}\n",
 	})
 	getenv := p.Getenv
 	p.Getenv = func(name string) string {

@@ -13,9 +13,11 @@ func TestDetection(t *testing.T) {
 		files     tree
 		main, all string // the verify commands of DetectChecks, and of DetectAllChecks if they differ
 	}{
-		"nothing":         {tree{"package.json": `{"scripts": {"test": "echo no test specified"}}`}, "", ""},
-		"only a build":    {tree{"package.json": `{"scripts": {"build": "tsc"}}`, "yarn.lock": ""}, "yarn run build", ""},
-		"two at the root": {tree{"go.mod": "", "package.json": scripts}, "go test ./...", "go test ./... | npm run test"},
+		"nothing": {tree{"package.json": `{"scripts": {"test": "echo no test specified"}}`}, "", ""},
+		"only a build": {tree{"package.json": `{"scripts": {"build": "tsc"}}`, "yarn.lock": ""}, "yarn run build",
+			""},
+		"two at the root": {tree{"go.mod": "", "package.json": scripts}, "go test ./...",
+			"go test ./... | npm run test"},
 		"node before cargo": {tree{"Cargo.toml": "", "package.json": "\uFEFF" + scripts},
 			"npm run test", "npm run test | cargo test"},
 		"subfolders": {tree{"server/go.mod": "", "apps/web/package.json": scripts, "pnpm-lock.yaml": ""},
@@ -23,8 +25,9 @@ func TestDetection(t *testing.T) {
 		"a module in a module": {tree{"go.mod": "", "go.work": "", "sdk/go.mod": "", "Makefile": "test:"},
 			"go test ./...", "go test ./... | go test ./... (in sdk)"},
 		"not the project's own": {tree{
-			"vendor/a/go.mod": "", "Examples/go.mod": "", "a/testdata/go.mod": "", "node_modules/a/package.json": scripts,
-			".worktrees/a/go.mod": "", "sub/.git": "", "sub/go.mod": "", "own/.comet/config.yaml": "", "own/go.mod": "",
+			"vendor/a/go.mod": "", "Examples/go.mod": "", "a/testdata/go.mod": "",
+			"node_modules/a/package.json": scripts,
+			".worktrees/a/go.mod":         "", "sub/.git": "", "sub/go.mod": "", "own/.comet/config.yaml": "", "own/go.mod": "",
 		}, "", ""},
 		"ignored": {tree{
 			".gitignore": "# x\r\n/gen/\r\nold/*\r\n*.bak\r\n!keep.bak\r\n", "a/.gitignore": "b\n",
@@ -43,8 +46,9 @@ func TestDetection(t *testing.T) {
 		"maven modules":     {tree{"pom.xml": "", "core/pom.xml": ""}, "mvn -q test", ""},
 		"pytest twice": {tree{"pytest.ini": "", "pyproject.toml": "pytest", "a/conftest.py": ""},
 			"python3 -m pytest", ""},
-		"a python package":       {tree{"pyproject.toml": "[project]"}, "python3 -m pytest", ""},
-		"python in a subfolder":  {tree{"api/pyproject.toml": "", "api/tests/test_a.py": ""}, "python3 -m pytest (in api)", ""},
+		"a python package": {tree{"pyproject.toml": "[project]"}, "python3 -m pytest", ""},
+		"python in a subfolder": {tree{"api/pyproject.toml": "", "api/tests/test_a.py": ""},
+			"python3 -m pytest (in api)", ""},
 		"make before a guess":    {tree{"pyproject.toml": "[project]", "Makefile": "test:"}, "make test", ""},
 		"a formatter's settings": {tree{"pyproject.toml": "[tool.ruff]"}, "", ""},
 	} {
@@ -52,10 +56,12 @@ func TestDetection(t *testing.T) {
 			c.all = c.main
 		}
 		if runtime.GOOS == "windows" {
-			c.main, c.all = strings.ReplaceAll(c.main, "python3", "python"), strings.ReplaceAll(c.all, "python3", "python")
+			c.main = strings.ReplaceAll(c.main, "python3", "python")
+			c.all = strings.ReplaceAll(c.all, "python3", "python")
 		}
 		p := newProject(t, ".", c.files)
-		if main, all := listPins(p.DetectChecks().Verify), listPins(p.DetectAllChecks().Verify); main != c.main || all != c.all {
+		main, all := listPins(p.DetectChecks().Verify), listPins(p.DetectAllChecks().Verify)
+		if main != c.main || all != c.all {
 			t.Errorf("%s: got %q and %q", name, main, all)
 		}
 	}
@@ -64,7 +70,8 @@ func TestDetection(t *testing.T) {
 func TestDetectionHeedsTheRepositorysIgnoreRules(t *testing.T) {
 	p := newProject(t, "apps/shop", map[string]string{
 		".git/HEAD": "ref: refs/heads/main\n", ".git/info/exclude": "mine\n", ".gitignore": "apps/*/gen\n",
-		"apps/shop/" + ConfigPath: "", "apps/shop/mine/go.mod": "", "apps/shop/gen/go.mod": "", "apps/shop/api/go.mod": "",
+		"apps/shop/" + ConfigPath: "",
+		"apps/shop/mine/go.mod":   "", "apps/shop/gen/go.mod": "", "apps/shop/api/go.mod": "",
 	})
 	if got := listPins(p.DetectChecks().Build); got != "go vet ./... (in api)" {
 		t.Errorf("got %q", got)

@@ -29,8 +29,10 @@ func (p *Project) keys(c *Config) []key {
 	var parallel bool
 	return []key{
 		{name: "checks.parallel", read: flag(&parallel)},
-		{name: "checks.verify", read: pins(&c.Checks.Verify, &parallel), mistaken: []string{"test", "tests", "verify_command"}},
-		{name: "checks.build", read: pins(&c.Checks.Build, &parallel), mistaken: []string{"lint", "compile", "build_command"}},
+		{name: "checks.verify", read: pins(&c.Checks.Verify, &parallel),
+			mistaken: []string{"test", "tests", "verify_command"}},
+		{name: "checks.build", read: pins(&c.Checks.Build, &parallel),
+			mistaken: []string{"lint", "compile", "build_command"}},
 		{name: "proof", read: choice(&c.Proof, ProofWarn, ProofOff, ProofEnforce, ProofStrict)},
 		{name: "tests", read: patterns(&c.Tests)},
 		{name: "guard", read: choice(&c.Guard, GuardEnforce, GuardWarn, GuardOff)},

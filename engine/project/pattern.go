@@ -26,7 +26,8 @@ func (p *Project) pattern(given, source string, line int) (Pattern, error) {
 	folders := p.foldersFromTop()
 	_, err := files.Clean(rest)
 	if given == "" || err != nil || levels > len(folders) || !doublestar.ValidatePattern(glob) {
-		return Pattern{}, fault.New("CONFIG_INVALID", "%s is not a path or pattern inside the repository", quote(given)).
+		const message = "%s is not a path or pattern inside the repository"
+		return Pattern{}, fault.New("CONFIG_INVALID", message, quote(given)).
 			At(source, line).Hint("Write it relative to the project root, as in `src/**`.")
 	}
 	return Pattern{Glob: glob, Source: source, Line: line, wayBack: path.Join(folders[len(folders)-levels:]...)}, nil

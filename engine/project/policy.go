@@ -143,7 +143,8 @@ func (r *policyReader) readKeys(raw []byte) error {
 		}
 		isKnown := slices.ContainsFunc(known, func(key string) bool { return strings.EqualFold(key, name) })
 		if place.IsKey && !isKnown {
-			return fault.New("INVALID_JSON", "the key %s is unknown; the nearest is %s", quote(name), nearest(name, known)).
+			meant := nearest(name, known)
+			return fault.New("INVALID_JSON", "the key %s is unknown; the nearest is %s", quote(name), meant).
 				At(PolicyPath, place.Line).Hint("Write it as %s.", policyExample)
 		}
 		at := strings.ToLower("/" + strings.Join(place.Path, "/"))

@@ -26,14 +26,14 @@ type buildTool struct {
 
 // buildTools lists what detection knows. Where a folder has several, the first is its main one.
 func buildTools() []buildTool {
-	everything := []string{"**"}
+	all := []string{"**"}
 	return []buildTool{
 		// go build could write a binary among the inputs. ./... stops at another module, in a workspace too.
 		{"go", byFile("go.mod", build{build: "go vet ./...", verify: "go test ./..."})},
 		{"node", packageScripts},
 		{"cargo", cargo},
-		{"maven", byFile("pom.xml", build{build: "mvn -q compile", verify: "mvn -q test", members: everything})},
-		{"gradle", byFile("gradlew", build{build: "./gradlew assemble", verify: "./gradlew test", members: everything})},
+		{"maven", byFile("pom.xml", build{build: "mvn -q compile", verify: "mvn -q test", members: all})},
+		{"gradle", byFile("gradlew", build{build: "./gradlew assemble", verify: "./gradlew test", members: all})},
 		{"mix", byFile("mix.exs", build{build: "mix compile", verify: "mix test", members: []string{"apps/*"}})},
 		{"swift", byFile("Package.swift", build{build: "swift build", verify: "swift test"})},
 		{"python", pytestByFile},

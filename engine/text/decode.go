@@ -28,7 +28,8 @@ func JSON(name string, raw []byte, v any) error {
 	}
 	end := int(decoder.InputOffset())
 	if len(bytes.TrimSpace(data[end:])) > 0 {
-		return fault.New("INVALID_JSON", "more text follows the JSON value").At(name, LineAt(data, end)).Hint("Keep one JSON value, then run the command again.")
+		return fault.New("INVALID_JSON", "more text follows the JSON value").At(name, LineAt(data, end)).
+			Hint("Keep one JSON value, then run the command again.")
 	}
 	return nil
 }
@@ -81,12 +82,19 @@ func YAML(name string, raw []byte, v any) error {
 	if err != nil {
 		return err
 	}
-	if document := new(yaml.Node); len(data) > 4*maxKeys && yaml.Unmarshal(data, document) == nil && tooWide(document) {
-		return fault.New("TOO_LARGE", "a mapping has more than %d keys", maxKeys).At(name, 0).Hint("Remove the keys that are not needed.")
+	var document yaml.Node
+	if len(data) > 4*maxKeys && yaml.Unmarshal(data, &document) == nil && tooWide(&document) {
+		return fault.New("TOO_LARGE", "a mapping has more than %d keys", maxKeys).At(name, 0).
+			Hint("Remove the keys that are not needed.")
 	}
-	if err = yaml.Unmarshal(data, v); err == nil {
-		return nil
+	if err := yaml.Unmarshal(data, v); err != nil {
+		return invalidYAML(name, data, err)
 	}
+	return nil
+}
+
+// invalidYAML takes the line from the library's message, the only place that has it.
+func invalidYAML(name string, data []byte, err error) error {
 	message := strings.TrimPrefix(err.Error(), "yaml: ")
 	if mismatch, ok := errors.AsType[*yaml.TypeError](err); ok {
 		message = mismatch.Errors[0]
@@ -94,10 +102,16 @@ func YAML(name string, raw []byte, v any) error {
 	line := 0
 	if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 		_, message, _ = strings.Cut(message, ": ")
-	} else if moved := yaml.Unmarshal(append([]byte("\n"), data...), new(yaml.Node)); moved != nil && strings.HasPrefix(moved.Error(), "yaml: line ") {
-		line = 1 // the library numbers every line but the first
+	} else if failsOnFirstLine(data) {
+		line = 1
 	}
 	return fault.New("INVALID_YAML", "%s", message).At(name, line).Hint("Correct the YAML, then run the command again.")
+}
+
+// failsOnFirstLine moves the text down, as the library numbers every line but the first.
+func failsOnFirstLine(data []byte) bool {
+	err := yaml.Unmarshal(append([]byte("\n"), data...), new(yaml.Node))
+	return err != nil && strings.HasPrefix(err.Error(), "yaml: line ")
 }
 
 // YAMLValue writes s as a YAML value on one line, in quotes only if it needs them.

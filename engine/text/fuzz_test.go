@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzDecode(f *testing.F) {
-	for _, seed := range []string{"\uFEFF{\"a\": [1, \"中\"]}\r\n", "\xff\xfe{\x00}\x00", "a: [1,\nb", "caf\xe9", "\uFEFFcaf\xe9"} {
+	for _, seed := range []string{"\uFEFF{\"a\": [1, \"中\"]}\r\n", "\xff\xfe{\x00}\x00", "a: [1,\nb", "caf\xe9",
+		"\uFEFFcaf\xe9"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {

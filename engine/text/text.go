@@ -25,7 +25,8 @@ func Decode(name string, raw []byte) ([]byte, error) {
 	// The validator is not BOMOverride's fallback, which a UTF-8 mark would skip.
 	decoded, _, err := transform.Bytes(transform.Chain(bom.BOMOverride(transform.Nop), encoding.UTF8Validator), raw)
 	if err != nil {
-		return nil, fault.New("ENCODING_INVALID", "the text is not UTF-8").At(name, LineAt(decoded, len(decoded))).Hint("Save it as UTF-8.")
+		return nil, fault.New("ENCODING_INVALID", "the text is not UTF-8").At(name, LineAt(decoded, len(decoded))).
+			Hint("Save it as UTF-8.")
 	}
 	return decoded, nil
 }
