@@ -113,6 +113,11 @@ func (d Dir) Remove(name string) error {
 	})
 }
 
+// Sync makes the names in the folder durable.
+func (d Dir) Sync() error {
+	return d.change(".", "write", func(root *os.Root) error { return syncFolder(root, ".") })
+}
+
 // Writable fails as a write to name would, without changing anything.
 func (d Dir) Writable(name string) error {
 	return d.change(name, "write", func(root *os.Root) error {

@@ -103,6 +103,7 @@ func TestAListThatCouldBeEitherIsRefusedWithBothSpellings(t *testing.T) {
 	for written, items := range map[string]int{
 		"[./lint.sh, ./test.sh]":               2,
 		"[make, pytest]":                       2,
+		"\n  - ./lint.sh\n  - tools/missing":   2,
 		"[make, go test]":                      2,
 		"[./lint.sh, checker]":                 2,
 		"[make, lint, tools/e2e]":              3,

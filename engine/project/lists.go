@@ -33,7 +33,11 @@ func isOneCommand(list value, items []value, cwd string) (bool, error) {
 	for _, item := range rest {
 		fields := strings.Fields(item)
 		isProgram := programs.isProgram(fields[0], first)
-		if isProgram || len(fields) > 1 && programs.stat(item) == nil {
+		onDisk := programs.stat(item)
+		isLine := len(fields) > 1 && onDisk == nil
+		// A script that is missing or not executable must fail, and not pass as an argument.
+		isSecondFile := !inBrackets && isPath(first) && isPath(item) && (onDisk == nil || !onDisk.IsDir())
+		if isProgram || isLine || isSecondFile {
 			possible++
 		}
 		// A bare name, as in [make, pytest], may as well be a target.

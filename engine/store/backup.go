@@ -59,15 +59,23 @@ func Restore(ctx context.Context, p *project.Project, actor Actor, backup string
 	if err := logInto(ctx, p, source, Entry{Actor: actor, Kind: "project.restore", Summary: summary}); err != nil {
 		return "", err
 	}
-	if openErr == nil {
-		if openErr = explain(p.DBPath, schema.Copy(ctx, db.pool.DB, previous)); openErr == nil {
-			return previous, explain(p.DBPath, overwrite(ctx, db.pool.DB, source))
-		}
-		if err := db.Close(); err != nil || !fault.Is(openErr, "DATABASE_DAMAGED") {
-			return "", errors.Join(openErr, err)
-		}
+	if openErr != nil {
+		return previous, explain(p.DBPath, replaceDamaged(ctx, p.DBPath, previous, source))
 	}
-	return previous, explain(p.DBPath, replaceDamaged(ctx, p.DBPath, previous, source))
+	return previous, explain(p.DBPath, db.replaceContent(ctx, previous, source))
+}
+
+// replaceContent saves the content as previous, and puts source's in its place.
+func (db *DB) replaceContent(ctx context.Context, previous, source string) error {
+	path := db.project.DBPath
+	saveErr := explain(path, schema.Copy(ctx, db.pool.DB, previous))
+	if saveErr == nil {
+		return overwrite(ctx, db.pool.DB, source)
+	}
+	if err := db.Close(); err != nil || !fault.Is(saveErr, "DATABASE_DAMAGED") {
+		return errors.Join(saveErr, err)
+	}
+	return replaceDamaged(ctx, path, previous, source)
 }
 
 // logInto records the restore in the incoming copy, so that no kill can part the two.

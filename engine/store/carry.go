@@ -82,7 +82,6 @@ func depart(ctx context.Context, p *project.Project, before string) error {
 	if err := schema.Copy(ctx, old, p.ArrivingDB()); err != nil {
 		return err
 	}
-	// Beside its own job, this commit syncs the folder that now holds the copy.
 	if err := useWAL(ctx, p.ArrivingDB()); err != nil {
 		return err
 	}
@@ -91,6 +90,9 @@ func depart(ctx context.Context, p *project.Project, before string) error {
 		if err := moveTree(from, to, name); err != nil {
 			return err
 		}
+	}
+	if err := to.Sync(); err != nil { // the copy must be durable before the original goes
+		return err
 	}
 	note := "After `git init`, comet moved this project's database into Git's folder. `comet doctor` shows where.\n"
 	if err := p.MainRoot().Replace(project.MovedNote, []byte(note)); err != nil {
