@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -54,21 +55,29 @@ func Diff(before, after *Node, limit int) *Change {
 	if Equal(before, after) {
 		return nil
 	}
-	change, shown, names := &Change{Type: "updated", Fields: map[string]FieldChange{}}, after, ChangedFields(before, after)
+	shown := cmp.Or(after, before)
+	change := &Change{
+		ID:     shown.ID,
+		Title:  text.Clip(shown.Title(), 200),
+		Type:   "updated",
+		Fields: map[string]FieldChange{},
+	}
+	names := ChangedFields(before, after)
 	switch {
 	case before == nil:
-		change.Type, change.ParentAfter, names = "created", after.ParentID, slices.Collect(maps.Keys(after.Fields))
+		change.Type, change.ParentAfter = "created", after.ParentID
+		names = slices.Collect(maps.Keys(after.Fields))
 	case after == nil:
-		change.Type, change.ParentBefore, shown = "deleted", before.ParentID, before
+		change.Type, change.ParentBefore = "deleted", before.ParentID
 	case before.Place != after.Place:
 		change.Type, change.ParentBefore, change.ParentAfter = "moved", before.ParentID, after.ParentID
 	}
-	if change.ID, change.Title = shown.ID, text.Clip(shown.Title(), 200); shown.ID == DocumentID {
+	if shown.ID == DocumentID {
 		change.Type = "document"
 	}
 	for _, name := range names {
-		if name != "parentId" && name != "children" && name != "_inbox" {
-			change.Fields[name] = FieldChange{ValueOf(before, name, limit), ValueOf(after, name, limit)}
+		if name != "parentId" && !HoldsChildren(name) {
+			change.Fields[name] = FieldChange{Before: ValueOf(before, name, limit), After: ValueOf(after, name, limit)}
 		}
 	}
 	return change

@@ -45,20 +45,32 @@ func Merge(base, ours, theirs *Node, prefer Side) (merged *Node, conflicts []str
 	case base == nil:
 		base = &Node{}
 	}
-	merged = &Node{ID: ours.ID, Place: ours.Place, Fields: Object{}}
-	switch {
-	case ours.Place == base.Place:
-		merged.Place = theirs.Place
-	case theirs.Place == base.Place:
-	case ours.ParentID == theirs.ParentID: // two reorderings lose nothing worth a question
-		merged.Place = theirs.Place
-	default:
-		merged.Place, conflicts = pick(prefer, ours.Place, theirs.Place), []string{"parentId"}
+	place, placeConflicts := mergePlace(base.Place, ours.Place, theirs.Place, prefer)
+	if placeConflicts {
+		conflicts = []string{"parentId"}
 	}
-	for _, name := range slices.Sorted(maps.Keys(ours.Fields.With(theirs.Fields))) {
-		value, conflict := mergeField(name, lookup(base.Fields, name), lookup(ours.Fields, name), lookup(theirs.Fields, name), prefer)
+	fields, fieldConflicts := mergeFields(base.Fields, ours.Fields, theirs.Fields, prefer)
+	return &Node{ID: ours.ID, Place: place, Fields: fields}, append(conflicts, fieldConflicts...)
+}
+
+func mergePlace(base, ours, theirs Place, prefer Side) (merged Place, conflict bool) {
+	switch {
+	case ours == base:
+		return theirs, false
+	case theirs == base:
+		return ours, false
+	case ours.ParentID == theirs.ParentID: // two reorderings lose nothing worth a question
+		return theirs, false
+	}
+	return pick(prefer, ours, theirs), true
+}
+
+func mergeFields(base, ours, theirs Object, prefer Side) (merged Object, conflicts []string) {
+	merged = Object{}
+	for _, name := range slices.Sorted(maps.Keys(ours.With(theirs))) {
+		value, conflict := mergeField(name, lookup(base, name), lookup(ours, name), lookup(theirs, name), prefer)
 		if value != (absent{}) {
-			merged.Fields[name] = value
+			merged[name] = value
 		}
 		if conflict {
 			conflicts = append(conflicts, name)
@@ -91,14 +103,8 @@ func mergeValue(base, ours, theirs any, prefer Side) (merged any, conflict bool)
 		return ours, false
 	}
 	if ourObject, theirObject := AsObject(ours), AsObject(theirs); ourObject != nil && theirObject != nil {
-		fields := Object{}
-		for name := range ourObject.With(theirObject) {
-			value, clash := mergeField(name, lookup(AsObject(base), name), lookup(ourObject, name), lookup(theirObject, name), prefer)
-			if conflict = conflict || clash; value != (absent{}) {
-				fields[name] = value
-			}
-		}
-		return fields.Value(), conflict
+		fields, conflicts := mergeFields(AsObject(base), ourObject, theirObject, prefer)
+		return fields.Value(), conflicts != nil
 	}
 	baseList, _ := base.([]any)
 	ourList, oursIsList := ours.([]any)
@@ -118,9 +124,11 @@ func MergeList(base, ours, theirs []any, prefer Side) (merged []any, conflict bo
 		return pick(prefer, ours, theirs), true
 	}
 	merged = []any{}
-	for _, key := range append(ourKeys, slices.DeleteFunc(theirKeys, func(key string) bool { return lookup(ourItems, key) != (absent{}) })...) {
+	onlyTheirs := slices.DeleteFunc(theirKeys, ourItems.Has)
+	for _, key := range append(ourKeys, onlyTheirs...) {
 		value, clash := mergeValue(lookup(baseItems, key), lookup(ourItems, key), lookup(theirItems, key), prefer)
-		if conflict = conflict || clash; value != (absent{}) {
+		conflict = conflict || clash
+		if value != (absent{}) {
 			merged = append(merged, value)
 		}
 	}
@@ -129,7 +137,8 @@ func MergeList(base, ours, theirs []any, prefer Side) (merged []any, conflict bo
 
 // keyed identifies each item by its ID if it has one, else by its value. Two items with one ID cannot be told apart.
 func keyed(list []any) (keys []string, items Object, ok bool) {
-	items, repeats := make(Object, len(list)), map[string]int{}
+	items = make(Object, len(list))
+	repeats := map[string]int{}
 	for _, item := range list {
 		object := AsObject(item)
 		key := cmp.Or(ItemID(object), object.Text("archiveKey"), object.Text("operationId"))
@@ -137,10 +146,11 @@ func keyed(list []any) (keys []string, items Object, ok bool) {
 			value := text.Encode(item)
 			repeats[value]++
 			key = fmt.Sprintf("\x00%d%s", repeats[value], value)
-		} else if lookup(items, key) != (absent{}) {
+		} else if items.Has(key) {
 			return nil, nil, false
 		}
-		keys, items[key] = append(keys, key), item
+		keys = append(keys, key)
+		items[key] = item
 	}
 	return keys, items, true
 }

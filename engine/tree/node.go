@@ -29,73 +29,6 @@ const (
 	Cancelled = "cancelled"
 )
 
-// Object is a user's JSON object. Nodes and their items stay in this form, so
-// that old shapes and unknown metadata pass through untouched. It is shared
-// between versions: change a copy, with With.
-type Object map[string]any
-
-// AsObject returns value as an Object, or nil if it is something else.
-func AsObject(value any) Object {
-	object, _ := value.(map[string]any)
-	return object
-}
-
-// Value returns o in the form that JSON decoding gives, which equality relies on.
-func (o Object) Value() any { return map[string]any(o) }
-
-// Text returns a string field, or "".
-func (o Object) Text(key string) string {
-	value, _ := o[key].(string)
-	return value
-}
-
-// List returns an array field, or nil.
-func (o Object) List(key string) []any {
-	list, _ := o[key].([]any)
-	return list
-}
-
-// Objects returns the objects in an array field.
-func (o Object) Objects(key string) (objects []Object) {
-	for _, item := range o.List(key) {
-		if object := AsObject(item); object != nil {
-			objects = append(objects, object)
-		}
-	}
-	return objects
-}
-
-// Strings reads a field that may be an array of strings or of {path} objects, or one comma-separated string.
-func (o Object) Strings(key string) (values []string) {
-	if joined, ok := o[key].(string); ok {
-		for value := range strings.SplitSeq(joined, ",") {
-			values = append(values, strings.TrimSpace(value))
-		}
-	}
-	for _, item := range o.List(key) {
-		value, _ := item.(string)
-		values = append(values, cmp.Or(value, AsObject(item).Text("path")))
-	}
-	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
-}
-
-// With returns a copy of o with more fields.
-func (o Object) With(fields Object) Object {
-	merged := make(Object, len(o)+len(fields))
-	maps.Copy(merged, o)
-	maps.Copy(merged, fields)
-	return merged
-}
-
-// Array returns values in the form that JSON decoding gives.
-func Array(values ...string) []any {
-	array := make([]any, len(values))
-	for i, value := range values {
-		array[i] = value
-	}
-	return array
-}
-
 // Place is where a node hangs.
 type Place struct {
 	ParentID string  `db:"parent_id" json:"parentId"`
@@ -214,7 +147,7 @@ func ValidID(id string) bool {
 	return len(id) <= 128 && strings.IndexAny(id, alphanumeric) == 0 && strings.Trim(id, alphanumeric+"_.-") == ""
 }
 
-// Owns returns the paths that the node claims, without final slashes.
+// Owns returns the paths that the node owns, without final slashes.
 func (n *Node) Owns() []string {
 	paths := n.Fields.Strings("owns")
 	for i, owned := range paths {
@@ -222,6 +155,9 @@ func (n *Node) Owns() []string {
 	}
 	return paths
 }
+
+// HoldsChildren reports whether a field of map.json lists a node's children. A Node has it only as an empty list.
+func HoldsChildren(field string) bool { return field == "children" || field == "_inbox" }
 
 // TitleKey is equal for titles that a reader would take for the same.
 func TitleKey(title string) string {

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -51,11 +50,15 @@ func (r Repair) mend(result Getter, id string) (*Node, error) {
 	}
 	loose := rooted // the link's parent is gone, or it is a second root
 	for _, link := range slices.Backward(chain) {
-		node, err1 := result(link)
-		wanted, err2 := r.Winner(link)
+		node, err := result(link)
+		if err != nil {
+			return nil, err
+		}
+		wanted, err := r.Winner(link)
+		if err != nil {
+			return nil, err
+		}
 		switch {
-		case err1 != nil || err2 != nil:
-			return nil, cmp.Or(err1, err2)
 		case node == nil && wanted != nil:
 			return wanted, nil
 		case node == nil:
@@ -69,15 +72,23 @@ func (r Repair) mend(result Getter, id string) (*Node, error) {
 	return nil, nil
 }
 
+// lifted returns a node under its nearest ancestor that is left, or else under the root.
 func (r Repair) lifted(result Getter, node *Node) (*Node, error) {
-	lifted := node.With(nil)
 	ancestors, _, err := r.Before.Chain(node.ParentID)
+	if err != nil {
+		return nil, err
+	}
+	lifted := node.With(nil)
+	lifted.ParentID = r.RootID
 	for _, id := range ancestors {
-		if ancestor, err := result(id); ancestor != nil || err != nil {
+		ancestor, err := result(id)
+		if err != nil {
+			return nil, err
+		}
+		if ancestor != nil {
 			lifted.ParentID = id
-			return lifted, err
+			break
 		}
 	}
-	lifted.ParentID = r.RootID
-	return lifted, err
+	return lifted, nil
 }
