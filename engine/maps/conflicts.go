@@ -24,20 +24,29 @@ const PreviewLimit = 1600
 
 // Conflicts lists what keeps the overlay from being published.
 func (m *Map) Conflicts() ([]Conflict, error) {
-	conflicts := []Conflict{}
-	own, err := m.overlayRows("conflicts <> '[]'")
+	own, err := m.conflictedRows()
+	if err != nil {
+		return nil, err
+	}
 	main := MainAt(m.tx, m.BaseRev)
-	for _, id := range slices.Sorted(maps.Keys(own)) {
-		_, ours, theirs, err := m.sides(id, own, main)
+	conflicts := []Conflict{}
+	for _, id := range own.ids() {
+		node, err := m.sidesOf(id, own, main)
 		if err != nil {
 			return nil, err
 		}
+		title := cmp.Or(node.ours, node.theirs, &tree.Node{}).Title()
 		for _, field := range own[id].Conflicts {
-			conflicts = append(conflicts, Conflict{id, text.Clip(cmp.Or(ours, theirs, &tree.Node{}).Title(), 200), field,
-				tree.ValueOf(m.Visible(ours), field, PreviewLimit), tree.ValueOf(m.Visible(theirs), field, PreviewLimit)})
+			conflicts = append(conflicts, Conflict{
+				NodeID:  id,
+				Title:   text.Clip(title, 200),
+				Field:   field,
+				Session: tree.ValueOf(m.Visible(node.ours), field, PreviewLimit),
+				Main:    tree.ValueOf(m.Visible(node.theirs), field, PreviewLimit),
+			})
 		}
 	}
-	return conflicts, err
+	return conflicts, nil
 }
 
 func conflictError(conflicts []Conflict) error {
@@ -45,50 +54,68 @@ func conflictError(conflicts []Conflict) error {
 	for i, c := range conflicts {
 		names[i] = c.NodeID + "." + c.Field
 	}
-	return fault.New("MEMORY_CONFLICT", "this Session and Main disagree on %s", text.Some(names, 5)).With(struct {
-		Conflicts []Conflict `json:"conflicts"`
-	}{conflicts}).Hint("Ask the user which is right, then run `comet map resolve NODE --take main|session`.")
+	return fault.New("MEMORY_CONFLICT", "this Session and Main disagree on %s", text.Some(names, 5)).
+		With(map[string][]Conflict{"conflicts": conflicts}).
+		Hint("Ask the user which is right, then run `comet map resolve NODE --take main|session`.")
 }
 
 // Settle ends the conflicts of some nodes (all, if none is named) in favour of
 // main or session. What did not conflict is merged as usual.
 func (m *Map) Settle(take string, ids ...string) error {
-	side, valid := map[string]tree.Side{"session": tree.Ours, MainID: tree.Theirs}[take]
-	if !valid {
-		return fault.New("INVALID_ARGUMENT", "a conflict is settled for main or for session").Hint("Pass one of the two.")
+	side := tree.Ours
+	if take == MainID {
+		side = tree.Theirs
+	} else if take != "session" {
+		return fault.New("INVALID_ARGUMENT", "a conflict is settled for main or for session").
+			Hint("Pass one of the two.")
 	}
-	if err := cmp.Or(m.Follow(), m.Editable(), m.RequireNoDraft()); err != nil {
+	if err := m.Follow(); err != nil {
 		return err
 	}
-	own, err := m.overlayRows("true")
+	if err := m.EditableNow(); err != nil {
+		return err
+	}
+	own, err := m.allOverlayRows()
+	if err != nil {
+		return err
+	}
 	if len(ids) == 0 {
-		ids = slices.DeleteFunc(slices.Collect(maps.Keys(own)), func(id string) bool { return len(own[id].Conflicts) == 0 })
+		ids = own.conflicted()
 	}
-	if len(ids) == 0 || err != nil {
-		return err
+	if len(ids) == 0 {
+		return nil
 	}
-	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	ids = distinct(slices.Clone(ids))
 	entries, err := m.settled(side, ids, own)
 	if err != nil {
 		return err
 	}
-	event, next := eventData{Actions: []string{"resolve"}, FromVersion: m.Name}, m.Version
+	return m.storeSettled(entries, "settled "+text.Count(len(ids), "conflict")+" for "+take)
+}
+
+func (m *Map) storeSettled(entries []entry, summary string) error {
+	event := eventData{Actions: []string{"resolve"}, FromVersion: m.Name, Truncated: len(entries) > maxNamed}
 	for _, e := range entries[:min(len(entries), maxNamed)] {
 		event.NodeIDs = append(event.NodeIDs, e.id)
 		event.Fields = append(event.Fields, tree.ChangedFields(m.cache[e.id], e.node)...)
 	}
+	event.Fields = distinct(event.Fields)
+	next := m.Version
 	next.Name = newVersionName()
-	if err := cmp.Or(m.replaceRows(next, entries), m.rebase()); err != nil { // what was held only for these nodes' sake can follow now
+	if err := m.replaceRows(next, entries); err != nil {
 		return err
 	}
-	event.Version, event.Truncated, event.Fields = m.Name, len(entries) > maxNamed, slices.Compact(slices.Sorted(slices.Values(event.Fields)))
-	return m.log(event, "settled "+text.Count(len(ids), "conflict")+" for "+take)
+	if err := m.rebase(); err != nil { // what was held only for these nodes' sake can follow now
+		return err
+	}
+	event.Version = m.Name
+	return event.log(m.tx, m.Caller.Actor, m.Map, summary)
 }
 
 // settled returns the rows of the settled nodes, and of those that must move or come back to keep one tree.
-func (m *Map) settled(side tree.Side, ids []string, own map[string]overlayRow) (entries []entry, err error) {
-	main, all := MainAt(m.tx, m.BaseRev), slices.Sorted(maps.Keys(own))
-	if err := cmp.Or(m.Preload(all), main.Preload(all)); err != nil {
+func (m *Map) settled(side tree.Side, ids []string, own overlayRows) (entries []entry, err error) {
+	main := MainAt(m.tx, m.BaseRev)
+	if err := m.preloadWith(main, own.ids()); err != nil {
 		return nil, err
 	}
 	changes := map[string]*tree.Node{}
@@ -101,19 +128,14 @@ func (m *Map) settled(side tree.Side, ids []string, own map[string]overlayRow) (
 	if side == tree.Theirs {
 		winner = main
 	}
-	roots, err1 := winner.childrenOf(tree.DocumentID)
-	carried, err2 := m.carriedAlong(changes)
-	if err := cmp.Or(err1, err2); err != nil {
+	if err := m.reattach(changes, winner, own); err != nil {
 		return nil, err
 	}
-	repair := tree.Repair{Before: m.Snapshot.Node, Winner: winner.Node, Changes: changes}
-	if len(roots) > 0 {
-		repair.RootID = roots[0].ID
-	}
-	if err := cmp.Or(repair.Reattach(append(all, carried...)), main.Preload(slices.Collect(maps.Keys(changes)))); err != nil {
+	changed := slices.Sorted(maps.Keys(changes))
+	if err := main.Preload(changed); err != nil {
 		return nil, err
 	}
-	for _, id := range slices.Sorted(maps.Keys(changes)) {
+	for _, id := range changed {
 		e := entry{id: id, node: changes[id], baseRev: m.BaseRev, drop: tree.Equal(changes[id], main.cache[id])}
 		if _, named := slices.BinarySearch(ids, id); !named && len(own[id].Conflicts) > 0 {
 			e.baseRev, e.conflicts = own[id].BaseRev, own[id].Conflicts
@@ -123,20 +145,45 @@ func (m *Map) settled(side tree.Side, ids []string, own map[string]overlayRow) (
 	return entries, nil
 }
 
-func (m *Map) settledNode(side tree.Side, id string, own map[string]overlayRow, main *Snapshot) (*tree.Node, error) {
+// reattach adds to changes what it takes for the map to be one tree after them.
+func (m *Map) reattach(changes map[string]*tree.Node, winner *Snapshot, own overlayRows) error {
+	roots, err := winner.childrenOf(tree.DocumentID)
+	if err != nil {
+		return err
+	}
+	carried, err := m.carriedAlong(changes)
+	if err != nil {
+		return err
+	}
+	repair := tree.Repair{Before: m.Snapshot.Node, Winner: winner.Node, Changes: changes}
+	if len(roots) > 0 {
+		repair.RootID = roots[0].ID
+	}
+	return repair.Reattach(append(own.ids(), carried...))
+}
+
+func (m *Map) settledNode(side tree.Side, id string, own overlayRows, main *Snapshot) (*tree.Node, error) {
 	if len(own[id].Conflicts) == 0 {
-		return nil, fault.New("NOT_FOUND", "%s has no conflict", text.Clip(id, 140)).Hint("List them with `comet map status`.")
+		return nil, fault.New("NOT_FOUND", "%s has no conflict", text.Clip(id, 140)).
+			Hint("List them with `comet map status`.")
 	}
-	base, ours, theirs, err := m.sides(id, own, main)
-	if overruled := cmp.Or(ours, theirs); err == nil && side == tree.Ours && id != tree.DocumentID && overruled != nil {
-		err = m.requireGrant(overruled)
+	node, err := m.sidesOf(id, own, main)
+	if err != nil {
+		return nil, err
 	}
-	node, clashes := tree.Merge(base, ours, theirs, side)
-	switch {
-	case side == tree.Theirs || clashes != nil:
-		return node, err
-	case node == nil || ours == nil: // held for the tree's sake: keep its being there, or its place
-		return ours, err
+	overruled := cmp.Or(node.ours, node.theirs)
+	if side == tree.Ours && id != tree.DocumentID && overruled != nil {
+		if err := m.requireGrant(overruled); err != nil {
+			return nil, err
+		}
 	}
-	return &tree.Node{ID: id, Place: ours.Place, Fields: node.Fields}, err
+	merged, clashes := tree.Merge(node.base, node.ours, node.theirs, side)
+	if side == tree.Theirs || clashes != nil {
+		return merged, nil
+	}
+	// It was held for the tree's sake: keep its being there, or its place.
+	if merged == nil || node.ours == nil {
+		return node.ours, nil
+	}
+	return &tree.Node{ID: id, Place: node.ours.Place, Fields: merged.Fields}, nil
 }

@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"cmp"
 	"time"
 
 	"comet/engine/fault"
@@ -11,16 +10,17 @@ import (
 // DraftLease is how long a page's unsaved draft holds agents off unless the page renews it.
 const DraftLease = 8 * time.Second
 
-// Draft is a page that has an unsaved draft.
+// Draft is a page of the workbench that has an unsaved edit.
 type Draft struct {
 	ID      string `db:"page" json:"id"`
 	Dirty   bool   `db:"dirty" json:"dirty"`
 	Version string `db:"version" json:"version"`
 }
 
-// peers returns the live drafts on this map, or on Main, which it follows.
-func (m *Map) peers() ([]Draft, error) {
-	return store.All[Draft](m.tx, "SELECT page, true AS dirty, version FROM drafts WHERE map IN ('main', ?) AND expires_at > ?", m.Map, m.tx.Timestamp())
+// drafts returns the live drafts on this map, or on Main, which it follows.
+func (m *Map) drafts() ([]Draft, error) {
+	const query = "SELECT page, true AS dirty, version FROM drafts WHERE map IN ('main', ?) AND expires_at > ?"
+	return store.All[Draft](m.tx, query, m.Map, m.tx.Timestamp())
 }
 
 // RequireNoDraft keeps an agent from working on a map that a human is just editing.
@@ -28,18 +28,26 @@ func (m *Map) RequireNoDraft() error {
 	if m.Caller.Human() {
 		return nil
 	}
-	if peers, err := m.peers(); len(peers) == 0 {
+	if drafts, err := m.drafts(); err != nil || len(drafts) == 0 {
 		return err
 	}
-	return fault.New("UI_PENDING", "the user has an unsaved edit of the map in the workbench").Hint("Wait a few seconds and try again, or ask the user to save or discard it.")
+	return fault.New("UI_PENDING", "the user has an unsaved edit of the map in the workbench").
+		Hint("Wait a few seconds and try again, or ask the user to save or discard it.")
 }
 
 // HoldDraft starts or renews a page's lease, or with dirty false ends it.
 func (m *Map) HoldDraft(page, version string, dirty bool) error {
-	if err := cmp.Or(m.Caller.RequireHuman("hold a draft"), m.tx.Exec("DELETE FROM drafts WHERE page = ? OR expires_at <= ?", page, m.tx.Timestamp())); err != nil || !dirty {
+	if err := m.Caller.RequireHuman("hold a draft"); err != nil {
 		return err
 	}
-	return m.tx.Exec("INSERT INTO drafts VALUES (?, ?, ?, ?)", page, m.Map, version, store.Timestamp(m.tx.Now.Add(DraftLease)))
+	if err := m.tx.Exec("DELETE FROM drafts WHERE page = ? OR expires_at <= ?", page, m.tx.Timestamp()); err != nil {
+		return err
+	}
+	if !dirty {
+		return nil
+	}
+	expires := store.Timestamp(m.tx.Now.Add(DraftLease))
+	return m.tx.Exec("INSERT INTO drafts VALUES (?, ?, ?, ?)", page, m.Map, version, expires)
 }
 
 // AnyDraft reports whether any page has an unsaved draft.

@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,78 +14,107 @@ import (
 )
 
 func invalidFields(format string, args ...any) error {
-	return fault.New("INVALID_FIELDS", format, args...).
-		Hint("The editable fields are title, purpose, kind, state, owns, files, memories, ideas, todos, bugs and dormant.")
+	const editable = "title, purpose, kind, state, owns, files, memories, ideas, todos, bugs and dormant"
+	return fault.New("INVALID_FIELDS", format, args...).Hint("The editable fields are %s.", editable)
 }
 
 // fieldRule says who may write a field, and what it may hold.
 type fieldRule struct {
-	humanOnly bool
+	by authority
 	// expected describes a valid value, for the error.
 	expected string
 	valid    func(any) bool
 }
 
 func ruleFor(name string) (fieldRule, bool) {
-	oneOf := func(humanOnly bool, allowed ...string) fieldRule {
-		return fieldRule{humanOnly, "one of " + strings.Join(allowed, ", "), func(v any) bool { s, _ := v.(string); return slices.Contains(allowed, s) }}
-	}
-	list := func(v any) bool { _, ok := v.([]any); return ok }
-	textUpTo := func(humanOnly bool, limit int) fieldRule {
-		return fieldRule{humanOnly, fmt.Sprintf("text of at most %d characters", limit), func(v any) bool { s, ok := v.(string); return ok && utf8.RuneCountInString(s) <= limit }}
-	}
 	switch name {
 	case "title":
-		return fieldRule{false, "text of 1 to 10000 characters", func(v any) bool { s, _ := v.(string); return tree.ValidTitle(s) }}, true
+		return fieldRule{anyone, "text of 1 to 10000 characters", isTitle}, true
 	case "purpose":
-		return textUpTo(false, 100_000), true
+		return textRule(anyone, 100_000), true
 	case "kind":
-		return oneOf(false, "module", "work"), true
+		return choiceRule(anyone, "module", "work"), true
 	case "state":
-		return oneOf(false, "dirty", "untested", "success", "failed"), true
+		return choiceRule(anyone, "dirty", "untested", "success", "failed"), true
 	case "owns", "files", "memories", "ideas", "todos", "bugs", "dormant":
-		return fieldRule{false, "an array", list}, true
+		return fieldRule{anyone, "an array", is[[]any]}, true
 	case "proposal":
-		return oneOf(true, tree.Proposed, tree.Accepted, tree.Cancelled), true
+		return choiceRule(humanOnly, tree.Proposed, tree.Accepted, tree.Cancelled), true
 	case "isNew":
-		return fieldRule{true, "true or false", func(v any) bool { _, ok := v.(bool); return ok }}, true
+		return fieldRule{humanOnly, "true or false", is[bool]}, true
 	case "access", "messages":
-		return fieldRule{true, "an array", list}, true
+		return fieldRule{humanOnly, "an array", is[[]any]}, true
 	case "memoryDocument":
-		return textUpTo(true, 12_000), true
+		return textRule(humanOrCoordinator, 12_000), true
 	}
 	return fieldRule{}, false
 }
 
+func is[T any](value any) bool {
+	_, ok := value.(T)
+	return ok
+}
+
+func isTitle(value any) bool {
+	title, _ := value.(string)
+	return tree.ValidTitle(title)
+}
+
+func textRule(by authority, limit int) fieldRule {
+	return fieldRule{by, fmt.Sprintf("text of at most %d characters", limit), func(value any) bool {
+		given, isText := value.(string)
+		return isText && utf8.RuneCountInString(given) <= limit
+	}}
+}
+
+func choiceRule(by authority, allowed ...string) fieldRule {
+	return fieldRule{by, "one of " + strings.Join(allowed, ", "), func(value any) bool {
+		given, _ := value.(string)
+		return slices.Contains(allowed, given)
+	}}
+}
+
 // withFields returns node with the caller's fields, checked. What was already there is not judged again.
 func (m *Map) withFields(node *tree.Node, fields tree.Object) (*tree.Node, error) {
-	edited := node.With(fields)
+	edited := node.With(nil)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		rule, known := ruleFor(name)
-		var err error
-		switch {
-		case !known:
-			err = invalidFields("%q is not an editable field", text.Clip(name, 60))
-		case rule.humanOnly && !m.Caller.Human() && (!m.coordinating || name != "memoryDocument"):
-			err = m.Caller.RequireHuman("change " + name)
-		case !rule.valid(fields[name]):
-			err = invalidFields("%s must be %s", name, rule.expected)
-		case name == "owns" || name == "files":
-			err = checkPaths(name, fields, node.Fields)
-		case slices.Contains(tree.WorkLists(), name):
-			edited.Fields[name], err = m.scopedWork(node, name, fields.List(name))
-		}
-		if err == nil && slices.Contains(tree.ItemLists(), name) {
-			err = m.checkItems(name, node.Fields.List(name), edited.Fields.List(name))
-		}
+		value, err := m.checkedField(node, fields, name)
 		if err != nil {
 			return nil, err
 		}
+		edited.Fields[name] = value
 	}
 	if edited.ParentID == tree.DocumentID && edited.Proposal() == tree.Cancelled {
 		return nil, invalidFields("the root cannot be cancelled")
 	}
 	return edited, m.checkWorkIDs(node, edited)
+}
+
+// checkedField returns the value to store for one of the fields that the caller gives a node.
+func (m *Map) checkedField(node *tree.Node, fields tree.Object, name string) (any, error) {
+	rule, known := ruleFor(name)
+	if !known {
+		return nil, invalidFields("%q is not an editable field", text.Clip(name, 60))
+	}
+	if err := m.authorize(rule.by, "change "+name); err != nil {
+		return nil, err
+	}
+	value := fields[name]
+	switch {
+	case !rule.valid(value):
+		return nil, invalidFields("%s must be %s", name, rule.expected)
+	case name == "owns" || name == "files":
+		return value, checkPaths(name, fields, node.Fields)
+	case slices.Contains(tree.WorkLists(), name):
+		items, err := m.scopedWork(node, name, fields.List(name))
+		if err != nil {
+			return nil, err
+		}
+		return items, m.checkItems(name, node.Fields.List(name), items)
+	case slices.Contains(tree.ItemLists(), name):
+		return value, m.checkItems(name, node.Fields.List(name), fields.List(name))
+	}
+	return value, nil
 }
 
 // checkPaths refuses new paths that leave the project, and patterns among owned ones.
@@ -103,7 +131,8 @@ func checkPaths(name string, fields, earlier tree.Object) error {
 			return err
 		}
 		if len(path) > 500 || name == "owns" && strings.ContainsAny(path, "*?") {
-			return fault.New("INVALID_PATH", "%q is a pattern, or longer than 500 bytes", text.Clip(path, 80)).Hint("Name a file, or a folder such as src/api/.")
+			return fault.New("INVALID_PATH", "%q is a pattern, or longer than 500 bytes", text.Clip(path, 80)).
+				Hint("Name a file, or a folder such as src/api/.")
 		}
 	}
 	return nil
@@ -119,17 +148,31 @@ func (m *Map) checkItems(list string, before, after []any) error {
 		if known[text.Encode(value)] {
 			continue
 		}
-		item := tree.AsObject(value)
-		if item == nil || cmp.Or(item.Text("text"), item.Text("title")) == "" {
-			return invalidFields("each of %s is an object with a text or a title", list)
-		}
-		if err := cmp.Or(checkPaths("files", item, nil), checkPaths("paths", item, nil)); err != nil {
+		if err := m.checkItem(list, tree.AsObject(value)); err != nil {
 			return err
 		}
-		for _, id := range item.Strings("also") {
-			if other, err := m.Node(id); other == nil {
-				return cmp.Or(err, fault.New("INVALID_REFERENCE", "also names %q, which is not a node", text.Clip(id, 140)).Hint("Correct or remove it."))
-			}
+	}
+	return nil
+}
+
+func (m *Map) checkItem(list string, item tree.Object) error {
+	if item.Text("text") == "" && item.Text("title") == "" {
+		return invalidFields("each of %s is an object with a text or a title", list)
+	}
+	if err := checkPaths("files", item, nil); err != nil {
+		return err
+	}
+	if err := checkPaths("paths", item, nil); err != nil {
+		return err
+	}
+	for _, id := range item.Strings("also") {
+		other, err := m.Node(id)
+		if err != nil {
+			return err
+		}
+		if other == nil {
+			return fault.New("INVALID_REFERENCE", "also names %q, which is not a node", text.Clip(id, 140)).
+				Hint("Correct or remove it.")
 		}
 	}
 	return nil

@@ -1,8 +1,6 @@
 package maps
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"comet/engine/tree"
@@ -10,18 +8,21 @@ import (
 
 // Behind reports whether Follow has something to write.
 func (m *Map) Behind() (bool, error) {
+	if !m.Overlay() {
+		return false, nil
+	}
 	main, err := head(m.tx, MainID)
-	if !m.Overlay() || err != nil {
+	if err != nil {
 		return false, err
 	}
-	if m.Rev == 0 || m.BaseRev != main.Rev || m.Seat.Published {
+	if m.Rev == 0 || m.BaseRev != main.Rev || m.Lineage().Published {
 		return true, nil
 	}
 	// An edit since the last merge may have ended a conflict, or added a field to one.
-	if held, err := m.overlayRows("conflicts <> '[]'"); len(held) == 0 {
+	if held, err := m.conflictedRows(); err != nil || len(held) == 0 {
 		return false, err
 	}
-	own, err := m.overlayRows("true")
+	own, err := m.allOverlayRows()
 	if err != nil {
 		return false, err
 	}
@@ -33,141 +34,161 @@ func (m *Map) Behind() (bool, error) {
 // clean stays as the Session has it, marked with its conflicts. A published map
 // opens its next generation.
 func (m *Map) Follow() error {
-	if behind, err := m.Behind(); !behind {
+	if behind, err := m.Behind(); err != nil || !behind {
 		return err
 	}
-	return cmp.Or(m.reopen(), m.rebase())
+	if err := m.reopen(); err != nil {
+		return err
+	}
+	return m.rebase()
 }
 
 func (m *Map) reopen() error {
-	if !m.Seat.Published {
+	lineage := m.Lineage()
+	if !lineage.Published {
 		return nil
 	}
-	m.Seat.Published = false
-	m.Seat.Generation++
-	return m.Seat.Save(m.tx)
+	lineage.Published = false
+	lineage.Generation++
+	return lineage.Save(m.tx)
 }
 
+// rebase stores a version that lies over the newest Main. It is not journalled: Main's own events tell the story.
 func (m *Map) rebase() error {
-	mainHead, err := head(m.tx, MainID)
+	main, err := head(m.tx, MainID)
 	if err != nil {
 		return err
 	}
-	own, err := m.overlayRows("true")
+	own, err := m.allOverlayRows()
 	if err != nil {
 		return err
 	}
-	next := mainHead
+	next := main
 	next.Map = m.Map
-	var entries []entry
-	if len(own) > 0 {
-		var same bool
-		if entries, same, err = m.combine(at(m.tx, mainHead), own); err != nil {
-			return err
-		}
-		if next.Name = m.Name; !same {
-			next.Name = newVersionName()
-		}
+	if len(own) == 0 {
+		return m.replaceRows(next, nil)
+	}
+	entries, same, err := m.combine(at(m.tx, main), own)
+	if err != nil {
+		return err
+	}
+	next.Name = m.Name
+	if !same {
+		next.Name = newVersionName()
 	}
 	return m.replaceRows(next, entries)
 }
 
-// replaceRows stores a version that follows Main. It is not journalled: Main's own events tell the story.
-func (m *Map) replaceRows(next Version, entries []entry) error {
-	if err := addVersion(m.tx, &next); err != nil {
-		return err
-	}
-	m.reset(at(m.tx, next))
-	if len(entries) == 0 {
-		return nil
-	}
-	return write(m.tx, m.Map, next.Rev, entries)
-}
+// sides are the three versions of a node that a merge compares. Any may be nil.
+type sides struct{ base, ours, theirs *tree.Node }
 
-// sides returns the three versions of a node. Work lists are left out of the
-// question: their edits went to Main at once, so Main's are the truth.
-func (m *Map) sides(id string, own map[string]overlayRow, main *Snapshot) (base, ours, theirs *tree.Node, err error) {
-	ours, err = m.Snapshot.Node(id)
-	base = ours
-	r, changed := own[id]
-	if changed && err == nil {
-		base, err = MainAt(m.tx, r.BaseRev).Node(id)
+// sidesOf leaves work lists out of the question: their edits went to Main at once, so Main's are the truth.
+func (m *Map) sidesOf(id string, own overlayRows, main *Snapshot) (sides, error) {
+	ours, err := m.Snapshot.Node(id)
+	if err != nil {
+		return sides{}, err
 	}
-	if err == nil {
-		theirs, err = main.Node(id)
-	}
-	if base == nil || ours == nil || theirs == nil {
-		return base, ours, theirs, err
-	}
-	current := withWorkOf(theirs, ours)
-	for _, list := range tree.WorkLists() {
-		if changed && err == nil {
-			var kept []any
-			if _, kept, err = m.splitShared(ours, theirs, list, r.BaseRev); kept != nil {
-				current.Fields[list] = slices.Concat(theirs.Fields.List(list), kept)
-			}
+	base := ours
+	row, changed := own[id]
+	if changed {
+		if base, err = MainAt(m.tx, row.BaseRev).Node(id); err != nil {
+			return sides{}, err
 		}
 	}
-	return withWorkOf(theirs, base), current, theirs, err
+	theirs, err := main.Node(id)
+	if err != nil {
+		return sides{}, err
+	}
+	if base == nil || ours == nil || theirs == nil {
+		return sides{base, ours, theirs}, nil
+	}
+	node := sides{base: withWorkOf(theirs, base), ours: withWorkOf(theirs, ours), theirs: theirs}
+	if !changed {
+		return node, nil
+	}
+	for _, list := range tree.WorkLists() {
+		_, unshared, err := m.splitShared(ours, theirs, list, row.BaseRev)
+		if err != nil {
+			return sides{}, err
+		}
+		if unshared != nil {
+			node.ours.Fields[list] = slices.Concat(theirs.Fields.List(list), unshared)
+		}
+	}
+	return node, nil
 }
 
 // combine returns the overlay's rows over the new Main, and whether the map looks the same as before.
-func (m *Map) combine(main *Snapshot, own map[string]overlayRow) (entries []entry, same bool, err error) {
+func (m *Map) combine(main *Snapshot, own overlayRows) (entries []entry, same bool, err error) {
 	ids, err := main.ChangedSince(m.BaseRev)
-	for id, r := range own {
-		if len(r.Conflicts) > 0 {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	if err := cmp.Or(err, m.Preload(ids), main.Preload(ids)); err != nil {
+	if err != nil {
 		return nil, false, err
 	}
-	var c tree.Combination
-	held := map[string]*tree.Node{}
-	for _, id := range ids {
-		base, ours, theirs, err := m.sides(id, own, main)
-		if err != nil {
-			return nil, false, err
-		}
-		c.Add(id, base, ours, theirs)
-		held[id] = ours
-	}
-	carried, err := m.carriedAlong(c.Merged)
-	if err == nil {
-		err = c.KeepRooted(m.Snapshot.Node, append(slices.Sorted(maps.Keys(own)), carried...))
-	}
+	ids = distinct(append(ids, own.conflicted()...))
+	merged, err := m.merge(ids, main, own)
 	if err != nil {
 		return nil, false, err
 	}
 	same = true
-	for _, id := range ids {
-		e := entry{id: id, node: c.Merged[id], baseRev: main.Rev}
-		r, isOwn := own[id]
-		if conflicts := c.Held[id]; conflicts != nil {
-			if e = (entry{id: id, node: held[id], baseRev: m.BaseRev, conflicts: conflicts}); isOwn {
-				e.baseRev = r.BaseRev
-			}
-		}
-		same = same && tree.Equal(e.node, m.cache[id])
-		e.drop = e.conflicts == nil && tree.Equal(e.node, main.cache[id])
-		unchanged := isOwn && e.conflicts != nil && slices.Equal(e.conflicts, r.Conflicts) && tree.Equal(e.node, m.cache[id])
-		if !unchanged && (isOwn || !e.drop) {
+	for _, e := range merged {
+		unchanged := tree.Equal(e.node, m.cache[e.id])
+		same = same && unchanged
+		row, isOwn := own[e.id]
+		heldAsBefore := isOwn && unchanged && e.conflicts != nil && slices.Equal(e.conflicts, row.Conflicts)
+		needsNoRow := !isOwn && e.drop
+		if !heldAsBefore && !needsNoRow {
 			entries = append(entries, e)
 		}
 	}
 	return entries, same, nil
 }
 
-// carriedAlong returns what hangs below the nodes that changes move. Two moves may each keep to the depth limit, and not together.
-func (m *Map) carriedAlong(changes map[string]*tree.Node) (ids []string, err error) {
+// merge returns an entry for each of ids: merged with Main, or held back with its conflicts.
+func (m *Map) merge(ids []string, main *Snapshot, own overlayRows) ([]entry, error) {
+	if err := m.preloadWith(main, ids); err != nil {
+		return nil, err
+	}
+	var c tree.Combination
+	ours := map[string]*tree.Node{}
+	for _, id := range ids {
+		node, err := m.sidesOf(id, own, main)
+		if err != nil {
+			return nil, err
+		}
+		c.Add(id, node.base, node.ours, node.theirs)
+		ours[id] = node.ours
+	}
+	carried, err := m.carriedAlong(c.Merged)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.KeepRooted(m.Snapshot.Node, append(own.ids(), carried...)); err != nil {
+		return nil, err
+	}
+	entries := make([]entry, len(ids))
+	for i, id := range ids {
+		if c.Held[id] == nil {
+			node := c.Merged[id]
+			entries[i] = entry{id: id, node: node, baseRev: main.Rev, drop: tree.Equal(node, main.cache[id])}
+			continue
+		}
+		entries[i] = entry{id: id, node: ours[id], baseRev: m.BaseRev, conflicts: c.Held[id]}
+		if row, isOwn := own[id]; isOwn {
+			entries[i].baseRev = row.BaseRev
+		}
+	}
+	return entries, nil
+}
+
+// carriedAlong returns what hangs below the nodes that changes move.
+// Two moves may each keep to the depth limit, and not together.
+func (m *Map) carriedAlong(changes map[string]*tree.Node) ([]string, error) {
 	var moved []string
 	for id, node := range changes {
 		if before := m.cache[id]; before != nil && node != nil && before.ParentID != node.ParentID {
 			moved = append(moved, id)
 		}
 	}
-	ids, _, err = m.descendants(moved...)
-	return slices.Compact(slices.Sorted(slices.Values(ids))), err
+	ids, _, err := m.descendants(moved...)
+	return distinct(ids), err
 }

@@ -113,7 +113,7 @@ func TestAnEditThatIsUndoneLeavesNothingToPublish(t *testing.T) {
 	w := newWorld(t, sampleMap)
 	agent := w.agent("a")
 	agent.do(update("A", `"title":"Other"`))
-	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedLineages)), `["`+agent.Caller.Seat+`"]`)
+	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedLineages)), `["`+agent.Caller.LineageID()+`"]`)
 	agent.do(update("A", `"title":"Sensor"`))
 	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedLineages)), `[]`)
 }

@@ -14,8 +14,7 @@ import (
 type Map struct {
 	*Snapshot
 	Caller sessions.Caller
-	// Seat is nil on Main, unless that is the one map that all share.
-	Seat *sessions.Lineage
+	Seat   *sessions.Lineage // see Lineage
 
 	pending map[string]*tree.Node
 	// pendingKeys finds pending nodes by key or parent, as the indexes find stored ones.
@@ -29,21 +28,28 @@ type Map struct {
 // Lineage returns whose map this is. It is nil on Main, unless that is the one map that all share.
 func (m *Map) Lineage() *sessions.Lineage { return m.Seat }
 
+func (m *Map) setLineage(lineage *sessions.Lineage) { m.Seat = lineage }
+
 // Open returns the caller's map as it stands, without following Main.
-func Open(tx *store.Tx, caller sessions.Caller) (m *Map, err error) {
-	m = &Map{Caller: caller}
+func Open(tx *store.Tx, caller sessions.Caller) (*Map, error) {
+	m := &Map{Caller: caller}
 	id := MainID
-	if caller.Seat != "" {
-		if m.Seat, err = sessions.LoadLineage(tx, caller.Seat); err != nil {
+	if caller.LineageID() != "" {
+		lineage, err := sessions.LoadLineage(tx, caller.LineageID())
+		if err != nil {
 			return nil, err
 		}
+		m.setLineage(lineage)
 		if !caller.Shared {
-			id = caller.Seat
+			id = lineage.ID
 		}
 	}
-	v, err := head(tx, id)
-	m.reset(at(tx, v))
-	return m, err
+	newest, err := head(tx, id)
+	if err != nil {
+		return nil, err
+	}
+	m.reset(at(tx, newest))
+	return m, nil
 }
 
 // OpenMain returns Main, for an operation that has its own gate. Its commits are in the actor's name.
@@ -52,7 +58,10 @@ func OpenMain(tx *store.Tx, actor store.Actor) (*Map, error) {
 }
 
 func (m *Map) reset(s *Snapshot) {
-	m.Snapshot, m.pending, m.pendingKeys, m.lastPosition = s, map[string]*tree.Node{}, map[string][]string{}, map[string]float64{}
+	m.Snapshot = s
+	m.pending = map[string]*tree.Node{}
+	m.pendingKeys = map[string][]string{}
+	m.lastPosition = map[string]float64{}
 }
 
 // Tx returns the transaction that the map was opened in.
@@ -72,10 +81,13 @@ func (m *Map) Node(id string) (*tree.Node, error) {
 // Require returns a node that must exist.
 func (m *Map) Require(id string) (*tree.Node, error) {
 	node, err := m.Node(id)
-	if (node == nil || id == tree.DocumentID) && err == nil {
+	if err != nil {
+		return nil, err
+	}
+	if node == nil || id == tree.DocumentID {
 		return nil, notFound(id)
 	}
-	return node, err
+	return node, nil
 }
 
 // Document returns the node that holds the document's own fields.
@@ -106,33 +118,50 @@ func (m *Map) Remove(id string) { m.pending[id] = nil }
 
 // matching returns, once each, the nodes among ids that are there and that keep accepts.
 func (m *Map) matching(ids []string, keep func(*tree.Node) bool) (nodes []*tree.Node, err error) {
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
+	ids = distinct(ids)
 	if err := m.Preload(ids); err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
-		if node, _ := m.Node(id); node != nil && keep(node) {
+		if node, _ := m.Node(id); node != nil && keep(node) { // it was preloaded
 			nodes = append(nodes, node)
 		}
 	}
 	return nodes, nil
 }
 
+// distinct sorts values in place, and returns each once.
+func distinct(values []string) []string {
+	slices.Sort(values)
+	return slices.Compact(values)
+}
+
 // Children returns a node's children in order.
 func (m *Map) Children(id string) ([]*tree.Node, error) {
-	stored, err := m.childrenOf(id)
-	if err != nil {
-		return nil, err
-	}
-	children, err := m.matching(append(idsOf(stored), m.pendingKeys["parent:"+id]...), func(n *tree.Node) bool { return n.ParentID == id })
+	children, err := m.childrenOfAll([]string{id})
 	slices.SortFunc(children, tree.Compare)
 	return children, err
 }
 
+// childrenOfAll returns the children of several nodes, staged ones among them, by ID.
+func (m *Map) childrenOfAll(parentIDs []string) ([]*tree.Node, error) {
+	stored, err := m.childrenOf(parentIDs...)
+	if err != nil {
+		return nil, err
+	}
+	candidates := idsOf(stored)
+	isParent := map[string]bool{}
+	for _, id := range parentIDs {
+		candidates = append(candidates, m.pendingKeys["parent:"+id]...)
+		isParent[id] = true
+	}
+	return m.matching(candidates, func(n *tree.Node) bool { return isParent[n.ParentID] })
+}
+
 // ByKey returns the nodes that have any of the keys (see tree.Node.Keys), by ID.
 func (m *Map) ByKey(keys ...string) ([]*tree.Node, error) {
-	ids, err := store.All[string](m.tx, "SELECT node_id FROM node_keys WHERE key IN (SELECT value FROM json_each(?))", store.List[string](keys))
+	const query = "SELECT node_id FROM node_keys WHERE key IN (SELECT value FROM json_each(?))"
+	ids, err := store.All[string](m.tx, query, store.List[string](keys))
 	if err != nil {
 		return nil, err
 	}
@@ -142,25 +171,4 @@ func (m *Map) ByKey(keys ...string) ([]*tree.Node, error) {
 	return m.matching(ids, func(n *tree.Node) bool {
 		return slices.ContainsFunc(n.Keys(), func(key string) bool { return slices.Contains(keys, key) })
 	})
-}
-
-// WorkItem is a bug or TODO, and where it is listed.
-type WorkItem struct {
-	Node *tree.Node
-	List string
-	Item tree.Object
-}
-
-// FindWork returns the bug or TODO with this ID, visible or not, or nil.
-// Imports and merges can bring two with one ID; then a visible one comes first.
-func (m *Map) FindWork(id string) (found *WorkItem, err error) {
-	nodes, err := m.ByKey("item:" + id)
-	for _, node := range nodes {
-		for _, list := range tree.WorkLists() {
-			if item := node.Item(list, id); item != nil && (found == nil || !m.Sees(found.Item)) {
-				found = &WorkItem{node, list, item}
-			}
-		}
-	}
-	return found, err
 }

@@ -1,9 +1,9 @@
 package maps
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/store"
@@ -36,30 +36,30 @@ type Operation struct {
 	NodeID   string      `json:"nodeId,omitempty"`
 }
 
-// operationType says who may use an operation. run returns the ID of what it wrote.
+// operationType is one kind of Operation. run returns the ID of what it wrote.
 type operationType struct {
-	name      string
-	humanOnly bool
-	run       func(*Map, Operation) (string, error)
+	name string
+	by   authority
+	run  func(*Map, Operation) (string, error)
 }
 
 func operationTypes() []operationType {
 	return []operationType{
-		{"initialize", false, (*Map).initialize},
-		{"create", false, (*Map).create},
-		{"update", false, (*Map).update},
-		{"move", false, (*Map).move},
-		{"attach-bug", false, (*Map).attachBug},
-		{"update-bug", false, (*Map).updateBug},
-		{"delete", true, (*Map).delete},
-		{"document", true, (*Map).editDocument},
-		{"relation", true, (*Map).editRelation},
-		{"delete-work-item", true, (*Map).deleteWork},
+		{"initialize", anyone, (*Map).initialize},
+		{"create", anyone, (*Map).create},
+		{"update", anyone, (*Map).update},
+		{"move", anyone, (*Map).move},
+		{"attach-bug", anyone, (*Map).attachBug},
+		{"update-bug", anyone, (*Map).updateBug},
+		{"delete", humanOrCoordinator, (*Map).delete},
+		{"document", humanOnly, (*Map).editDocument},
+		{"relation", humanOnly, (*Map).editRelation},
+		{"delete-work-item", humanOnly, (*Map).deleteWork},
 	}
 }
 
 // receiptScope keeps different callers' operation IDs apart.
-func (m *Map) receiptScope() string { return m.Caller.Kind + ":" + m.Caller.Seat }
+func (m *Map) receiptScope() string { return m.Caller.Kind + ":" + m.Caller.LineageID() }
 
 // Apply runs a request. An identical retry returns the first result.
 func (m *Map) Apply(request Request) (*Result, error) {
@@ -67,14 +67,17 @@ func (m *Map) Apply(request Request) (*Result, error) {
 		return nil, err
 	}
 	if n := len(request.Operations); n == 0 || n > maxOperations {
-		return nil, fault.New("INVALID_OPERATIONS", "a request has from 1 to %d operations, not %d", maxOperations, n).Hint("Split it into several requests.")
+		return nil, fault.New("INVALID_OPERATIONS", "a request has from 1 to %d operations, not %d", maxOperations, n).
+			Hint("Split it into several requests.")
 	}
-	result, duplicate, err := store.Once(m.tx, m.receiptScope(), request.OperationID, request, func() (*Result, error) {
-		if err := cmp.Or(m.Editable(), m.RequireNoDraft(), m.requireVersion(request.BaseVersion)); err != nil {
-			return nil, err
-		}
-		return m.Run(request.OperationID, request.Operations...)
+	return m.once(request.OperationID, request, func() (*Result, error) {
+		return m.runOn(request.BaseVersion, request.OperationID, request.Operations)
 	})
+}
+
+// once runs do, unless the caller has sent this request before: then it returns the first result.
+func (m *Map) once(operationID string, request any, do func() (*Result, error)) (*Result, error) {
+	result, duplicate, err := store.Once(m.tx, m.receiptScope(), operationID, request, do)
 	if err != nil {
 		return nil, err
 	}
@@ -82,13 +85,28 @@ func (m *Map) Apply(request Request) (*Result, error) {
 	return result, nil
 }
 
+// runOn is Run, provided that the caller may edit the map now, and has read its present version.
+func (m *Map) runOn(version, operationID string, operations []Operation) (*Result, error) {
+	if err := m.EditableNow(); err != nil {
+		return nil, err
+	}
+	if err := m.requireVersion(version); err != nil {
+		return nil, err
+	}
+	return m.Run(operationID, operations...)
+}
+
 func (m *Map) requireVersion(version string) error {
 	if version == m.Name {
 		return nil
 	}
-	return fault.New("VERSION_CONFLICT", "the map is not at the version %q", text.Clip(version, 80)).With(struct {
+	type details struct {
 		CurrentVersion string `json:"currentVersion"`
-	}{m.Name}).Hint("Keep your draft, run `comet map read` for the nodes in it, reconcile, and resubmit with a new operationId.")
+	}
+	return fault.New("VERSION_CONFLICT", "the map is not at the version %q", text.Clip(version, 80)).
+		With(details{CurrentVersion: m.Name}).
+		Hint("Keep your draft, run `comet map read` for the nodes in it, reconcile, " +
+			"and resubmit with a new operationId.")
 }
 
 // Run stages operations with the caller's authority and commits them, together with anything already staged.
@@ -107,7 +125,8 @@ func (m *Map) Run(operationID string, operations ...Operation) (*Result, error) 
 			}
 			return nil, err
 		}
-		if ids = append(ids, id); !slices.Contains(actions, operation.Type) {
+		ids = append(ids, id)
+		if !slices.Contains(actions, operation.Type) {
 			actions = append(actions, operation.Type)
 		}
 	}
@@ -124,15 +143,38 @@ func (m *Map) Run(operationID string, operations ...Operation) (*Result, error) 
 
 // Stage runs one operation with the caller's authority, and returns the ID of what it wrote.
 func (m *Map) Stage(operation Operation) (string, error) {
+	types := operationTypes()
+	i := slices.IndexFunc(types, func(t operationType) bool { return t.name == operation.Type })
+	if i < 0 {
+		return "", unknownOperation(operation.Type)
+	}
+	if err := m.authorize(types[i].by, "use the operation "+operation.Type); err != nil {
+		return "", err
+	}
+	return types[i].run(m, operation)
+}
+
+func unknownOperation(name string) error {
 	var names []string
 	for _, t := range operationTypes() {
-		if names = append(names, t.name); t.name != operation.Type {
-			continue
-		}
-		if t.humanOnly && !m.Caller.Human() && (!m.coordinating || t.name != "delete") {
-			return "", m.Caller.RequireHuman("use the operation " + t.name)
-		}
-		return t.run(m, operation)
+		names = append(names, t.name)
 	}
-	return "", fault.New("INVALID_OPERATION", "there is no operation type %q", text.Clip(operation.Type, 40)).Hint("Use one of: %s.", text.Some(names, len(names)))
+	return fault.New("INVALID_OPERATION", "there is no operation type %q", text.Clip(name, 40)).
+		Hint("Use one of: %s.", strings.Join(names, ", "))
+}
+
+// authority is who may use an operation, or write a field.
+type authority int
+
+const (
+	anyone authority = iota
+	humanOrCoordinator
+	humanOnly
+)
+
+func (m *Map) authorize(needed authority, what string) error {
+	if needed == anyone || needed == humanOrCoordinator && m.coordinating {
+		return nil
+	}
+	return m.Caller.RequireHuman(what)
 }

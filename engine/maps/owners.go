@@ -1,36 +1,40 @@
 package maps
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"comet/engine/files"
 	"comet/engine/text"
 	"comet/engine/tree"
 )
 
-// Owner returns the accepted node with the longest claim on a path, and that claim; or nil.
+// Owner returns the accepted node that owns a file by the longest path, and that path; or nil.
 // A tie goes to a work node.
-func (m *Map) Owner(file string) (owner *tree.Node, claim string, err error) {
-	var keys []string
-	for prefix := file; ; prefix = path.Dir(prefix) {
-		if keys = append(keys, "owns:"+prefix); prefix == "." || prefix == "/" {
-			break
-		}
+func (m *Map) Owner(file string) (owner *tree.Node, ownedPath string, err error) {
+	keys := []string{"owns:" + file}
+	for folder := file; folder != "." && folder != "/"; {
+		folder = path.Dir(folder)
+		keys = append(keys, "owns:"+folder)
 	}
 	candidates, err := m.ByKey(keys...)
+	if err != nil {
+		return nil, "", err
+	}
+	length := func(owned string) int { return len(path.Join("/", owned)) } // "." is shorter than any name
 	for _, node := range candidates {
 		for _, owned := range node.Owns() {
-			better := owner == nil || cmp.Or(len(path.Join("/", owned))-len(path.Join("/", claim)), strings.Compare(node.Kind(), owner.Kind())) > 0
-			if files.Within(file, owned) && better {
-				owner, claim = node, owned
+			if !files.Within(file, owned) {
+				continue
+			}
+			longer, tied := length(owned) > length(ownedPath), length(owned) == length(ownedPath)
+			if owner == nil || longer || tied && node.Kind() > owner.Kind() { // "work" sorts after "module"
+				owner, ownedPath = node, owned
 			}
 		}
 	}
-	return owner, claim, err
+	return owner, ownedPath, nil
 }
 
 // Ownership is the node that a path belongs to.
@@ -46,23 +50,34 @@ type Ownership struct {
 
 // Owners returns the owner of each path, which is relative to the root.
 func (s *Service) Owners(ctx context.Context, paths []string) ([]Ownership, error) {
-	return Read(ctx, s, func(m *Map) ([]Ownership, error) {
-		owners := make([]Ownership, len(paths))
-		for i, path := range paths {
-			owners[i] = Ownership{Path: path, Chain: []string{}}
-			node, claim, err := m.Owner(path)
-			if node != nil {
-				o := &owners[i]
-				o.NodeID, o.Title, o.Owns = text.Opt(node.ID), text.Opt(node.Title()), text.Opt(claim)
-				if o.Chain, _, err = tree.Getter(m.Node).Chain(node.ID); err == nil {
-					slices.Reverse(o.Chain)
-					o.Granted, err = m.MayWrite(node)
-				}
-			}
-			if err != nil {
+	return Read(ctx, s, func(m *Map) (owners []Ownership, err error) {
+		owners = make([]Ownership, len(paths))
+		for i, file := range paths {
+			if owners[i], err = m.ownership(file); err != nil {
 				return nil, err
 			}
 		}
 		return owners, nil
 	})
+}
+
+func (m *Map) ownership(file string) (Ownership, error) {
+	node, ownedPath, err := m.Owner(file)
+	if err != nil || node == nil {
+		return Ownership{Path: file, Chain: []string{}}, err
+	}
+	chain, _, err := tree.Getter(m.Node).Chain(node.ID)
+	if err != nil {
+		return Ownership{}, err
+	}
+	slices.Reverse(chain)
+	granted, err := m.MayWrite(node)
+	return Ownership{
+		Path:    file,
+		NodeID:  text.Opt(node.ID),
+		Title:   text.Opt(node.Title()),
+		Owns:    text.Opt(ownedPath),
+		Chain:   chain,
+		Granted: granted,
+	}, err
 }

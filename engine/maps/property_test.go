@@ -179,7 +179,7 @@ func (h *history) edit(u user, s *modelSession) {
 	if h.IntN(15) == 0 && code == "" { // all or nothing
 		operation, code = operation+","+update("absent", `"title":"x"`), "NOT_FOUND"
 	}
-	h.t.Logf("%s on %q: %s → %s", u.Caller.Kind, u.Caller.Seat, operation, code)
+	h.t.Logf("%s on %q: %s → %s", u.Caller.Kind, u.Caller.LineageID(), operation, code)
 	if u.refused(code, operation); code != "" {
 		return
 	}
@@ -217,7 +217,7 @@ func (h *history) everyID(s *modelSession) []string {
 
 // follow checks that each node is either merged exactly as in the model, or held as it was for a reason.
 func (h *history) follow(agent user, s *modelSession) map[string][]string {
-	h.t.Logf("%q follows", agent.Caller.Seat)
+	h.t.Logf("%q follows", agent.Caller.LineageID())
 	before, _, oldVersion := h.actual(agent)
 	agent.status()
 	after, held, version := h.actual(agent)
@@ -263,7 +263,7 @@ func (h *history) settle(agent user, s *modelSession) {
 	if h.IntN(2) == 0 {
 		ids = []string{pickOne(h, ids)}
 	}
-	h.t.Logf("%q settles %v of %v for %s", agent.Caller.Seat, ids, held, take)
+	h.t.Logf("%q settles %v of %v for %s", agent.Caller.LineageID(), ids, held, take)
 	wantCode(h.t, agent.settle(take, ids...), "")
 	h.seen["settled for "+take]++
 	after, stillHeld, _ := h.actual(agent)
@@ -304,7 +304,7 @@ func (h *history) publish(agent user, s *modelSession) {
 		h.seen["refused publication"]++
 		return
 	}
-	h.t.Logf("%q publishes", agent.Caller.Seat)
+	h.t.Logf("%q publishes", agent.Caller.LineageID())
 	wantCode(h.t, agent.publish(), "")
 	h.seen["published"]++
 	h.main, s.published = gomaps.Clone(s.view), true

@@ -11,33 +11,42 @@ import (
 
 func (m *Map) editDocument(op Operation) (string, error) {
 	for name, value := range op.Fields {
-		_, isList := value.([]any)
-		if (name != "flows" || !isList) && (name != "bootstrap" || !slices.Contains([]string{"pending", "proposed", "ready"}, op.Fields.Text(name))) {
+		validFlows := name == "flows" && is[[]any](value)
+		validBootstrap := name == "bootstrap" && oneOf(op.Fields.Text(name), "pending", "proposed", "ready")
+		if !validFlows && !validBootstrap {
 			return "", invalidFields("document sets flows, an array, and bootstrap, one of pending, proposed and ready")
 		}
 	}
 	document, err := m.Document()
+	if err != nil {
+		return "", err
+	}
 	m.Put(document.With(op.Fields))
-	return tree.DocumentID, err
+	return tree.DocumentID, nil
 }
 
 func (m *Map) editRelation(op Operation) (string, error) {
+	if !oneOf(op.Action, "create", "update", "delete") {
+		return "", fault.New("INVALID_OPERATION", "a relation's action cannot be %q", text.Clip(op.Action, 40)).
+			Hint("Use create, update or delete.")
+	}
 	document, err := m.Document()
 	if err != nil {
 		return "", err
 	}
 	id := cmp.Or(op.ID, "F"+text.RandomID(10))
-	switch flow := document.Item("flows", id); {
+	flow := document.Item("flows", id)
+	edited := flow.With(op.Fields).With(tree.Object{"id": id})
+	switch {
 	case op.Action == "create" && flow != nil:
 		return "", fault.New("DUPLICATE_ID", "there is already a flow %s", id).Hint("Choose another id.")
 	case op.Action == "create":
-		m.Put(document.Appending("flows", op.Fields.With(tree.Object{"id": id})))
-	case op.Action != "update" && op.Action != "delete":
-		return "", fault.New("INVALID_OPERATION", "a relation's action cannot be %q", text.Clip(op.Action, 40)).Hint("Use create, update or delete.")
+		m.Put(document.Appending("flows", edited))
 	case flow == nil:
-		return "", fault.New("NOT_FOUND", "there is no flow %q", text.Clip(op.ID, 80)).Hint("Read the document's flows again.")
+		return "", fault.New("NOT_FOUND", "there is no flow %q", text.Clip(op.ID, 80)).
+			Hint("Read the document's flows again.")
 	case op.Action == "update":
-		m.Put(document.Replacing("flows", id, flow.With(op.Fields).With(tree.Object{"id": id})))
+		m.Put(document.Replacing("flows", id, edited))
 	default:
 		m.Put(document.Replacing("flows", id, nil))
 	}
@@ -46,9 +55,6 @@ func (m *Map) editRelation(op Operation) (string, error) {
 
 // checkReferences refuses a request that leaves a flow or an item's also pointing at nothing.
 func (m *Map) checkReferences() error {
-	dangling := func(what string) error {
-		return fault.New("INVALID_REFERENCE", "%s would name a node that is not there", what).Hint("Remove or correct that reference in the same request.")
-	}
 	var deleted []string
 	for id, node := range m.pending {
 		if node == nil {
@@ -59,29 +65,44 @@ func (m *Map) checkReferences() error {
 		return nil
 	}
 	for batch := range slices.Chunk(deleted, 500) {
-		if referring, err := m.ByKey(batch...); len(referring) > 0 || err != nil {
-			return cmp.Or(err, dangling("an item of "+text.Some(idsOf(referring), 5)))
+		referring, err := m.ByKey(batch...)
+		if err != nil {
+			return err
+		}
+		if len(referring) > 0 {
+			return dangling("an item of " + text.Some(idsOf(referring), 5))
 		}
 	}
-	document, err := m.Document()
-	if err != nil {
+	if pruned, err := m.prunedDocument(); err != nil || pruned == nil {
 		return err
 	}
-	if pruned, err := tree.WithoutDanglingFlows(document, m.Node); pruned != document {
-		return cmp.Or(err, dangling("a flow"))
-	}
-	return nil
+	return dangling("a flow")
+}
+
+func dangling(what string) error {
+	return fault.New("INVALID_REFERENCE", "%s would name a node that is not there", what).
+		Hint("Remove or correct that reference in the same request.")
 }
 
 // PruneFlows stages the removal of flows whose end one side of a merge has deleted.
 func (m *Map) PruneFlows() error {
-	document, err := m.Document()
-	if err != nil {
+	pruned, err := m.prunedDocument()
+	if err != nil || pruned == nil {
 		return err
 	}
-	pruned, err := tree.WithoutDanglingFlows(document, m.Node)
-	if err == nil && pruned != document {
-		m.Put(pruned)
+	m.Put(pruned)
+	return nil
+}
+
+// prunedDocument returns the document without its dangling flows, or nil if it has none.
+func (m *Map) prunedDocument() (*tree.Node, error) {
+	document, err := m.Document()
+	if err != nil {
+		return nil, err
 	}
-	return err
+	pruned, err := tree.WithoutDanglingFlows(document, m.Node)
+	if err != nil || pruned == document {
+		return nil, err
+	}
+	return pruned, nil
 }

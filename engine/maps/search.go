@@ -19,13 +19,14 @@ func searchable(value any) string {
 		plain, _ := value.(string)
 		return plain
 	}
-	parts := slices.Concat(item.Strings("paths"), item.Strings("keys"))
-	for _, key := range []string{"id", "label", "fix", "guard", "cause", "trigger", "exp", "desc", "purpose", "text", "title"} {
-		if part := item.Text(key); part != "" {
-			parts = slices.Insert(parts, 0, part)
+	fields := []string{"title", "text", "purpose", "desc", "exp", "trigger", "cause", "guard", "fix", "label", "id"}
+	var parts []string
+	for _, field := range fields {
+		if part := item.Text(field); part != "" {
+			parts = append(parts, part)
 		}
 	}
-	return strings.Join(parts, " · ")
+	return strings.Join(slices.Concat(parts, item.Strings("paths"), item.Strings("keys")), " · ")
 }
 
 // spaced makes each character of a script without spaces a word of its own, so
@@ -34,15 +35,25 @@ func searchable(value any) string {
 func spaced(s string) string {
 	var out strings.Builder
 	for _, r := range s {
-		if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai) {
+		switch {
+		case writtenWithoutSpaces(r):
 			out.WriteString(" " + string(r) + " ")
-		} else if unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r) {
+		case partOfWord(r):
 			out.WriteRune(r)
-		} else {
+		default:
 			out.WriteByte(' ')
 		}
 	}
 	return out.String()
+}
+
+func writtenWithoutSpaces(r rune) bool {
+	return r > unicode.MaxLatin1 &&
+		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
+}
+
+func partOfWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
 }
 
 // Hit is one node or item that has every word of a search.
@@ -59,66 +70,98 @@ type Hit struct {
 func (m *Map) Search(query string, limit int) ([]Hit, error) {
 	terms := strings.Fields(strings.ToLower(query))
 	if len(terms) == 0 || len(query) > 1000 || limit < 1 {
-		return nil, fault.New("INVALID_ARGUMENT", "a search has from 1 to 1000 bytes of text, and a limit of at least 1").Hint("Run, for example, `comet map search login`.")
+		const message = "a search has from 1 to 1000 bytes of text, and a limit of at least 1"
+		return nil, fault.New("INVALID_ARGUMENT", message).Hint("Run, for example, `comet map search login`.")
 	}
-	// FTS5 drops punctuation, so it only narrows; each candidate is then checked for the terms as typed.
-	var phrases []string
-	for _, term := range terms {
-		if words := strings.Fields(spaced(term)); len(words) > 0 {
-			phrases = append(phrases, `"`+strings.Join(words, " ")+`"*`)
-		}
-	}
-	candidates, arg := "SELECT i.id, node_id, list, body FROM item_words w JOIN items i ON i.id = w.rowid WHERE item_words MATCH ? ORDER BY list <> '', rank", strings.Join(phrases, " ")
-	if phrases == nil {
-		candidates, arg = "SELECT id, node_id, list, body FROM items WHERE instr(body, ?)", strings.Trim(text.Encode(terms[0]), `"`)
-	}
-	hits, enough := []Hit{}, errors.New("enough")
-	current := map[string]map[string]bool{}
+	s := search{m: m, terms: terms, shown: map[string]map[string]bool{}}
+	candidates, arg := s.candidates()
+	hits := []Hit{}
+	enough := errors.New("enough")
 	err := store.Each(m.tx, func(it *item) error {
-		hit, err := m.hit(it, terms, current)
-		if hit != nil {
-			if hits = append(hits, *hit); len(hits) >= limit {
-				return enough
-			}
+		hit, err := s.hit(it)
+		if err != nil || hit == nil {
+			return err
 		}
-		return err
+		hits = append(hits, *hit)
+		if len(hits) == limit {
+			return enough
+		}
+		return nil
 	}, candidates, arg)
 	if errors.Is(err, enough) {
-		err = nil
+		return hits, nil
 	}
 	return hits, err
 }
 
-// hit returns nil for an item that lacks a term, or is not in this version for this caller.
-// current remembers each node's visible items.
-func (m *Map) hit(it *item, terms []string, current map[string]map[string]bool) (*Hit, error) {
-	var value any
-	if err := decodeJSON(it.Body, &value); err != nil {
+type search struct {
+	m     *Map
+	terms []string
+	// shown remembers, for each node, the list and body of the items that the caller sees in this version.
+	shown map[string]map[string]bool
+}
+
+// candidates returns the query for the items that may match. FTS5 drops punctuation, so it only narrows the search.
+func (s search) candidates() (query, arg string) {
+	var phrases []string
+	for _, term := range s.terms {
+		if words := strings.Fields(spaced(term)); len(words) > 0 {
+			phrases = append(phrases, `"`+strings.Join(words, " ")+`"*`)
+		}
+	}
+	if phrases == nil {
+		asStored := strings.Trim(text.Encode(s.terms[0]), `"`)
+		return "SELECT id, node_id, list, body FROM items WHERE instr(body, ?)", asStored
+	}
+	const ranked = `SELECT i.id, node_id, list, body FROM item_words w JOIN items i ON i.id = w.rowid
+		WHERE item_words MATCH ? ORDER BY list <> '', rank`
+	return ranked, strings.Join(phrases, " ")
+}
+
+// hit returns nil for an item that lacks a term as it was typed, or is not in this version for this caller.
+func (s search) hit(it *item) (*Hit, error) {
+	if it.NodeID == tree.DocumentID && it.List == headList {
+		return nil, nil
+	}
+	value, err := it.value()
+	if err != nil {
 		return nil, err
 	}
 	found := searchable(value)
 	lower := strings.ToLower(found)
-	if it.NodeID == tree.DocumentID && it.List == headList || slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(lower, term) }) {
+	if slices.ContainsFunc(s.terms, func(term string) bool { return !strings.Contains(lower, term) }) {
 		return nil, nil
 	}
-	node, err := m.Node(it.NodeID)
-	if node == nil || node.Proposal() == tree.Cancelled {
+	node, err := s.m.Node(it.NodeID)
+	if err != nil || node == nil {
 		return nil, err
 	}
-	if current[node.ID] == nil {
-		current[node.ID] = map[string]bool{headList + text.Encode(headOf(node)): true}
-		for _, list := range tree.ItemLists() {
-			for _, shown := range m.Visible(node).Fields.List(list) {
-				current[node.ID][list+text.Encode(shown)] = true
-			}
-		}
-	}
-	if !current[node.ID][it.List+it.Body] {
+	if node.Proposal() == tree.Cancelled || !s.shownOn(node)[it.List+it.Body] {
 		return nil, nil
 	}
-	hit := &Hit{NodeID: node.ID, Title: text.Clip(node.Title(), 200), In: "node", Text: text.Clip(text.OneLine(found), 300)}
+	hit := &Hit{
+		NodeID: node.ID,
+		Title:  text.Clip(node.Title(), 200),
+		In:     "node",
+		Text:   text.Clip(text.OneLine(found), 300),
+	}
 	if it.List != headList {
 		hit.In, hit.ItemID = it.List, tree.ItemID(tree.AsObject(value))
 	}
 	return hit, nil
+}
+
+func (s search) shownOn(node *tree.Node) map[string]bool {
+	if shown := s.shown[node.ID]; shown != nil {
+		return shown
+	}
+	shown := map[string]bool{headList + text.Encode(headOf(node)): true}
+	visible := s.m.Visible(node)
+	for _, list := range tree.ItemLists() {
+		for _, item := range visible.Fields.List(list) {
+			shown[list+text.Encode(item)] = true
+		}
+	}
+	s.shown[node.ID] = shown
+	return shown
 }

@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"cmp"
 	"context"
 
 	"comet/engine/fault"
@@ -21,28 +20,40 @@ type Service struct {
 // Read runs fn on the caller's map, after following Main. It takes the write lock only for
 // that, and where nothing can be written it reads the map as it stands.
 func Read[T any](ctx context.Context, s *Service, fn func(*Map) (T, error)) (T, error) {
+	var none T
 	for range 3 { // Main may move on between the two transactions
 		behind := false
-		result, err := Peek(ctx, s, func(m *Map) (result T, err error) {
-			if behind, err = m.Behind(); err != nil {
-				return result, err
-			}
-			if behind = behind || m.BaseRev == 0; behind {
-				return result, nil
+		result, err := Peek(ctx, s, func(m *Map) (_ T, err error) {
+			if behind, err = m.needsWrite(); err != nil || behind {
+				return none, err
 			}
 			return fn(m)
 		})
-		if !behind || err != nil {
+		if err != nil || !behind {
 			return result, err
 		}
-		_, err = Write(ctx, s, func(*Map) (bool, error) { return true, nil })
+		err = s.follow(ctx)
 		if fault.Is(err, "RECOVERY_REQUIRED") || fault.Is(err, "DATABASE_UNWRITABLE") {
 			break
-		} else if err != nil {
-			return result, err
+		}
+		if err != nil {
+			return none, err
 		}
 	}
 	return Peek(ctx, s, fn)
+}
+
+// needsWrite reports whether the map must first follow Main, or get its root.
+func (m *Map) needsWrite() (bool, error) {
+	behind, err := m.Behind()
+	return behind || m.BaseRev == 0, err
+}
+
+func (s *Service) follow(ctx context.Context) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		_, err := s.Current(tx)
+		return err
+	})
 }
 
 // Peek runs fn on the caller's map as it stands, and never writes.
@@ -82,7 +93,7 @@ func (s *Service) open(tx *store.Tx) (*Map, error) {
 	if err != nil || m.BaseRev > 0 {
 		return m, err
 	}
-	if _, err := replaceMain(tx, store.Actor{Kind: store.System}, "seed", seedNodes(s.Project, nil)); err != nil {
+	if err := seedMain(tx, seedNodes(s.Project, nil)); err != nil {
 		return nil, err
 	}
 	return Open(tx, s.Caller)
@@ -114,7 +125,7 @@ func (s *Service) Operation(ctx context.Context, id string) (*Lookup, error) {
 			return nil, err
 		}
 		damage, err := m.tx.JournalDamage()
-		return &Lookup{result != nil, result, text.Opt(damage)}, err
+		return &Lookup{Found: result != nil, Result: result, Recovery: text.Opt(damage)}, err
 	})
 }
 
@@ -137,22 +148,34 @@ func (s *Service) Settle(ctx context.Context, take string, ids []string) (*Statu
 func (s *Service) Reopen(ctx context.Context, mainVersion string) (*Status, error) {
 	return Write(ctx, s, func(m *Map) (*Status, error) {
 		status, err := s.status(m)
-		if err = cmp.Or(err, m.Editable()); err == nil && status.MainVersion != mainVersion {
-			err = fault.New("SESSION_BASELINE_CONFLICT", "Main is at %s, not %q", status.MainVersion, text.Clip(mainVersion, 80)).
-				Hint("Keep your draft, run `comet map read` to start from the present Main, and rebase the draft on it.")
+		if err != nil {
+			return nil, err
 		}
-		return status, err
+		if err := m.Editable(); err != nil {
+			return nil, err
+		}
+		if status.MainVersion != mainVersion {
+			named := text.Clip(mainVersion, 80)
+			return nil, fault.New("SESSION_BASELINE_CONFLICT", "Main is at %s, not %q", status.MainVersion, named).
+				Hint("Keep your draft, run `comet map read` to start from the present Main, " +
+					"and rebase the draft on it.")
+		}
+		return status, nil
 	})
 }
 
 // AcceptGap ends RECOVERY_REQUIRED: a human who has seen this version of the map accepts that its history has a gap.
 func (s *Service) AcceptGap(ctx context.Context, baseVersion string, accepted bool) (*Status, error) {
 	return Write(ctx, s, func(m *Map) (*Status, error) {
-		if err := cmp.Or(m.Caller.RequireHuman("accept a gap in the journal"), m.requireVersion(baseVersion)); err != nil {
+		if err := m.Caller.RequireHuman("accept a gap in the journal"); err != nil {
+			return nil, err
+		}
+		if err := m.requireVersion(baseVersion); err != nil {
 			return nil, err
 		}
 		if !accepted {
-			return nil, fault.New("CONFIRM_JOURNAL_GAP", "the gap was not accepted").Hint("Confirm that the present map is kept although part of its history is lost.")
+			return nil, fault.New("CONFIRM_JOURNAL_GAP", "the gap was not accepted").
+				Hint("Confirm that the present map is kept although part of its history is lost.")
 		}
 		if err := m.tx.AcceptGap(m.Caller.Actor); err != nil {
 			return nil, err

@@ -14,25 +14,19 @@ import (
 // shareWork carries an overlay's edits of bugs and TODOs straight into Main: they
 // describe work, not merged code. Those of a node that Main lacks wait for the node.
 func (m *Map) shareWork(edits []edit, event eventData) error {
-	var main *Map
+	if !slices.ContainsFunc(edits, func(e edit) bool { return e.changedWork() != nil }) {
+		return nil
+	}
+	main, err := OpenMain(m.tx, m.Caller.Actor)
+	if err != nil {
+		return err
+	}
 	for _, e := range edits {
-		for _, list := range tree.WorkLists() {
-			if e.before == nil || e.after == nil || slices.EqualFunc(e.before.Fields.List(list), e.after.Fields.List(list), reflect.DeepEqual) {
-				continue
-			}
-			if main == nil {
-				var err error
-				if main, err = OpenMain(m.tx, m.Caller.Actor); err != nil {
-					return err
-				}
-			}
+		for _, list := range e.changedWork() {
 			if err := m.shareList(main, e, list); err != nil {
 				return err
 			}
 		}
-	}
-	if main == nil {
-		return nil
 	}
 	// The overlay may be behind Main, and not know that an ID has been taken since.
 	for _, node := range main.pending {
@@ -41,16 +35,31 @@ func (m *Map) shareWork(edits []edit, event eventData) error {
 		}
 	}
 	event.From = m.Map
-	_, err := main.commit(event)
+	_, err = main.commit(event)
 	return err
 }
 
+// changedWork names the work lists that an edit of an existing node changes.
+func (e edit) changedWork() (lists []string) {
+	if e.before == nil || e.after == nil {
+		return nil
+	}
+	for _, list := range tree.WorkLists() {
+		if !sameItems(e.before.Fields.List(list), e.after.Fields.List(list)) {
+			lists = append(lists, list)
+		}
+	}
+	return lists
+}
+
+func sameItems(a, b []any) bool { return slices.EqualFunc(a, b, reflect.DeepEqual) }
+
 func (m *Map) shareList(main *Map, e edit, list string) error {
 	theirs, err := main.Node(e.id)
-	if theirs == nil {
+	if err != nil || theirs == nil {
 		return err
 	}
-	own, err := m.overlayRows("id = ?", e.id)
+	own, err := m.overlayRowsWhere("id = ?", e.id)
 	if err != nil {
 		return err
 	}
@@ -58,15 +67,17 @@ func (m *Map) shareList(main *Map, e edit, list string) error {
 	if err != nil {
 		return err
 	}
-	items := e.after.Fields.List(list)
-	if !slices.EqualFunc(before, theirs.Fields.List(list), reflect.DeepEqual) {
+	items, inMain := e.after.Fields.List(list), theirs.Fields.List(list)
+	if !sameItems(before, inMain) {
 		if err := m.checkAgainstMain(e, theirs, list); err != nil {
 			return err
 		}
-		var conflict bool
-		if items, conflict = tree.MergeList(before, theirs.Fields.List(list), items, tree.Ours); conflict {
-			return fault.New("VERSION_CONFLICT", "the %s of %s have changed in Main", list, e.id).Hint("Run `comet map read --node %s`, then resubmit with a new operationId.", e.id)
+		merged, conflict := tree.MergeList(before, inMain, items, tree.Ours)
+		if conflict {
+			return fault.New("VERSION_CONFLICT", "the %s of %s have changed in Main", list, e.id).
+				Hint("Run `comet map read --node %s`, then resubmit with a new operationId.", e.id)
 		}
+		items = merged
 	}
 	main.Put(theirs.With(tree.Object{list: text.List(items)}))
 	return nil
@@ -99,25 +110,33 @@ func itemsByID(node *tree.Node, list string) map[string]tree.Object {
 // listed since a revision, and those recorded while Main had no such node.
 // Without the history, one of the latter would look as if Main had deleted it.
 func (m *Map) splitShared(ours, theirs *tree.Node, list string, since int64) (shared, unshared []any, err error) {
-	listed, asked := itemsByID(theirs, list), false
-	for _, value := range ours.Fields.List(list) {
-		id := tree.ItemID(tree.AsObject(value))
-		if id != "" && listed[id] == nil && !asked {
-			asked = true
-			err = store.Each(m.tx, func(it *item) error {
-				var earlier any
-				err := decodeJSON(it.Body, &earlier)
-				listed[tree.ItemID(tree.AsObject(earlier))] = tree.Object{}
-				return err
-			}, "SELECT body FROM items WHERE id IN (SELECT e.value FROM nodes n, json_each(n.lists, '$.' || ?) e WHERE map = 'main' AND n.id = ? AND to_rev > ?)", list, ours.ID, since)
-		}
-		if id == "" || listed[id] != nil {
-			shared = append(shared, value)
-		} else {
-			unshared = append(unshared, value)
+	listed := map[string]bool{"": true} // an item without an ID cannot be traced, and counts as shared
+	for _, item := range theirs.Fields.Objects(list) {
+		listed[tree.ItemID(item)] = true
+	}
+	unlisted := func(value any) bool { return !listed[tree.ItemID(tree.AsObject(value))] }
+	items := ours.Fields.List(list)
+	if slices.ContainsFunc(items, unlisted) {
+		const listedSince = `SELECT body FROM items WHERE id IN (
+			SELECT e.value FROM nodes n, json_each(n.lists, '$.' || ?) e
+			WHERE map = 'main' AND n.id = ? AND to_rev > ?)`
+		err := store.Each(m.tx, func(it *item) error {
+			earlier, err := it.value()
+			listed[tree.ItemID(tree.AsObject(earlier))] = true
+			return err
+		}, listedSince, list, ours.ID, since)
+		if err != nil {
+			return nil, nil, err
 		}
 	}
-	return shared, unshared, err
+	for _, value := range items {
+		if unlisted(value) {
+			unshared = append(unshared, value)
+		} else {
+			shared = append(shared, value)
+		}
+	}
+	return shared, unshared, nil
 }
 
 func withWorkOf(source, node *tree.Node) *tree.Node {
@@ -132,13 +151,13 @@ func withWorkOf(source, node *tree.Node) *tree.Node {
 	return node
 }
 
-// withMainsWork gives a node that an overlay has deleted and now creates again the work items that Main still has on it.
+// withMainsWork gives a node that an overlay has deleted, and now creates again, the work items that Main has on it.
 func (m *Map) withMainsWork(node *tree.Node) (*tree.Node, error) {
 	if !m.Overlay() {
 		return node, nil
 	}
 	theirs, err := MainAt(m.tx, m.BaseRev).Node(node.ID)
-	if theirs == nil {
+	if err != nil || theirs == nil {
 		return node, err
 	}
 	for _, list := range tree.WorkLists() {

@@ -7,44 +7,12 @@ package maps
 import (
 	"database/sql"
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/store"
 	"comet/engine/tree"
 )
-
-// MainID names Main where a seat's ID names an overlay.
-const MainID = "main"
-
-// live is the to_rev of a row that has no successor.
-const live = math.MaxInt64
-
-// Version is one state of one map. For Main, BaseRev equals Rev.
-type Version struct {
-	Map     string `db:"map"`
-	Rev     int64  `db:"rev"`
-	BaseRev int64  `db:"base_rev"`
-	// Name is the opaque version that callers see. It changes only when the content does.
-	Name string `db:"version"`
-	// Nodes counts Main's nodes at BaseRev.
-	Nodes int `db:"nodes"`
-}
-
-const versionColumns = "map, rev, base_rev, version, nodes"
-
-// head returns a map's newest version. An overlay that has none yet is Main as it is.
-func head(tx *store.Tx, id string) (Version, error) {
-	v := Version{Map: id, Name: "empty"}
-	found, err := tx.Get(&v, "SELECT "+versionColumns+" FROM map_versions WHERE map = ? ORDER BY rev DESC LIMIT 1", id)
-	if !found && err == nil && id != MainID {
-		v, err = head(tx, MainID)
-		v.Map, v.Rev = id, 0
-	}
-	return v, err
-}
 
 // Snapshot reads one version of one map, with nothing hidden.
 type Snapshot struct {
@@ -69,8 +37,9 @@ func (s *Snapshot) Earlier(rev, baseRev int64) *Snapshot {
 
 // Named reads the first version of the same map that has this name after a revision, or returns nil.
 func (s *Snapshot) Named(name string, after int64) (*Snapshot, error) {
-	v, err := store.One[Version](s.tx, "SELECT "+versionColumns+" FROM map_versions WHERE map = ? AND rev > ? AND version = ? ORDER BY rev LIMIT 1", s.Map, after, name)
-	if v == nil {
+	const query = selectVersion + " WHERE map = ? AND rev > ? AND version = ? ORDER BY rev LIMIT 1"
+	v, err := store.One[Version](s.tx, query, s.Map, after, name)
+	if err != nil || v == nil {
 		return nil, err
 	}
 	return at(s.tx, *v), nil
@@ -78,16 +47,27 @@ func (s *Snapshot) Named(name string, after int64) (*Snapshot, error) {
 
 // query selects columns of the version's nodes that meet a condition, which may use :arg.
 func (s *Snapshot) query(columns, index, condition string, arg any) (string, []any) {
-	const inMain = "SELECT %s FROM nodes n %s WHERE map = 'main' AND to_rev > :base AND from_rev <= :base AND NOT deleted AND %s"
-	query, args := fmt.Sprintf(inMain, columns, index, condition), []any{sql.Named("base", s.BaseRev), sql.Named("arg", arg)}
-	if s.Map == MainID || s.Rev == 0 {
-		return query, args
+	const (
+		inMain    = "map = 'main' AND to_rev > :base AND from_rev <= :base"
+		inOverlay = "map = :map AND to_rev > :rev AND from_rev <= :rev"
+		uncovered = "NOT EXISTS (SELECT 1 FROM nodes " + byID + " WHERE id = n.id AND " + inOverlay + ")"
+	)
+	rows := func(in string) string {
+		return fmt.Sprintf("SELECT %s FROM nodes n %s WHERE %s AND NOT deleted AND %s", columns, index, in, condition)
 	}
-	const inOverlay = "map = :map AND to_rev > :rev AND from_rev <= :rev"
-	query += fmt.Sprintf(" AND NOT EXISTS (SELECT 1 FROM nodes "+byID+" WHERE id = n.id AND %s) UNION ALL SELECT %s FROM nodes n %s WHERE %[1]s AND NOT deleted AND %[4]s",
-		inOverlay, columns, index, condition)
-	return query, append(args, sql.Named("map", s.Map), sql.Named("rev", s.Rev))
+	args := []any{sql.Named("base", s.BaseRev), sql.Named("arg", arg)}
+	if s.Map == MainID || s.Rev == 0 {
+		return rows(inMain), args
+	}
+	args = append(args, sql.Named("map", s.Map), sql.Named("rev", s.Rev))
+	return rows(inMain) + " AND " + uncovered + " UNION ALL " + rows(inOverlay), args
 }
+
+// Conditions for query, whose arg is a list of IDs.
+const (
+	idAmongArg     = "id IN (SELECT value FROM json_each(:arg))"
+	parentAmongArg = "parent_id IN (SELECT value FROM json_each(:arg))"
+)
 
 // Queries name their index because, with no statistics, SQLite would often rather walk all of a map's rows.
 const (
@@ -120,19 +100,22 @@ func (s *Snapshot) Node(id string) (*tree.Node, error) {
 
 // Preload reads many nodes with one query, for the calls of Node that follow.
 func (s *Snapshot) Preload(ids []string) error {
-	ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { _, known := s.cache[id]; return known })
-	if len(ids) == 0 {
+	var missing store.List[string]
+	for _, id := range ids {
+		if _, known := s.cache[id]; !known {
+			missing = append(missing, id)
+			s.cache[id] = nil
+		}
+	}
+	if len(missing) == 0 {
 		return nil
 	}
-	for _, id := range ids {
-		s.cache[id] = nil
-	}
-	_, err := s.load(byID, "id IN (SELECT value FROM json_each(:arg))", store.List[string](ids))
+	_, err := s.load(byID, idAmongArg, missing)
 	return err
 }
 
 func (s *Snapshot) childrenOf(ids ...string) ([]*tree.Node, error) {
-	return s.load(byParent, "parent_id IN (SELECT value FROM json_each(:arg))", store.List[string](ids))
+	return s.load(byParent, parentAmongArg, store.List[string](ids))
 }
 
 // Subtree returns a node and its descendants to a depth (all, if negative), parents first.
@@ -187,9 +170,13 @@ func (s *Snapshot) WithWork() ([]*tree.Node, error) {
 
 // ChangedSince lists the nodes that this map's own commits have written after a revision.
 func (s *Snapshot) ChangedSince(rev int64) ([]string, error) {
-	return store.All[string](s.tx, "SELECT DISTINCT id FROM nodes INDEXED BY nodes_since WHERE map = ? AND from_rev > ? AND from_rev <= ? ORDER BY id", s.Map, rev, s.Rev)
+	const query = `SELECT DISTINCT id FROM nodes INDEXED BY nodes_since
+		WHERE map = ? AND from_rev > ? AND from_rev <= ? ORDER BY id`
+	return store.All[string](s.tx, query, s.Map, rev, s.Rev)
 }
 
 func notFound(id string) error {
-	return fault.New("NOT_FOUND", "there is no node %q", strings.ToValidUTF8(id[:min(len(id), 140)], "")).Hint("Find its ID with `comet map search TEXT` or `comet map tree`.")
+	shown := strings.ToValidUTF8(id[:min(len(id), 140)], "")
+	return fault.New("NOT_FOUND", "there is no node %q", shown).
+		Hint("Find its ID with `comet map search TEXT` or `comet map tree`.")
 }

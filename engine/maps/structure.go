@@ -1,7 +1,6 @@
 package maps
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -15,16 +14,20 @@ func (m *Map) initialize(op Operation) (string, error) {
 		return "", err
 	}
 	if root != nil || op.Project == "" {
-		return "", fault.New("INVALID_INITIALIZATION", "initialize needs a project name, and a map whose root is null").Hint("On a map that has a root, use create.")
+		const message = "initialize needs a project name, and a map whose root is null"
+		return "", fault.New("INVALID_INITIALIZATION", message).Hint("On a map that has a root, use create.")
 	}
 	node, err := m.newNode(op.Node, tree.Place{ParentID: tree.DocumentID, Position: 1})
 	if err != nil {
 		return "", err
 	}
 	document, err := m.Document()
+	if err != nil {
+		return "", err
+	}
 	m.Put(node)
 	m.Put(document.With(tree.Object{"v": json.Number("1"), "project": op.Project}))
-	return node.ID, err
+	return node.ID, nil
 }
 
 // newNode checks what any new node must satisfy, and fills in the defaults.
@@ -34,19 +37,27 @@ func (m *Map) newNode(given tree.Object, place tree.Place) (*tree.Node, error) {
 	if !tree.ValidID(id) || fields["title"] == nil {
 		return nil, invalidFields("a new node needs a title, and an id of up to 128 letters, digits and _ . -")
 	}
-	if existing, err := m.Node(id); existing != nil || err != nil {
-		return nil, cmp.Or(err, fault.New("DUPLICATE_ID", "there is already a node %s", id).Hint("Choose another id, or use update."))
+	existing, err := m.Node(id)
+	if err != nil {
+		return nil, err
 	}
-	node := &tree.Node{ID: id, Place: place, Fields: tree.Object{"kind": "work", "state": "dirty", "children": []any{}, "proposal": tree.Accepted, "origin": m.Caller.Kind}}
-	return m.withFields(node, fields)
+	if existing != nil {
+		return nil, fault.New("DUPLICATE_ID", "there is already a node %s", id).
+			Hint("Choose another id, or use update.")
+	}
+	defaults := tree.Object{
+		"kind":     "work",
+		"state":    "dirty",
+		"children": []any{},
+		"proposal": tree.Accepted,
+		"origin":   m.Caller.Kind,
+	}
+	return m.withFields(&tree.Node{ID: id, Place: place, Fields: defaults}, fields)
 }
 
 func (m *Map) create(op Operation) (string, error) {
-	parent, err := m.Require(op.ParentID)
+	parent, err := m.requireParent(op.ParentID)
 	if err != nil {
-		if root, _ := m.Root(); root == nil {
-			err = fault.New("INITIALIZATION_REQUIRED", "the map has no root yet").Hint("Apply an initialize operation first, or run `comet init`.")
-		}
 		return "", err
 	}
 	place, err := m.placeUnder(parent.ID, "", op.Order)
@@ -68,6 +79,23 @@ func (m *Map) create(op Operation) (string, error) {
 	}
 	m.Put(node)
 	return node.ID, tree.Getter(m.Node).CheckRooted(node.ID)
+}
+
+// requireParent is Require, with a better message for a map that has no node at all.
+func (m *Map) requireParent(id string) (*tree.Node, error) {
+	parent, err := m.Require(id)
+	if !fault.Is(err, "NOT_FOUND") {
+		return parent, err
+	}
+	root, err := m.Root()
+	if err != nil {
+		return nil, err
+	}
+	if root != nil {
+		return nil, notFound(id)
+	}
+	return nil, fault.New("INITIALIZATION_REQUIRED", "the map has no root yet").
+		Hint("Apply an initialize operation first, or run `comet init`.")
 }
 
 func (m *Map) update(op Operation) (string, error) {
@@ -98,36 +126,43 @@ func (m *Map) move(op Operation) (string, error) {
 	if _, err := m.Writable(op.ParentID); err != nil {
 		return "", err
 	}
-	above, _, err := tree.Getter(m.Node).Chain(op.ParentID)
-	if err != nil {
+	if err := m.checkMove(node.ID, op.ParentID); err != nil {
 		return "", err
 	}
-	if slices.Contains(above, node.ID) {
-		return "", fault.New("INVALID_MOVE", "%s cannot move under itself or its own descendant", node.ID).Hint("Choose another parent. The root never moves.")
-	}
-	if _, levels, err := m.descendants(node.ID); err != nil || len(above)+levels > tree.MaxDepth {
-		return "", cmp.Or(err, fault.New("TOO_LARGE", "the move would make the map deeper than the limit of %d", tree.MaxDepth).Hint("Choose a parent nearer to the root."))
-	}
 	moved := node.With(nil)
-	if moved.Place, err = m.placeUnder(op.ParentID, node.ID, op.Order); err == nil {
-		m.Put(moved)
+	if moved.Place, err = m.placeUnder(op.ParentID, node.ID, op.Order); err != nil {
+		return "", err
 	}
-	return node.ID, err
+	m.Put(moved)
+	return node.ID, nil
+}
+
+// checkMove refuses a cycle, and a map that would be too deep.
+func (m *Map) checkMove(id, parentID string) error {
+	above, _, err := tree.Getter(m.Node).Chain(parentID)
+	if err != nil {
+		return err
+	}
+	if slices.Contains(above, id) {
+		return fault.New("INVALID_MOVE", "%s cannot move under itself or its own descendant", id).
+			Hint("Choose another parent. The root never moves.")
+	}
+	_, levels, err := m.descendants(id)
+	if err != nil {
+		return err
+	}
+	if len(above)+levels > tree.MaxDepth {
+		return fault.New("TOO_LARGE", "the move would make the map deeper than the limit of %d", tree.MaxDepth).
+			Hint("Choose a parent nearer to the root.")
+	}
+	return nil
 }
 
 // descendants returns ids with everything below them, and how many levels that is.
 func (m *Map) descendants(ids ...string) (all []string, levels int, err error) {
 	for level := ids; len(level) > 0; levels++ {
 		all = append(all, level...)
-		stored, err := m.childrenOf(level...)
-		if err != nil {
-			return nil, 0, err
-		}
-		candidates, parents := idsOf(stored), map[string]bool{}
-		for _, parent := range level {
-			candidates, parents[parent] = append(candidates, m.pendingKeys["parent:"+parent]...), true
-		}
-		children, err := m.matching(candidates, func(n *tree.Node) bool { return parents[n.ParentID] })
+		children, err := m.childrenOfAll(level)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -137,23 +172,22 @@ func (m *Map) descendants(ids ...string) (all []string, levels int, err error) {
 }
 
 // placeUnder returns the place at index order among a parent's other children, or after them all.
-func (m *Map) placeUnder(parentID, moving string, order *int) (place tree.Place, err error) {
-	last, asked := m.lastPosition[parentID]
-	if !asked {
-		if _, err := m.tx.Get(&last, "SELECT coalesce(max(position), 0) FROM nodes WHERE parent_id = ?", parentID); err != nil {
-			return place, err
-		}
-	}
-	m.lastPosition[parentID] = last + 1
-	if place = (tree.Place{ParentID: parentID, Position: last + 1}); order == nil {
-		return place, nil
+func (m *Map) placeUnder(parentID, moving string, order *int) (tree.Place, error) {
+	place := tree.Place{ParentID: parentID}
+	var err error
+	if place.Position, err = m.nextPosition(parentID); err != nil || order == nil {
+		return place, err
 	}
 	siblings, err := m.Children(parentID)
+	if err != nil {
+		return place, err
+	}
 	siblings = slices.DeleteFunc(siblings, func(n *tree.Node) bool { return n.ID == moving || n.Inbox })
 	switch i := *order; {
-	case err != nil || i == len(siblings):
 	case i < 0 || i > len(siblings):
-		err = fault.New("INVALID_ORDER", "order must be from 0 to %d", len(siblings)).Hint("Leave it out to put the node last.")
+		return place, fault.New("INVALID_ORDER", "order must be from 0 to %d", len(siblings)).
+			Hint("Leave it out to put the node last.")
+	case i == len(siblings):
 	case i == 0:
 		place.Position = siblings[0].Position - 1
 	case siblings[i].Position-siblings[i-1].Position > 1e-6:
@@ -166,7 +200,20 @@ func (m *Map) placeUnder(parentID, moving string, order *int) (place tree.Place,
 			m.Put(shifted)
 		}
 	}
-	return place, err
+	return place, nil
+}
+
+// nextPosition returns one that is after any that a child of the parent has had, in any map.
+func (m *Map) nextPosition(parentID string) (float64, error) {
+	last, asked := m.lastPosition[parentID]
+	if !asked {
+		const query = "SELECT coalesce(max(position), 0) FROM nodes WHERE parent_id = ?"
+		if _, err := m.tx.Get(&last, query, parentID); err != nil {
+			return 0, err
+		}
+	}
+	m.lastPosition[parentID] = last + 1
+	return last + 1, nil
 }
 
 func (m *Map) delete(op Operation) (string, error) {

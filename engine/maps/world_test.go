@@ -78,7 +78,7 @@ func (w *world) agent(id string) user {
 
 // behind returns the human, looking at an agent's map.
 func (w *world) behind(agent user) user {
-	return w.as(sessions.Caller{Actor: store.Actor{Kind: store.Human}, Seat: agent.Caller.Seat})
+	return w.as(w.human.Caller.WithLineage(agent.Caller.LineageID()))
 }
 
 // outside opens the database as another program would.
