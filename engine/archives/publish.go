@@ -1,13 +1,9 @@
 package archives
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"comet/engine/fault"
-	"comet/engine/git"
 	"comet/engine/maps"
 	"comet/engine/project"
 	"comet/engine/sessions"
@@ -15,9 +11,10 @@ import (
 	"comet/engine/text"
 )
 
-// Readiness says whether a seat's work may go into Main.
+// Readiness says whether a lineage's work may go into Main.
 type Readiness struct {
-	// Status is ready, waiting (for a merge), conflict, unavailable (no main branch), published or missing (no archive).
+	// Status is ready, waiting (for a merge), conflict, unavailable (no main branch),
+	// published or missing (no archive).
 	Status string `json:"status"`
 	// Unmerged are the first few archived files that the main branch does not hold.
 	Unmerged  []string `json:"unmerged,omitempty"`
@@ -27,124 +24,71 @@ type Readiness struct {
 	receipts []Receipt
 }
 
-// Waiting lists the seats that have an unpublished archive, newest first.
-func Waiting(tx *store.Tx) ([]string, error) {
-	return store.All[string](tx, "SELECT seat FROM archives WHERE NOT published GROUP BY seat ORDER BY max(rowid) DESC")
-}
-
-func unpublished(tx *store.Tx, seat string) ([]Receipt, error) {
-	return store.All[Receipt](tx, "SELECT * FROM archives WHERE seat = ? AND NOT published ORDER BY created_at, rowid", seat)
-}
-
-// Ready judges the publication of the caller's seat. It changes nothing.
+// Ready judges the publication of the caller's lineage. It changes nothing.
 func Ready(ctx context.Context, s *maps.Service) (*Readiness, error) {
-	r, err := maps.Peek(ctx, s, func(m *maps.Map) (r *Readiness, err error) {
-		if r = (&Readiness{}); m.Seat == nil {
-			return nil, sessions.Required()
-		}
-		var conflicts []maps.Conflict
-		var errs [3]error
-		r.receipts, errs[0] = unpublished(m.Tx(), m.Seat.ID)
-		r.main, errs[1] = sessions.LoadMainBranch(m.Tx())
-		conflicts, errs[2] = m.Conflicts()
-		switch {
-		case !m.Overlay() || len(r.receipts) == 0 && m.Seat.Published:
-			r.Status = "published"
-		case len(r.receipts) == 0:
-			r.Status = "missing"
-		case r.main == nil:
-			r.Status = "unavailable"
-		case len(conflicts) > 0:
-			r.Status = "conflict"
-		}
-		return r, cmp.Or(errs[:]...)
-	})
+	r, err := maps.Peek(ctx, s, storedReadiness)
 	if err != nil {
+		return nil, err
+	}
+	if r.Status == ready {
+		r.askGit(ctx, s.Project)
+		r.Unmerged = r.Unmerged[:min(len(r.Unmerged), 20)]
+	}
+	return r, nil
+}
+
+// storedReadiness judges all that the database can tell.
+func storedReadiness(m *maps.Map) (r *Readiness, err error) {
+	if m.Lineage() == nil {
+		return nil, sessions.Required()
+	}
+	r = &Readiness{Status: ready}
+	if r.receipts, err = unpublished(m.Tx(), m.Lineage().ID); err != nil {
 		return nil, err
 	}
 	for _, receipt := range r.receipts {
 		r.Summaries = append(r.Summaries, text.Clip(receipt.Summary, 300))
 	}
-	if r.Status != "" {
-		return r, nil
+	if r.main, err = sessions.LoadMainBranch(m.Tx()); err != nil {
+		return nil, err
 	}
-	missing := unmerged(ctx, s.Project, r.main, r.receipts)
-	if r.Status, r.Unmerged = "ready", missing[:min(len(missing), 20)]; len(missing) > 0 {
-		r.Status = "waiting"
+	conflicts, err := m.Conflicts()
+	switch {
+	case err != nil:
+		return nil, err
+	case !m.Overlay() || len(r.receipts) == 0 && m.Lineage().Published:
+		r.Status = published
+	case len(r.receipts) == 0:
+		r.Status = noArchive
+	case r.main == nil:
+		r.Status = noMainBranch
+	case len(conflicts) > 0:
+		r.Status = inConflict
 	}
 	return r, nil
 }
 
-// unmerged returns the files whose last archived content the main branch has never held.
-func unmerged(ctx context.Context, p *project.Project, main *sessions.MainBranch, receipts []Receipt) (missing []string) {
-	superseded := map[string]bool{}
-	for _, receipt := range slices.Backward(receipts) {
-		wanted := Blobs{}
-		for path, blob := range receipt.Files {
-			if !superseded[path] {
-				wanted[path], superseded[path] = blob, true
-			}
-		}
-		for _, ref := range main.Refs() {
-			if tip := git.Commit(ctx, p.Dir(), ref); tip != "" && len(wanted) > 0 {
-				wanted.dropHeld(ctx, p.Dir(), tip, receipt.Head)
-			}
-		}
-		for path := range wanted {
-			missing = append(missing, path)
-		}
-	}
-	slices.Sort(missing)
-	return missing
-}
-
-// dropHeld removes the files that a branch holds, or has held since the archive
-// was made on head. Older history does not count: an uncommitted revert would match it.
-func (b Blobs) dropHeld(ctx context.Context, dir, tip, head string) {
-	b.dropIn(ctx, dir, tip)
-	if len(b) == 0 {
-		return
-	}
-	args := []string{"log", "--format=", "--raw", "--no-abbrev", "--no-renames", "--relative", "-m", "-z", tip}
-	if head != "" && git.Commit(ctx, dir, head) != "" {
-		if args = append(args, "^"+head); git.IsAncestor(ctx, dir, head, tip) {
-			b.dropIn(ctx, dir, head)
-		}
-	}
-	fields, _ := git.Fields(ctx, dir, args...) // pairs of ":mode mode old new status" and a path
-	for i := 0; i+1 < len(fields); i += 2 {
-		change := strings.Fields(fields[i])
-		if want, listed := b[fields[i+1]]; listed && len(change) == 5 && (change[3] == want || want == "" && change[4] == "D") {
-			delete(b, fields[i+1])
-		}
-	}
-}
-
-func (b Blobs) dropIn(ctx context.Context, dir, commit string) {
-	entries, err := git.Fields(ctx, dir, "ls-tree", "-r", "-z", commit)
-	held := make(map[string]string, len(b))
-	for _, entry := range entries {
-		info, path, _ := strings.Cut(entry, "\t") // "mode type id"
-		if _, listed := b[path]; listed {
-			held[path] = info[strings.LastIndexByte(info, ' ')+1:]
-		}
-	}
-	for path, want := range b {
-		if err == nil && held[path] == want {
-			delete(b, path)
-		}
+// askGit sets the status by whether the main branch holds the archived files.
+func (r *Readiness) askGit(ctx context.Context, p *project.Project) {
+	r.Status, r.Unmerged = ready, unmerged(ctx, p, r.main, r.receipts)
+	if len(r.Unmerged) > 0 {
+		r.Status = awaitsMerge
 	}
 }
 
 func (r *Readiness) refusal() error {
 	switch r.Status {
-	case "missing":
-		return fault.New("ARCHIVE_REQUIRED", "this Session has archived nothing since it was last published").Hint("Run `comet archive` for a change, or `comet archive-session` for other work.")
-	case "unavailable":
-		return fault.New("BINDING_REQUIRED", "no main branch is bound").Hint("Ask the user which it is, then run `comet workbench --local-main BRANCH` or `--bind-main BRANCH --remote NAME`.")
-	case "waiting":
+	case noArchive:
+		return fault.New("ARCHIVE_REQUIRED", "this Session has archived nothing since it was last published").
+			Hint("Run `comet archive` for a change, or `comet archive-session` for other work.")
+	case noMainBranch:
+		return fault.New("BINDING_REQUIRED", "no main branch is bound").
+			Hint("Ask the user which it is, " +
+				"then run `comet workbench --local-main BRANCH` or `--bind-main BRANCH --remote NAME`.")
+	case awaitsMerge:
 		return fault.New("NOT_MERGED", "%s does not hold the archived content of %s", r.main, text.Some(r.Unmerged, 5)).
-			Hint("Commit and merge the work, then run `comet map publish`. If the files have changed since, archive them again.")
+			Hint("Commit and merge the work, then run `comet map publish`. " +
+				"If the files have changed since, archive them again.")
 	}
 	return nil
 }
@@ -156,28 +100,27 @@ type Published struct {
 	*maps.Publication
 }
 
-// Publish moves the seat's map into Main, once the main branch holds its archived files.
+// Publish moves the lineage's map into Main, once the main branch holds its archived files.
 func Publish(ctx context.Context, s *maps.Service) (*Published, error) {
 	config, err := s.Project.Config()
 	if err != nil {
 		return nil, err
 	}
 	r, err := Ready(ctx, s)
-	if err == nil && r.Status == "conflict" { // Main may have come to agree; Publish below says if not
-		r.Unmerged, r.Status = unmerged(ctx, s.Project, r.main, r.receipts), "ready"
-		if len(r.Unmerged) > 0 {
-			r.Status = "waiting"
-		}
+	if err != nil {
+		return nil, err
+	}
+	if r.Status == inConflict { // Main may have come to agree; Map.Publish says if not
+		r.askGit(ctx, s.Project)
 	}
 	switch {
-	case err != nil:
-		return nil, err
-	case r.Status == "published":
-		return &Published{Status: r.Status}, nil
-	case r.Status != "ready":
+	case r.Status == published:
+		return &Published{Status: published}, nil
+	case r.Status != ready:
 		return nil, r.refusal()
 	case config.Approval == "workbench" && !s.Caller.Human():
-		return nil, fault.New("APPROVAL_REQUIRED", "in this project a human publishes each Session").Hint("Ask the user to publish it under Needs you in `comet workbench`.")
+		return nil, fault.New("APPROVAL_REQUIRED", "in this project a human publishes each Session").
+			Hint("Ask the user to publish it under Needs you in `comet workbench`.")
 	}
 	// Following is its own step, so that conflicts which it finds are kept although the publication fails.
 	if _, err := s.Status(ctx); err != nil {
@@ -187,40 +130,56 @@ func Publish(ctx context.Context, s *maps.Service) (*Published, error) {
 }
 
 func (r *Readiness) publish(tx *store.Tx, caller sessions.Caller) (*Published, error) {
-	now, err := unpublished(tx, caller.Seat)
+	now, err := unpublished(tx, caller.LineageID())
 	switch {
-	case len(now) == 0 || err != nil: // another process was faster
-		return &Published{Status: "published"}, err
+	case err != nil:
+		return nil, err
+	case len(now) == 0: // another process was faster
+		return &Published{Status: published}, nil
 	case text.Encode(now) != text.Encode(r.receipts):
 		return nil, fault.New("CONFLICT", "more work was archived meanwhile").Hint("Run `comet map publish` again.")
 	}
 	m, err := maps.Open(tx, caller)
-	if err == nil {
-		err = m.RequireNoDraft()
-	}
 	if err != nil {
+		return nil, err
+	}
+	if err := m.RequireNoDraft(); err != nil {
 		return nil, err
 	}
 	publication, err := m.Publish()
 	if err != nil {
 		return nil, err
 	}
-	return &Published{"published", publication}, tx.Exec("UPDATE archives SET published = 1 WHERE seat = ? AND NOT published", caller.Seat)
+	const update = "UPDATE archives SET published = 1 WHERE seat = ? AND NOT published"
+	return &Published{Status: published, Publication: publication}, tx.Exec(update, caller.LineageID())
 }
 
-// PublishReady publishes, in comet's own name, the latest few seats that pass
-// the gate. The others wait, which is no failure.
-func PublishReady(ctx context.Context, db *store.DB, p *project.Project) (published int, err error) {
-	seats, err := store.View(ctx, db, Waiting)
-	for _, seat := range seats[:min(len(seats), 8)] {
-		caller := sessions.Caller{Actor: store.Actor{Kind: store.System}, Seat: seat, Shared: p.Repo == nil}
-		result, refused := Publish(ctx, &maps.Service{DB: db, Project: p, Caller: caller})
+// PublishReady publishes, in comet's own name, the latest few lineages that may be, and counts them.
+// The others wait, which is no failure.
+func PublishReady(ctx context.Context, db *store.DB, p *project.Project) (count int, err error) {
+	waiting, err := store.View(ctx, db, Waiting)
+	if err != nil {
+		return 0, err
+	}
+	system := sessions.As(p, store.Actor{Kind: store.System})
+	for _, lineageID := range waiting[:min(len(waiting), 8)] {
+		result, refused := Publish(ctx, &maps.Service{DB: db, Project: p, Caller: system.WithLineage(lineageID)})
 		if fault.Is(refused, fault.Internal) {
-			return published, refused
+			return count, refused
 		}
 		if refused == nil && result.Publication != nil {
-			published++
+			count++
 		}
 	}
-	return published, err
+	return count, nil
 }
+
+// The statuses of a Readiness.
+const (
+	ready        = "ready"
+	awaitsMerge  = "waiting"
+	inConflict   = "conflict"
+	noMainBranch = "unavailable"
+	published    = "published"
+	noArchive    = "missing"
+)

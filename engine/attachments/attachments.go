@@ -15,6 +15,7 @@ import (
 	"comet/engine/project"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/engine/tree"
 )
 
 // Dir is where uploads go, relative to the project root.
@@ -54,30 +55,20 @@ func plainName(name string) string {
 
 // Save writes a new file and never replaces one. The map is not changed: a commit then references the path.
 func Save(ctx context.Context, s *maps.Service, upload Upload) (*Stored, error) {
-	id := strings.ToLower(upload.UploadID)
-	switch {
-	case !s.Caller.Human():
-		return nil, s.Caller.RequireHuman("upload an attachment")
-	case len(upload.Content) > maxSize:
-		return nil, fault.New("ATTACHMENT_TOO_LARGE", "an attachment is at most 8 MiB").Hint("Shrink it, or commit it and name its path.")
-	case !text.IsUUID(id) || upload.Name == "" || len(upload.Content) == 0:
-		return nil, fault.New("INVALID_ATTACHMENT", "an upload has a UUID as its uploadId, a name, and content").Hint("Choose the file again.")
+	if err := s.Caller.RequireHuman("upload an attachment"); err != nil {
+		return nil, err
 	}
-	reused := fault.New("UPLOAD_ID_REUSED", "that uploadId belongs to another file").Hint("Upload it again with a new ID.")
+	upload.UploadID = strings.ToLower(upload.UploadID)
+	if err := upload.check(); err != nil {
+		return nil, err
+	}
+	request := []string{upload.Name, text.Hash(upload.Content)}
 	return maps.Write(ctx, s, func(m *maps.Map) (*Stored, error) {
-		stored, duplicate, err := store.Once(m.Tx(), "upload", id, []string{upload.Name, text.Hash(upload.Content)}, func() (*Stored, error) {
-			stored := &Stored{Path: Dir + "/" + id + "-" + plainName(upload.Name)}
-			if _, err := m.Require(upload.NodeID); err != nil {
-				return nil, err
-			}
-			if s.Project.Root.Exists(stored.Path) {
-				return nil, reused
-			}
-			return stored, cmp.Or(m.Tx().CreateFile(s.Project.Root, stored.Path, upload.Content),
-				m.Tx().Log(store.Entry{Actor: s.Caller.Actor, Kind: "attachment.save", Summary: "saved " + stored.Path}))
+		stored, duplicate, err := store.Once(m.Tx(), "upload", upload.UploadID, request, func() (*Stored, error) {
+			return upload.create(m, s.Project.Root)
 		})
 		if fault.Is(err, "ID_REUSED") {
-			err = reused
+			return nil, reusedID()
 		}
 		if err != nil {
 			return nil, err
@@ -87,29 +78,70 @@ func Save(ctx context.Context, s *maps.Service, upload Upload) (*Stored, error) 
 	})
 }
 
+func (u Upload) check() error {
+	if len(u.Content) > maxSize {
+		return fault.New("ATTACHMENT_TOO_LARGE", "an attachment is at most 8 MiB").
+			Hint("Shrink it, or commit it and name its path.")
+	}
+	if !text.IsUUID(u.UploadID) || u.Name == "" || len(u.Content) == 0 {
+		return fault.New("INVALID_ATTACHMENT", "an upload has a UUID as its uploadId, a name, and content").
+			Hint("Choose the file again.")
+	}
+	return nil
+}
+
+func (u Upload) create(m *maps.Map, root files.Dir) (*Stored, error) {
+	if _, err := m.Require(u.NodeID); err != nil {
+		return nil, err
+	}
+	name := Dir + "/" + u.UploadID + "-" + plainName(u.Name)
+	if root.Exists(name) {
+		return nil, reusedID()
+	}
+	if err := m.Tx().CreateFile(root, name, u.Content); err != nil {
+		return nil, err
+	}
+	entry := store.Entry{Actor: m.Caller.Actor, Kind: "attachment.save", Summary: "saved " + name}
+	return &Stored{Path: name}, m.Tx().Log(entry)
+}
+
+func reusedID() error {
+	return fault.New("UPLOAD_ID_REUSED", "that uploadId belongs to another file").Hint("Upload it again with a new ID.")
+}
+
 // Read returns a file that the caller's map references, from its worktree or else the main one.
 func Read(ctx context.Context, s *maps.Service, name string) ([]byte, error) {
 	cleaned, err := files.Clean(name)
 	if err != nil {
 		return nil, err
 	}
-	referenced, err := maps.Peek(ctx, s, func(m *maps.Map) (bool, error) {
-		nodes, err := m.ByKey("file:" + name)
-		return len(nodes) > 0, err
-	})
-	if !referenced {
-		return nil, cmp.Or(err, fault.New("FORBIDDEN", "this map does not reference that file").Hint("Only attachments can be downloaded."))
+	referring, err := maps.Peek(ctx, s, func(m *maps.Map) ([]*tree.Node, error) { return m.ByKey("file:" + name) })
+	if err != nil {
+		return nil, err
+	}
+	const onlyAttachments = "Only attachments can be downloaded."
+	if len(referring) == 0 {
+		return nil, fault.New("FORBIDDEN", "this map does not reference that file").Hint(onlyAttachments)
 	}
 	for _, root := range []files.Dir{s.Project.Root, s.Project.MainRoot()} {
-		// An agent can name any path in files, and comet's own must not be served.
-		resolved := project.Resolve(root.Abs(cleaned))
-		rel, _ := root.Rel(resolved)
-		if strings.HasPrefix(resolved, project.Resolve(s.Project.DBPath)) || slices.ContainsFunc(strings.Split(strings.ToLower(rel), "/"), func(part string) bool { return part == ".git" || part == ".comet" }) {
-			return nil, fault.New("FORBIDDEN", "that file is private").Hint("Only attachments can be downloaded.")
+		if private(s.Project, root, cleaned) {
+			return nil, fault.New("FORBIDDEN", "that file is private").Hint(onlyAttachments)
 		}
-		if content, err := root.Read(cleaned, maxSize); content != nil || err != nil {
+		if content, err := root.Read(cleaned, maxSize); err != nil || content != nil {
 			return content, err
 		}
 	}
-	return nil, fault.New("NOT_FOUND", "the file is not in this worktree").At(cleaned, 0).Hint("It may be on another branch.")
+	return nil, fault.New("NOT_FOUND", "the file is not in this worktree").At(cleaned, 0).
+		Hint("It may be on another branch.")
+}
+
+// private reports whether a file is Git's or comet's own. An agent can name any path in a node's files.
+func private(p *project.Project, root files.Dir, name string) bool {
+	resolved := project.Resolve(root.Abs(name))
+	if strings.HasPrefix(resolved, project.Resolve(p.DBPath)) {
+		return true
+	}
+	rel, _ := root.Rel(resolved)
+	parts := strings.Split(strings.ToLower(rel), "/")
+	return slices.Contains(parts, ".git") || slices.Contains(parts, ".comet")
 }

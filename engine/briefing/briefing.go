@@ -3,18 +3,16 @@
 package briefing
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
 	"comet/engine/archives"
-	"comet/engine/fault"
 	"comet/engine/inbox"
 	"comet/engine/maps"
 	"comet/engine/plans"
 	"comet/engine/signals"
-	"comet/engine/store"
 	"comet/engine/text"
+	"comet/engine/touches"
 	"comet/engine/tree"
 )
 
@@ -63,20 +61,17 @@ func brief(s string, n int) string { return text.Clip(text.OneLine(s), n) }
 // NodeOf returns a node's newest memories and the caller's open work on it, or nil if it has none.
 func NodeOf(m *maps.Map, node *tree.Node) *Node {
 	node = m.Visible(node)
-	n := &Node{ID: node.ID, Title: brief(node.Title(), 60)}
-	for _, memory := range slices.Backward(node.Fields.Objects("memories")) {
-		if len(n.Memories) < 3 {
-			n.Memories = append(n.Memories, brief(memory.Text("text"), 240))
-		}
+	n := &Node{
+		ID:    node.ID,
+		Title: brief(node.Title(), 60),
+		Bugs:  newestOpen(node, "bugs", "unassigned_bugs"),
+		Todos: newestOpen(node, "todos"),
 	}
-	for into, lists := range map[*[]string][]string{&n.Bugs: {"bugs", "unassigned_bugs"}, &n.Todos: {"todos"}} {
-		for _, list := range lists {
-			for _, item := range slices.Backward(node.OpenItems(list)) {
-				if len(*into) < 3 {
-					*into = append(*into, brief(tree.ItemID(item)+" "+item.Text("title"), 120))
-				}
-			}
+	for _, memory := range slices.Backward(node.Fields.Objects("memories")) {
+		if len(n.Memories) == shown {
+			break
 		}
+		n.Memories = append(n.Memories, brief(memory.Text("text"), 240))
 	}
 	if len(n.Memories)+len(n.Bugs)+len(n.Todos) == 0 {
 		return nil
@@ -84,29 +79,53 @@ func NodeOf(m *maps.Map, node *tree.Node) *Node {
 	return n
 }
 
+func newestOpen(node *tree.Node, lists ...string) (lines []string) {
+	for _, list := range lists {
+		for _, item := range slices.Backward(node.OpenItems(list)) {
+			if len(lines) == shown {
+				return lines
+			}
+			lines = append(lines, brief(tree.ItemID(item)+" "+item.Text("title"), 120))
+		}
+	}
+	return lines
+}
+
 // Gather returns the caller's briefing in at most budget bytes of JSON. inPlay are
 // files that the work is known to concern, besides those that hooks saw written.
 func Gather(ctx context.Context, s *maps.Service, inPlay []string, budget int) (*Briefing, error) {
 	b := &Briefing{}
-	if s.Caller.Seat != "" {
-		news, err := inbox.Fetch(ctx, s, true)
-		if err != nil && !fault.Is(err, "STALE_SESSION") && !fault.Is(err, "RECOVERY_REQUIRED") {
-			return nil, err
-		}
-		if err == nil && news.Pending {
-			b.Inbox = InboxOf(news)
-		}
+	if err := b.addInbox(ctx, s); err != nil {
+		return nil, err
 	}
 	return maps.Peek(ctx, s, func(m *maps.Map) (*Briefing, error) {
-		ids, err := b.addOwn(m)
+		planned, err := b.addOwn(m)
 		if err != nil {
 			return nil, err
 		}
-		if ids, err = nodesInPlay(m, inPlay, ids); err != nil {
+		ids, err := nodesInPlay(m, inPlay, planned)
+		if err != nil {
 			return nil, err
 		}
 		return b, b.addNodes(m, ids, budget)
 	})
+}
+
+func (b *Briefing) addInbox(ctx context.Context, s *maps.Service) error {
+	if s.Caller.LineageID() == "" {
+		return nil
+	}
+	news, err := inbox.Fetch(ctx, s, true)
+	if inbox.Closed(err) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if news.Pending {
+		b.Inbox = InboxOf(news)
+	}
+	return nil
 }
 
 // InboxOf summarizes a pending batch.
@@ -122,67 +141,56 @@ func InboxOf(news *inbox.Inbox) *Inbox {
 
 // addOwn adds the plan and the signals, and returns the plan's nodes.
 func (b *Briefing) addOwn(m *maps.Map) (nodeIDs []string, err error) {
-	if m.Seat == nil {
+	lineage := m.Lineage()
+	if lineage == nil {
 		return nil, nil
 	}
-	plan, err1 := plans.Active(m.Tx(), m.Seat.ID)
-	pending, err2 := signals.Pending(m.Tx(), m.Seat.ID)
-	if plan != nil {
-		b.Plan, nodeIDs = &Plan{brief(plan.Summary, 160), brief(text.Some(plan.Paths, 6), 200), plan.ArchiveKey != ""}, plan.NodeIDs
+	pending, err := signals.Pending(m.Tx(), lineage.ID)
+	if err != nil {
+		return nil, err
 	}
-	b.MoreSignals = max(len(pending)-3, 0)
+	b.MoreSignals = max(len(pending)-shown, 0)
 	for _, signal := range pending[b.MoreSignals:] {
-		b.Signals = append(b.Signals, Signal{signal.ID, brief(signal.Preview, 80)})
+		b.Signals = append(b.Signals, Signal{ID: signal.ID, Preview: brief(signal.Preview, 80)})
 	}
-	return nodeIDs, cmp.Or(err1, err2)
+	plan, err := plans.Active(m.Tx(), lineage.ID)
+	if err != nil || plan == nil {
+		return nil, err
+	}
+	b.Plan = &Plan{
+		Summary:  brief(plan.Summary, 160),
+		Paths:    brief(text.Some(plan.Paths, 6), 200),
+		Archived: plan.ArchiveKey != "",
+	}
+	return plan.NodeIDs, nil
 }
 
 // nodesInPlay lists, most relevant first: the owners of the files, the plan's
 // nodes, those with the Session's own work, and those of the latest archives.
-func nodesInPlay(m *maps.Map, inPlay, planned []string) (ids []string, err error) {
-	if m.Seat != nil {
-		touched, err := store.All[string](m.Tx(), "SELECT path FROM touches WHERE session_id IN (SELECT value FROM json_each(?)) ORDER BY at DESC LIMIT 20", m.Seat.Aliases)
-		if inPlay = append(touched, inPlay...); err != nil {
+func nodesInPlay(m *maps.Map, inPlay, planned []string) ([]string, error) {
+	if m.Lineage() != nil {
+		touched, err := touches.Latest(m.Tx(), m.Lineage())
+		if err != nil {
 			return nil, err
 		}
+		inPlay = append(touched, inPlay...)
 	}
+	var owners []string
 	for _, file := range inPlay[:min(len(inPlay), 40)] {
 		owner, _, err := m.Owner(file)
 		if err != nil {
 			return nil, err
 		}
 		if owner != nil {
-			ids = append(ids, owner.ID)
+			owners = append(owners, owner.ID)
 		}
 	}
-	assigned, err := withOwnWork(m)
+	assigned, err := m.WithOwnWork()
 	if err != nil {
 		return nil, err
 	}
 	recent, err := archives.RecentNodes(m.Tx())
-	return slices.Concat(ids, planned, assigned, recent), err
-}
-
-// withOwnWork returns the nodes that have an open bug or TODO of the Session's, newest first.
-func withOwnWork(m *maps.Map) (ids []string, err error) {
-	if m.Seat == nil {
-		return nil, nil
-	}
-	// The query only narrows the search, to work items that have ever named the Session.
-	candidates, err := store.All[string](m.Tx(), `SELECT node_id FROM items
-		WHERE node_id IN (SELECT node_id FROM node_keys WHERE key BETWEEN 'item:' AND 'item;') AND list IN (SELECT value FROM json_each(?1))
-			AND EXISTS (SELECT 1 FROM json_each(?2) WHERE instr(body, json_quote(value)))
-		GROUP BY node_id ORDER BY max(id) DESC LIMIT 40`, store.List[string](tree.WorkLists()), m.Seat.Aliases)
-	for _, id := range candidates {
-		node, err := m.Node(id)
-		if err != nil {
-			return nil, err
-		}
-		if node != nil && slices.ContainsFunc(tree.WorkLists(), func(list string) bool { return len(m.Visible(node).OpenItems(list)) > 0 }) {
-			ids = append(ids, id)
-		}
-	}
-	return ids, err
+	return slices.Concat(owners, planned, assigned, recent), err
 }
 
 func (b *Briefing) addNodes(m *maps.Map, ids []string, budget int) error {
@@ -209,3 +217,6 @@ func (b *Briefing) addNodes(m *maps.Map, ids []string, budget int) error {
 	}
 	return nil
 }
+
+// shown is how many of a node's memories, bugs or TODOs, or of a Session's signals, a briefing has.
+const shown = 3

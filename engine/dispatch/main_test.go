@@ -22,7 +22,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codex": stan
 func standIn() {
 	name := filepath.Base(os.Args[0])
 	calls := must(os.OpenFile(os.Getenv("CALLS"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666))
-	if fmt.Fprintln(calls, name, strings.Join(os.Args[1:min(len(os.Args), 5)], " ")); os.Getenv("FAILING") == name {
+	fmt.Fprintln(calls, name, strings.Join(os.Args[1:min(len(os.Args), 5)], " "))
+	if os.Getenv("FAILING") == name {
 		os.Exit(1)
 	}
 }
@@ -43,7 +44,13 @@ func newTeam(t *testing.T, executorID string) team {
 	db := must(store.Open(t.Context(), p))
 	t.Cleanup(func() { _ = db.Close() })
 	members := team{human: {DB: db, Project: p, Caller: sessions.Caller{Actor: store.Actor{Kind: store.Human}}}}
-	for part, role := range map[string]string{executor: sessions.Executor, tester: sessions.Tester, controller: sessions.Coordinator, "bystander": sessions.Executor} {
+	roles := map[string]string{
+		executor:    sessions.Executor,
+		tester:      sessions.Tester,
+		controller:  sessions.Coordinator,
+		"bystander": sessions.Executor,
+	}
+	for part, role := range roles {
 		who := sessions.Identity{ID: part, Platform: "codex", Attested: true}
 		if part == executor {
 			who.ID = executorID
@@ -53,16 +60,18 @@ func newTeam(t *testing.T, executorID string) team {
 		must(0, db.Write(t.Context(), session.Save))
 		members[part] = &maps.Service{DB: db, Project: p, Caller: sessions.AsAgent(p, session)}
 	}
+	bug := tree.Object{"id": "B1", "title": "It fails"}
 	must(maps.Write(t.Context(), members[human], func(m *maps.Map) (*maps.Result, error) {
-		return m.Run("", maps.Operation{Type: "attach-bug", ID: "T0", Bug: tree.Object{"id": "B1", "title": "It fails"}})
+		return m.Run("", maps.Operation{Type: "attach-bug", ID: "T0", Bug: bug})
 	}))
 	return members
 }
 
 // assign gives B1 to the executor, and wakes nobody.
 func (members team) assign(t *testing.T, mode string) *View {
-	return must(record(t.Context(), members[human], func(tx *store.Tx) (string, bool, error) {
-		id, err := assign(tx, members[human].Caller, Assignment{SessionID: members[executor].Caller.SessionID, BugID: "B1", Mode: mode})
-		return *must(id, err), false, nil
+	assignment := Assignment{SessionID: members[executor].Caller.SessionID, BugID: "B1", Mode: mode}
+	return must(commit(t.Context(), members[human], func(tx *store.Tx) (string, bool, error) {
+		id, err := assign(tx, members[human].Caller, assignment)
+		return id, false, err
 	}))
 }

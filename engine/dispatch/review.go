@@ -1,10 +1,9 @@
 package dispatch
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"comet/engine/fault"
 	"comet/engine/maps"
@@ -30,117 +29,151 @@ type Decision struct {
 // approval closes the item and adds one memory; a rejection reopens it with feedback.
 // Neither merges code, publishes a map, or starts any work.
 func Review(ctx context.Context, s *maps.Service, d Decision) (*View, error) {
-	event := map[string]string{"approved": "approve", "rejected": "reject"}[d.Decision]
-	if err := cmp.Or(s.Caller.RequireHuman("review a result"), store.CheckOperationID(d.OperationID)); err != nil {
+	if err := s.Caller.RequireHuman("review a result"); err != nil {
 		return nil, err
 	}
-	if event == "" || len(d.Reason) > maxReport {
+	if err := store.CheckOperationID(d.OperationID); err != nil {
+		return nil, err
+	}
+	if d.Decision != approved && d.Decision != rejected || len(d.Reason) > maxReport {
 		return nil, invalid("the decision is approved or rejected, with a reason of at most %d bytes", maxReport)
 	}
-	return record(ctx, s, func(tx *store.Tx) (string, bool, error) {
+	return commit(ctx, s, func(tx *store.Tx) (string, bool, error) {
 		repeated, duplicate, err := store.Once(tx, "review", d.OperationID, d, func() (*bool, error) {
-			repeated, err := d.apply(tx, s.Caller, event)
+			repeated, err := d.apply(tx, s.Caller)
 			return &repeated, err
 		})
-		return d.TaskID, duplicate || err == nil && *repeated, err
+		if err != nil {
+			return "", false, err
+		}
+		return d.TaskID, duplicate || *repeated, nil
 	})
 }
 
-func (d Decision) apply(tx *store.Tx, caller sessions.Caller, event string) (repeated bool, err error) {
-	task, err := load(tx, d.TaskID)
+func (d Decision) apply(tx *store.Tx, caller sessions.Caller) (repeated bool, err error) {
+	r, err := load(tx, d.TaskID)
 	if err != nil {
 		return false, err
 	}
-	seat, err := sessions.LoadLineage(tx, task.Seat)
+	if repeated, err := d.checkAgainst(tx, r); err != nil || repeated {
+		return repeated, err
+	}
+	event := "reject"
+	if d.Decision == approved {
+		event = "approve"
+	}
+	t, err := r.find(tx, caller, event)
 	if err != nil {
 		return false, err
 	}
-	earlier := ""
-	if _, err := tx.Get(&earlier, "SELECT decision FROM reviews WHERE task_id = ? AND result_version = ?", task.ID, d.ResultVersion); err != nil {
+	if d.Decision == approved && (r.Outcome != "success" || r.Summary == "") {
+		return false, fault.New("CONFLICT", "only a success with a summary can be approved").
+			Hint("Reject it, so that the item is open again.")
+	}
+	if err := d.markMain(tx, caller, r); err != nil {
 		return false, err
 	}
+	r.Reports.Feedback = d.Reason
+	if err := r.fire(tx, caller, t); err != nil {
+		return false, err
+	}
+	const insert = "INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?)"
+	return false, tx.Exec(insert, r.ID, d.ResultVersion, d.SessionID, d.Decision, d.Reason, tx.Timestamp())
+}
+
+// checkAgainst refuses a decision on anything but the assignment's present result, unless it was made before.
+func (d Decision) checkAgainst(tx *store.Tx, r *Record) (repeated bool, err error) {
+	lineage, err := sessions.LoadLineage(tx, r.lineageID())
+	if err != nil {
+		return false, err
+	}
+	const query = "SELECT decision FROM reviews WHERE task_id = ? AND result_version = ?"
+	var earlier string
+	if _, err := tx.Get(&earlier, query, r.ID, d.ResultVersion); err != nil {
+		return false, err
+	}
+	const again = "Reload, and decide again."
 	switch {
-	case !seat.Includes(d.SessionID) || d.NodeID != task.NodeID || d.ItemID != task.ItemID || d.Kind != task.Kind:
-		return false, fault.New("CONFLICT", "that is not this task's Session and item").Hint("Reload, and decide again.")
+	case !lineage.Includes(d.SessionID) || d.NodeID != r.NodeID || d.ItemID != r.ItemID || d.Kind != r.Kind:
+		return false, fault.New("CONFLICT", "that is not this task's Session and item").Hint(again)
 	case earlier == d.Decision:
 		return true, nil
 	case earlier != "":
 		return false, fault.New("CONFLICT", "this result is already %s", earlier).Hint("Reload to see it.")
-	case d.ResultVersion != task.Version:
-		return false, fault.New("VERSION_CONFLICT", "the task has moved on since you looked at it").Hint("Reload, and decide again.")
+	case d.ResultVersion != r.Version:
+		return false, fault.New("VERSION_CONFLICT", "the task has moved on since you looked at it").Hint(again)
 	}
-	t, _, err := task.find(tx, caller, event)
-	if err != nil {
-		return false, err
-	}
-	if event == "approve" && (task.Outcome != "success" || task.Summary == "") {
-		return false, fault.New("CONFLICT", "only a success with a summary can be approved").Hint("Reject it, so that the item is open again.")
-	}
-	task.Reports.Feedback = d.Reason
-	return false, cmp.Or(d.markMain(tx, caller, task), task.fire(tx, caller, t),
-		tx.Exec("INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?)", task.ID, d.ResultVersion, d.SessionID, d.Decision, d.Reason, tx.Timestamp()))
+	return false, nil
 }
 
-// item returns the task's item in Main, provided that the task is still its latest assignment.
-func (task *Record) item(main *maps.Map) (*maps.WorkItem, error) {
-	work, err := main.FindWork(task.ItemID)
-	if work == nil || taskOf(work) != task.ID {
-		return nil, cmp.Or(err, fault.New("CONFLICT", "%s was deleted or assigned anew", task.ItemID).Hint("Cancel this task."))
-	}
-	return work, nil
-}
-
-// markItem keeps a TODO's status true as work on it starts again or is given up. Rework needs the item to be the task's still.
-func (task *Record) markItem(tx *store.Tx, actor store.Actor, stage string) error {
-	status := map[string]string{"rework": "processing", "cancelled": "pending"}[stage]
-	if status == "" {
-		return nil
-	}
-	main, err := maps.OpenMain(tx, actor)
-	if err != nil {
-		return err
-	}
-	work, err := task.item(main)
-	if fault.Is(err, "CONFLICT") && stage == "cancelled" {
-		return nil
-	}
-	if err != nil || task.Kind != "todo" || !tree.Open(work.Item) {
-		return err
-	}
-	if err = main.Amend(work, tree.Object{"status": status}); err == nil {
-		_, err = main.Commit("", "assign")
-	}
-	return err
-}
-
-func (d Decision) markMain(tx *store.Tx, caller sessions.Caller, task *Record) error {
+func (d Decision) markMain(tx *store.Tx, caller sessions.Caller, r *Record) error {
 	main, err := maps.OpenMain(tx, caller.Actor)
 	if err != nil {
 		return err
 	}
-	work, err := task.item(main)
+	work, err := r.item(main)
 	if err != nil {
 		return err
 	}
-	status := map[[2]string]string{{"bug", "approved"}: "resolved", {"todo", "approved"}: "done", {"bug", "rejected"}: "open", {"todo", "rejected"}: "pending"}
-	fields := tree.Object{"status": status[[2]string{task.Kind, d.Decision}]}
-	if d.Decision == "rejected" {
-		feedback := tree.Object{"taskId": task.ID, "resultVersion": fmt.Sprint(d.ResultVersion), "sessionId": d.SessionID, "reason": d.Reason, "at": tx.Timestamp()}
-		fields["reviewFeedback"] = append(slices.Clone(work.Item.List("reviewFeedback")), feedback.Value())
+	if work == nil {
+		return r.lostItem()
 	}
-	if err := main.Amend(work, fields); err != nil {
+	mark := d.reopenItem
+	if d.Decision == approved {
+		mark = d.closeItem
+	}
+	if err := mark(main, work, r); err != nil {
 		return err
-	}
-	if node := work.Node; d.Decision == "approved" {
-		if node.ID == tree.DocumentID { // an unassigned bug's lesson goes on the root
-			if node, err = main.Root(); node == nil {
-				return cmp.Or(err, fault.New("INITIALIZATION_REQUIRED", "the map has no root for the memory").Hint("Run `comet init`."))
-			}
-		}
-		main.Put(node.Appending("memories", tree.Object{"id": "review-" + task.ID, "text": string(task.Summary), "state": "success", "session": d.SessionID, "recorded_at": tx.Timestamp()}))
 	}
 	_, err = main.Commit(d.OperationID, "review")
 	return err
+}
+
+// closeItem stages an approval: the item's last status, and the summary as a memory.
+func (d Decision) closeItem(main *maps.Map, work *maps.WorkItem, r *Record) error {
+	status := "resolved"
+	if r.Kind == "todo" {
+		status = "done"
+	}
+	if err := main.Amend(work, tree.Object{"status": status}); err != nil {
+		return err
+	}
+	node := work.Node
+	if node.ID == tree.DocumentID { // an unassigned bug's lesson goes on the root
+		root, err := main.Root()
+		if err != nil {
+			return err
+		}
+		if root == nil {
+			return fault.New("INITIALIZATION_REQUIRED", "the map has no root for the memory").Hint("Run `comet init`.")
+		}
+		node = root
+	}
+	main.Put(node.Appending("memories", tree.Object{
+		"id":          "review-" + r.ID,
+		"text":        string(r.Summary),
+		"state":       "success",
+		"session":     d.SessionID,
+		"recorded_at": main.Tx().Timestamp(),
+	}))
+	return nil
+}
+
+// reopenItem stages a rejection: the item's first status, and the reason.
+func (d Decision) reopenItem(main *maps.Map, work *maps.WorkItem, r *Record) error {
+	status := "open"
+	if r.Kind == "todo" {
+		status = "pending"
+	}
+	latest := tree.Object{
+		"taskId":        r.ID,
+		"resultVersion": strconv.Itoa(d.ResultVersion),
+		"sessionId":     d.SessionID,
+		"reason":        d.Reason,
+		"at":            main.Tx().Timestamp(),
+	}
+	feedback := append(slices.Clone(work.Item.List("reviewFeedback")), latest.Value())
+	return main.Amend(work, tree.Object{"status": status, "reviewFeedback": feedback})
 }
 
 // Feedback is why a human rejected a result.
@@ -157,7 +190,16 @@ type Feedback struct {
 
 // PendingFeedback lists the rejections of items that have not been approved since.
 func PendingFeedback(tx *store.Tx) ([]Feedback, error) {
-	return store.All[Feedback](tx, `WITH decided AS MATERIALIZED (SELECT r.*, node_id, item_id, kind FROM reviews r JOIN dispatches ON id = task_id)
+	return store.All[Feedback](tx, `
+		WITH decided AS MATERIALIZED (SELECT r.*, node_id, item_id, kind FROM reviews r JOIN dispatches ON id = task_id)
 		SELECT task_id, session_id, result_version, node_id, item_id, kind, reason, at FROM decided d
-		WHERE decision = 'rejected' AND NOT EXISTS (SELECT 1 FROM decided WHERE item_id = d.item_id AND decision = 'approved' AND at >= d.at) ORDER BY at DESC LIMIT 500`)
+		WHERE decision = 'rejected'
+			AND NOT EXISTS (SELECT 1 FROM decided WHERE item_id = d.item_id AND decision = 'approved' AND at >= d.at)
+		ORDER BY at DESC LIMIT 500`)
 }
+
+// The values of Decision.Decision.
+const (
+	approved = "approved"
+	rejected = "rejected"
+)

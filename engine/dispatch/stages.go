@@ -5,6 +5,8 @@ package dispatch
 import (
 	"slices"
 	"strings"
+
+	"comet/engine/store"
 )
 
 // Who may fire an event. A controller is the human or the Coordinator.
@@ -15,113 +17,164 @@ const (
 	human      = "human"
 )
 
-// The modes of a task. A reviewed one has a plan and a Tester.
+// The modes of an assignment. A reviewed one has a plan and a Tester.
 const (
 	modeSession  = "session"
 	modeReviewed = "reviewed"
+	anyMode      = ""
 )
 
-// back stands for the stage that a task was in before it was queued or interrupted.
-const back = "(prior)"
-
+// The stages of an assignment.
 const (
-	// inHand are the stages in which the work can be interrupted.
-	inHand = "assigned plan-ready plan-rejected executing rework awaiting-ci testing ci-failed"
-	// occupying are the stages in which a Session takes no other task.
-	occupying = inHand + " interrupted resuming cancelling"
-	// needsExecutor are the stages of which the Executor must be told.
-	needsExecutor = "assigned rework plan-rejected executing resuming cancelling closing"
-	// settled are the stages after which the item may be assigned anew.
-	settled = "accepted acceptance-rejected cancelled closing closed"
+	queued             = "queued"
+	assigned           = "assigned"
+	planReady          = "plan-ready"
+	planRejected       = "plan-rejected"
+	executing          = "executing"
+	finished           = "finished"
+	awaitingCI         = "awaiting-ci"
+	underTest          = "testing"
+	ciFailed           = "ci-failed"
+	awaitingMerge      = "awaiting-merge"
+	accepted           = "accepted"
+	acceptanceRejected = "acceptance-rejected"
+	rework             = "rework"
+	interrupted        = "interrupted"
+	resuming           = "resuming"
+	cancelling         = "cancelling"
+	cancelled          = "cancelled"
+	closing            = "closing"
+	closed             = "closed"
+
+	// back stands for the stage that an assignment was in before it was queued or interrupted.
+	back = "(prior)"
 )
+
+// stages is a set of stages. As an argument of a query it is a JSON array.
+type stages = store.List[string]
+
+// inHand are the stages in which the work can be interrupted.
+func inHand() stages {
+	return stages{assigned, planReady, planRejected, executing, rework, awaitingCI, underTest, ciFailed}
+}
+
+// occupying are the stages in which a Session takes no other assignment.
+func occupying() stages { return append(inHand(), interrupted, resuming, cancelling) }
+
+// needsExecutor are the stages of which the Executor must be told.
+func needsExecutor() stages {
+	return stages{assigned, rework, planRejected, executing, resuming, cancelling, closing}
+}
+
+// settled are the stages after which the item may be assigned anew.
+func settled() stages { return stages{accepted, acceptanceRejected, cancelled, closing, closed} }
+
+// over are the stages in which nobody has anything left to do for it.
+func over() stages { return stages{accepted, cancelled, closed} }
 
 type transition struct {
-	event, by string
-	// mode is the only mode that has it, or "".
-	mode     string
-	from, to string
+	event, by, mode string
+	from            stages
+	to              string
 }
 
 func transitions() []transition {
 	return []transition{
-		{"start", executor, modeSession, "assigned rework", "executing"},
-		{"finish", executor, modeSession, "executing", "finished"},
+		{"start", executor, modeSession, stages{assigned, rework}, executing},
+		{"finish", executor, modeSession, stages{executing}, finished},
 
-		{"plan", executor, modeReviewed, "assigned plan-rejected rework", "plan-ready"},
-		{"approve-plan", controller, modeReviewed, "plan-ready", "executing"},
-		{"reject-plan", controller, modeReviewed, "plan-ready", "plan-rejected"},
-		{"handoff", executor, modeReviewed, "executing", "awaiting-ci"},
-		{"test", tester, modeReviewed, "awaiting-ci", "testing"},
-		{"pass", tester, modeReviewed, "testing", "awaiting-merge"},
-		{"fail", tester, modeReviewed, "testing", "ci-failed"},
+		{"plan", executor, modeReviewed, stages{assigned, planRejected, rework}, planReady},
+		{"approve-plan", controller, modeReviewed, stages{planReady}, executing},
+		{"reject-plan", controller, modeReviewed, stages{planReady}, planRejected},
+		{"handoff", executor, modeReviewed, stages{executing}, awaitingCI},
+		{"test", tester, modeReviewed, stages{awaitingCI}, underTest},
+		{"pass", tester, modeReviewed, stages{underTest}, awaitingMerge},
+		{"fail", tester, modeReviewed, stages{underTest}, ciFailed},
 
-		{"approve", human, "", "finished awaiting-merge", "accepted"},
-		{"reject", human, "", "finished awaiting-merge", "acceptance-rejected"},
-		{"rework", controller, "", "ci-failed acceptance-rejected", "rework"},
+		{"approve", human, anyMode, stages{finished, awaitingMerge}, accepted},
+		{"reject", human, anyMode, stages{finished, awaitingMerge}, acceptanceRejected},
+		{"rework", controller, anyMode, stages{ciFailed, acceptanceRejected}, rework},
 
-		{"interrupt", executor, "", inHand + " resuming", "interrupted"},
-		{"resume", controller, "", "interrupted", "resuming"},
-		{"resume", executor, "", "interrupted resuming", back},
+		{"interrupt", executor, anyMode, append(inHand(), resuming), interrupted},
+		{"resume", controller, anyMode, stages{interrupted}, resuming},
+		{"resume", executor, anyMode, stages{interrupted, resuming}, back},
 
-		{"cancel", controller, "", inHand + " interrupted resuming", "cancelling"},
-		{"cancel", controller, "", "queued finished awaiting-merge acceptance-rejected", "cancelled"},
-		{"cancel", executor, "", "cancelling", "cancelled"},
-		{"force-cancel", controller, "", "cancelling", "cancelled"},
+		{"cancel", controller, anyMode, append(inHand(), interrupted, resuming), cancelling},
+		{"cancel", controller, anyMode, stages{queued, finished, awaitingMerge, acceptanceRejected}, cancelled},
+		{"cancel", executor, anyMode, stages{cancelling}, cancelled},
+		{"force-cancel", controller, anyMode, stages{cancelling}, cancelled},
 
-		{"complete", controller, "", "accepted cancelled", "closing"},
-		{"close", executor, "", "closing", "closed"},
+		{"complete", controller, anyMode, stages{accepted, cancelled}, closing},
+		{"close", executor, anyMode, stages{closing}, closed},
 	}
 }
 
-func in(stage, stages string) bool { return slices.Contains(strings.Fields(stages), stage) }
+func (r *Record) in(set stages) bool { return slices.Contains(set, r.Stage) }
 
-func (t transition) fits(task *Record) bool {
-	return in(task.Stage, t.from) && (t.mode == "" || t.mode == task.Mode)
-}
+func (t transition) hasModeOf(r *Record) bool { return t.mode == anyMode || t.mode == r.Mode }
 
-// reached reports whether the task is already where the transition leads.
-func (t transition) reached(task *Record) bool {
-	there := t.to == task.Stage || task.Stage == "queued" && t.to == task.Prior || t.to == back && in(task.Stage, inHand)
-	return there && (t.mode == "" || t.mode == task.Mode)
+func (t transition) fits(r *Record) bool { return t.hasModeOf(r) && r.in(t.from) }
+
+// reached reports whether the assignment is already where the transition leads.
+func (t transition) reached(r *Record) bool {
+	queuedForIt := r.Stage == queued && r.Prior == t.to
+	resumed := t.to == back && r.in(inHand())
+	return t.hasModeOf(r) && (r.Stage == t.to || queuedForIt || resumed)
 }
 
 // controls lists the events that a controller may fire now.
-func (task *Record) controls() []string {
+func (r *Record) controls() []string {
 	events := []string{}
 	for _, t := range transitions() {
-		if t.by == controller && t.fits(task) {
+		if t.by == controller && t.fits(r) {
 			events = append(events, t.event)
 		}
 	}
 	return events
 }
 
-// next says what the task waits for, and from whom.
-func (task *Record) next() string {
-	id := task.ID
-	begin := "Run `comet map task start " + id + "`, do the work, then finish it."
-	deliver := "When it is done and checked, run `comet map task finish " + id + " --summary TEXT`."
-	if task.Mode == modeReviewed {
-		begin = "Send your plan with `comet map task plan " + id + " --input FILE`, and wait for its approval."
-		deliver = "Do the planned work, commit it, then run `comet map task handoff " + id + " --input FILE`."
+// next says what the assignment waits for, and from whom.
+func (r *Record) next() string {
+	command := func(name, flags string) string {
+		return "`" + strings.TrimSpace("comet map task "+name+" "+r.ID+" "+flags) + "`"
 	}
-	return map[string]string{
-		"queued":              "It waits until the Session's current task is done.",
-		"assigned":            begin,
-		"rework":              "Read the feedback. " + begin,
-		"plan-rejected":       "Read the feedback. " + begin,
-		"plan-ready":          "The Coordinator or the user runs `comet map task approve-plan " + id + "`, or reject-plan.",
-		"executing":           deliver,
-		"awaiting-ci":         "A Tester checks the commit out in its own worktree, and runs `comet map task test " + id + "`.",
-		"testing":             "The Tester runs `comet map task verdict " + id + " --input FILE`.",
-		"ci-failed":           "The Coordinator or the user runs `comet map task rework " + id + "`.",
-		"finished":            "The user reviews the result in the workbench.",
-		"awaiting-merge":      "The user reviews the result in the workbench.",
-		"acceptance-rejected": "The item is open again. Nothing happens until someone sends it to rework or assigns it anew.",
-		"accepted":            "Archive the work and finish its plan. The Coordinator then runs `comet map task complete " + id + "`.",
-		"interrupted":         "Run `comet map task resume " + id + "` to go on.",
-		"resuming":            "The Executor runs `comet map task resume " + id + "`, after seeing what is already done.",
-		"cancelling":          "The Executor stops, and runs `comet map task cancel " + id + "`.",
-		"closing":             "The Executor runs `comet map task close " + id + "`.",
-	}[task.Stage]
+	begin := "Run " + command("start", "") + ", do the work, then finish it."
+	deliver := "When it is done and checked, run " + command("finish", "--summary TEXT") + "."
+	if r.Mode == modeReviewed {
+		begin = "Send your plan with " + command("plan", "--input FILE") + ", and wait for its approval."
+		deliver = "Do the planned work, commit it, then run " + command("handoff", "--input FILE") + "."
+	}
+	switch r.Stage {
+	case queued:
+		return "It waits until the Session's current task is done."
+	case assigned:
+		return begin
+	case rework, planRejected:
+		return "Read the feedback. " + begin
+	case planReady:
+		return "The Coordinator or the user runs " + command("approve-plan", "") + ", or reject-plan."
+	case executing:
+		return deliver
+	case awaitingCI:
+		return "A Tester checks the commit out in its own worktree, and runs " + command("test", "") + "."
+	case underTest:
+		return "The Tester runs " + command("verdict", "--input FILE") + "."
+	case ciFailed:
+		return "The Coordinator or the user runs " + command("rework", "") + "."
+	case finished, awaitingMerge:
+		return "The user reviews the result in the workbench."
+	case acceptanceRejected:
+		return "The item is open again. Nothing happens until someone sends it to rework or assigns it anew."
+	case accepted:
+		return "Archive the work and finish its plan. The Coordinator then runs " + command("complete", "") + "."
+	case interrupted:
+		return "Run " + command("resume", "") + " to go on."
+	case resuming:
+		return "The Executor runs " + command("resume", "") + ", after seeing what is already done."
+	case cancelling:
+		return "The Executor stops, and runs " + command("cancel", "") + "."
+	case closing:
+		return "The Executor runs " + command("close", "") + "."
+	}
+	return ""
 }

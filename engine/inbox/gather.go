@@ -32,20 +32,18 @@ func (t *touched) add(ids, fields []string) {
 // gather fills in result's batch, if others have done anything.
 func (r *row) gather(m *maps.Map, result *Inbox) (err error) {
 	batch := &Batch{CreatedAt: m.Tx().Timestamp(), Events: []maps.Event{}, Changes: []tree.Change{}}
-	others, ownVersion := &touched{fields: map[string][]string{}}, ""
+	others := &touched{fields: map[string][]string{}}
+	ownVersion := "" // the last that the caller wrote before anyone else did
 	batch.JournalGap, err = m.EachEvent(r.Seq, func(event maps.Event) {
-		if event.Own {
-			if result.IgnoredOwnEvents++; len(batch.Events) == 0 {
-				ownVersion = cmp.Or(event.Version, ownVersion)
-			}
+		if !event.Own {
+			others.add(event.NodeIDs, event.Fields)
+			batch.add(event)
 			return
 		}
-		others.add(event.NodeIDs, event.Fields)
-		batch.Truncated = batch.Truncated || event.Truncated || len(batch.Events) == maxEvents
-		if len(event.NodeIDs) > maxNamed {
-			event.NodeIDs, event.Truncated = event.NodeIDs[:maxNamed], true
+		result.IgnoredOwnEvents++
+		if len(batch.Events) == 0 {
+			ownVersion = cmp.Or(event.Version, ownVersion)
 		}
-		batch.Events = append(batch.Events[max(len(batch.Events)+1-maxEvents, 0):], event)
 	})
 	if err != nil || len(batch.Events) == 0 && !batch.JournalGap {
 		return err
@@ -54,35 +52,73 @@ func (r *row) gather(m *maps.Map, result *Inbox) (err error) {
 	if batch.FromCursor, err = m.CursorAt(r.Seq); err != nil {
 		return err
 	}
-	if batch.Conflicts, err = m.Conflicts(); err != nil {
+	if err := batch.addConflicts(m); err != nil {
 		return err
 	}
-	if len(batch.Conflicts) > maxChanges {
-		batch.Conflicts, batch.Truncated = batch.Conflicts[:maxChanges], true
-	}
-	baseline := m.Earlier(r.Rev, r.BaseRev)
 	if batch.JournalGap { // the events cannot be trusted to name everything, but the versions can
-		inMain, err1 := maps.MainAt(m.Tx(), m.BaseRev).ChangedSince(r.BaseRev)
-		here, err2 := m.ChangedSince(r.Rev)
-		others.add(append(inMain, here...), nil)
-		err = cmp.Or(err1, err2)
-	} else if ownVersion != "" { // its own writes advance the baseline
-		var advanced *maps.Snapshot
-		advanced, err = m.Named(ownVersion, r.Rev)
-		baseline = cmp.Or(advanced, baseline)
+		ids, err := r.changedSince(m)
+		if err != nil {
+			return err
+		}
+		others.add(ids, nil)
+		ownVersion = ""
 	}
+	baseline, err := r.baseline(m, ownVersion)
 	if err != nil {
 		return err
 	}
 	return batch.diff(m, baseline, others)
 }
 
+// add keeps the latest events.
+func (b *Batch) add(event maps.Event) {
+	b.Truncated = b.Truncated || event.Truncated
+	if len(b.Events) == maxEvents {
+		b.Events, b.Truncated = b.Events[1:], true
+	}
+	if len(event.NodeIDs) > maxNamed {
+		event.NodeIDs, event.Truncated = event.NodeIDs[:maxNamed], true
+	}
+	b.Events = append(b.Events, event)
+}
+
+func (b *Batch) addConflicts(m *maps.Map) (err error) {
+	b.Conflicts, err = m.Conflicts()
+	if len(b.Conflicts) > maxChanges {
+		b.Conflicts, b.Truncated = b.Conflicts[:maxChanges], true
+	}
+	return err
+}
+
+// changedSince lists the nodes that Main or the caller's map has written since the last acknowledgement.
+func (r *row) changedSince(m *maps.Map) ([]string, error) {
+	inMain, err := maps.MainAt(m.Tx(), m.BaseRev).ChangedSince(r.BaseRev)
+	if err != nil {
+		return nil, err
+	}
+	here, err := m.ChangedSince(r.Rev)
+	return append(inMain, here...), err
+}
+
+// baseline is the version that was last acknowledged, or a later one that the caller wrote itself.
+func (r *row) baseline(m *maps.Map, ownVersion string) (*maps.Snapshot, error) {
+	if ownVersion != "" {
+		if own, err := m.Named(ownVersion, r.Rev); err != nil || own != nil {
+			return own, err
+		}
+	}
+	return m.Earlier(r.Rev, r.BaseRev), nil
+}
+
 // diff adds the net changes of the nodes and fields that others touched.
 func (b *Batch) diff(m *maps.Map, baseline *maps.Snapshot, others *touched) error {
 	for _, id := range others.ids {
-		before, err1 := baseline.Node(id)
-		after, err2 := m.Node(id)
-		if err := cmp.Or(err1, err2); err != nil {
+		before, err := baseline.Node(id)
+		if err != nil {
+			return err
+		}
+		after, err := m.Node(id)
+		if err != nil {
 			return err
 		}
 		change := tree.Diff(m.Visible(before), m.Visible(after), maps.PreviewLimit)

@@ -12,47 +12,6 @@ import (
 	"comet/engine/tree"
 )
 
-// privateKey ties an item to a prompt, so it stays in this clone.
-const privateKey = "source_signal"
-
-// rewriteWork returns node, which may be nil, with each work item passed through change.
-func rewriteWork(node *tree.Node, change func(list string, item tree.Object) tree.Object) *tree.Node {
-	for _, list := range tree.WorkLists() {
-		if node == nil || len(node.Fields.List(list)) == 0 {
-			continue
-		}
-		items := slices.Clone(node.Fields.List(list))
-		for i, value := range items {
-			if item := tree.AsObject(value); item != nil {
-				items[i] = change(list, item.With(nil)).Value()
-			}
-		}
-		node = node.With(tree.Object{list: items})
-	}
-	return node
-}
-
-// public returns a node as it travels.
-func public(node *tree.Node) *tree.Node {
-	return rewriteWork(node, func(_ string, item tree.Object) tree.Object {
-		delete(item, privateKey)
-		return item
-	})
-}
-
-// withPrivate gives a merged node back what public took from the local one.
-func withPrivate(merged, local *tree.Node) *tree.Node {
-	if local == nil {
-		return merged
-	}
-	return rewriteWork(merged, func(list string, item tree.Object) tree.Object {
-		if private, had := local.Item(list, tree.ItemID(item))[privateKey]; had {
-			item[privateKey] = private
-		}
-		return item
-	})
-}
-
 // merger brings the remote's edits into Main: all of them, or none.
 type merger struct {
 	base     point
@@ -74,33 +33,29 @@ func (m *merger) run(tx *store.Tx) (overruled []string, err error) {
 	if m.main, err = maps.OpenMain(tx, store.Actor{Kind: store.System}); err != nil {
 		return nil, err
 	}
-	edited, err1 := m.main.ChangedSince(m.base.Rev)
-	untouched, err2 := maps.Untouched(tx)
-	seededRev, err3 := maps.SeededRev(tx)
-	ids := slices.Concat(edited, m.base.Overruled)
-	own := len(ids)
+	edited, err := m.main.ChangedSince(m.base.Rev)
+	if err != nil {
+		return nil, err
+	}
+	own := slices.Concat(edited, m.base.Overruled)
+	all := slices.Clone(own)
 	for _, d := range m.incoming {
-		ids = append(ids, d.id)
+		all = append(all, d.id)
 	}
-	if err := cmp.Or(err1, err2, err3, m.main.Preload(ids)); err != nil {
+	if err := m.main.Preload(all); err != nil {
 		return nil, err
 	}
-	merged := map[string]*tree.Node{}
-	if untouched && m.base.Commit == "" { // a fresh clone simply takes the team's map
-		merged[tree.DocumentID] = nil
-		for _, id := range edited {
-			merged[id] = nil
-		}
-		for _, d := range m.incoming {
-			merged[d.id] = d.after
-		}
-	} else if merged, err = m.merge(maps.MainAt(tx, seededRev).Node, ids[:own], ids); err != nil {
+	untouched, err := maps.Untouched(tx)
+	if err != nil {
 		return nil, err
 	}
-	if err := m.stage(merged); err != nil {
+	var merged map[string]*tree.Node
+	if untouched && m.base.Commit == "" {
+		merged = m.replacing(edited)
+	} else if merged, err = m.merge(own, all); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(m.checkTree(slices.AppendSeq(ids, gomaps.Keys(merged))), m.main.PruneFlows()); err != nil {
+	if err := m.commit(merged, all); err != nil {
 		return nil, err
 	}
 	overruled = slices.Clone(m.base.Overruled)
@@ -109,8 +64,34 @@ func (m *merger) run(tx *store.Tx) (overruled []string, err error) {
 			overruled = append(overruled, d.id)
 		}
 	}
-	_, err = m.main.Commit("", "sync")
-	return overruled, err
+	return overruled, nil
+}
+
+// replacing is the merge of a fresh clone, which gives up its seeded nodes and simply takes the team's map.
+func (m *merger) replacing(seeded []string) map[string]*tree.Node {
+	merged := map[string]*tree.Node{tree.DocumentID: nil}
+	for _, id := range seeded {
+		merged[id] = nil
+	}
+	for _, d := range m.incoming {
+		merged[d.id] = d.after
+	}
+	return merged
+}
+
+// commit writes the merged nodes to Main, provided that they and the touched ones are then in one tree.
+func (m *merger) commit(merged map[string]*tree.Node, touched []string) error {
+	if err := m.stage(merged); err != nil {
+		return err
+	}
+	if err := m.checkTree(slices.AppendSeq(touched, gomaps.Keys(merged))); err != nil {
+		return err
+	}
+	if err := m.main.PruneFlows(); err != nil {
+		return err
+	}
+	_, err := m.main.Commit("", "sync")
+	return err
 }
 
 func (m *merger) stage(merged map[string]*tree.Node) error {
@@ -128,67 +109,94 @@ func (m *merger) stage(merged map[string]*tree.Node) error {
 	return nil
 }
 
-// merge returns the new value of each node. seed is Main as `comet init` made it, which stands in as the
-// base of two clones' first maps. own are the nodes that this clone has changed, and all are those of both sides.
-func (m *merger) merge(seed tree.Getter, own, all []string) (map[string]*tree.Node, error) {
-	ours, theirs := tree.Getter(m.main.Snapshot.Node), map[string]*tree.Node{}
-	c := tree.Combination{Merged: map[string]*tree.Node{}, Held: map[string][]string{}}
-	side, winner, rootID, err := m.winner()
+// merge returns the new value of each node. own are those that this clone has changed, and all those of both sides.
+func (m *merger) merge(own, all []string) (map[string]*tree.Node, error) {
+	nodes, err := m.sides()
 	if err != nil {
 		return nil, err
 	}
-	for _, d := range m.incoming {
-		local, err := ours(d.id)
-		if d.before == nil && local != nil && err == nil {
-			d.before, err = seed(d.id)
-		}
+	if m.take != "" {
+		return m.settle(nodes, all)
+	}
+	ours, theirs := tree.Getter(m.main.Snapshot.Node), map[string]*tree.Node{}
+	var c tree.Combination
+	for _, node := range nodes {
+		c.Add(node.id, node.base, node.ours, node.theirs)
+		theirs[node.id] = node.theirs
+	}
+	if err := c.KeepRooted(ours, own); err != nil {
+		return nil, err
+	}
+	if len(c.Held) > 0 {
+		m.conflicts = conflictsOf(c.Held, ours, theirs)
+		return nil, conflictError(m.conflicts)
+	}
+	return c.Merged, nil
+}
+
+// sides are the three versions of a node that a merge compares. Any may be nil.
+type sides struct {
+	id                 string
+	base, ours, theirs *tree.Node
+}
+
+// sides returns those of each incoming node. Main as `comet init` seeded it is the base of two clones' first maps.
+func (m *merger) sides() ([]sides, error) {
+	seededRev, err := maps.SeededRev(m.main.Tx())
+	if err != nil {
+		return nil, err
+	}
+	seed := maps.MainAt(m.main.Tx(), seededRev)
+	nodes := make([]sides, len(m.incoming))
+	for i, d := range m.incoming {
+		local, err := m.main.Snapshot.Node(d.id)
 		if err != nil {
 			return nil, err
 		}
-		if theirs[d.id] = d.after; m.take == "" {
-			c.Add(d.id, d.before, public(local), d.after)
-		} else {
-			c.Merged[d.id], _ = tree.Merge(d.before, public(local), d.after, side)
+		nodes[i] = sides{id: d.id, base: d.before, ours: public(local), theirs: d.after}
+		if d.before == nil && local != nil {
+			if nodes[i].base, err = seed.Node(d.id); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if m.take != "" {
-		// Each side's moves and deletions may be sound alone and not together. No node is lost by mending that.
-		return c.Merged, tree.Repair{Before: ours, Winner: winner, RootID: rootID, Changes: c.Merged}.Reattach(all)
-	}
-	if err := c.KeepRooted(ours, own); err != nil || len(c.Held) == 0 {
-		return c.Merged, err
-	}
-	m.conflicts = conflictsOf(c.Held, ours, theirs)
-	return nil, conflictError(m.conflicts)
+	return nodes, nil
 }
 
-// winner returns the side that is taken, with its map and that map's root.
-func (m *merger) winner() (side tree.Side, nodes tree.Getter, rootID string, err error) {
-	if m.take != "remote" {
-		root, err := m.main.Root()
-		return tree.Ours, m.main.Snapshot.Node, cmp.Or(root, &tree.Node{}).ID, err
+// settle merges in favour of the side that is taken. Each side's moves and deletions
+// may be sound alone and not together; no node is lost by mending that.
+func (m *merger) settle(nodes []sides, all []string) (map[string]*tree.Node, error) {
+	side := tree.Ours
+	repair := tree.Repair{Before: m.main.Snapshot.Node, Winner: m.main.Snapshot.Node, Changes: map[string]*tree.Node{}}
+	root, err := m.main.Root()
+	if err != nil {
+		return nil, err
 	}
-	for id, node := range m.theirs {
+	if m.take == "remote" {
+		side, repair.Winner, root = tree.Theirs, getterOf(m.theirs), rootOf(m.theirs)
+	}
+	if root != nil {
+		repair.RootID = root.ID
+	}
+	for _, node := range nodes {
+		repair.Changes[node.id], _ = tree.Merge(node.base, node.ours, node.theirs, side)
+	}
+	return repair.Changes, repair.Reattach(all)
+}
+
+func rootOf(nodes map[string]*tree.Node) *tree.Node {
+	for _, node := range nodes {
 		if node.ParentID == tree.DocumentID {
-			rootID = id
+			return node
 		}
 	}
-	return tree.Theirs, getterOf(m.theirs), rootID, nil
+	return nil
 }
 
 // checkTree refuses a result that is not one tree, which only bad data can bring about.
 func (m *merger) checkTree(ids []string) error {
 	for _, id := range ids {
-		node, err := m.main.Node(id)
-		if node == nil && err == nil {
-			var orphans []*tree.Node
-			if orphans, err = m.main.Children(id); len(orphans) > 0 || id == tree.DocumentID {
-				return badRemote("it deletes %s, but not what is below it", id)
-			}
-		}
-		if err = cmp.Or(err, tree.Getter(m.main.Node).CheckRooted(id)); err != nil && !fault.Is(err, fault.Internal) {
-			return badRemote("%v", err)
-		} else if err != nil {
+		if err := m.checkNode(id); err != nil {
 			return err
 		}
 	}
@@ -199,12 +207,37 @@ func (m *merger) checkTree(ids []string) error {
 	return err
 }
 
+func (m *merger) checkNode(id string) error {
+	node, err := m.main.Node(id)
+	if err != nil {
+		return err
+	}
+	if node == nil {
+		orphans, err := m.main.Children(id)
+		if len(orphans) > 0 || id == tree.DocumentID {
+			return badRemote("it deletes %s, but not what is below it", id)
+		}
+		return err
+	}
+	err = tree.Getter(m.main.Node).CheckRooted(id)
+	if err != nil && !fault.Is(err, fault.Internal) {
+		return badRemote("%v", err)
+	}
+	return err
+}
+
 func conflictsOf(held map[string][]string, ours tree.Getter, theirs map[string]*tree.Node) (conflicts []Conflict) {
 	for _, id := range slices.Sorted(gomaps.Keys(held)) {
-		local, _ := ours(id) // it was loaded above
+		local, _ := ours(id) // the merge has loaded it
+		title := cmp.Or(local, theirs[id], &tree.Node{}).Title()
 		for _, field := range held[id] {
-			conflicts = append(conflicts, Conflict{id, text.Clip(cmp.Or(local, theirs[id], &tree.Node{}).Title(), 200), field,
-				tree.ValueOf(public(local), field, maps.PreviewLimit), tree.ValueOf(theirs[id], field, maps.PreviewLimit)})
+			conflicts = append(conflicts, Conflict{
+				NodeID: id,
+				Title:  text.Clip(title, 200),
+				Field:  field,
+				Local:  tree.ValueOf(public(local), field, maps.PreviewLimit),
+				Remote: tree.ValueOf(theirs[id], field, maps.PreviewLimit),
+			})
 		}
 	}
 	return conflicts[:min(len(conflicts), 200)]
@@ -215,7 +248,8 @@ func conflictError(conflicts []Conflict) error {
 	for i, c := range conflicts {
 		names[i] = c.NodeID + "." + c.Field
 	}
-	return fault.New("MEMORY_CONFLICT", "this clone and the remote disagree on %s", text.Some(names, 5)).With(struct {
-		Conflicts []Conflict `json:"conflicts"`
-	}{conflicts}).Hint("Nothing was merged. Ask the user; then edit those fields to agree, or run `comet sync --take local|remote`.")
+	return fault.New("MEMORY_CONFLICT", "this clone and the remote disagree on %s", text.Some(names, 5)).
+		With(map[string][]Conflict{"conflicts": conflicts}).
+		Hint("Nothing was merged. Ask the user; " +
+			"then edit those fields to agree, or run `comet sync --take local|remote`.")
 }

@@ -4,16 +4,7 @@
 package mapsync
 
 import (
-	"cmp"
-	"context"
-	"os"
-	"path/filepath"
-	"strings"
-
-	"comet/engine/fault"
-	"comet/engine/git"
 	"comet/engine/maps"
-	"comet/engine/project"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
@@ -61,61 +52,32 @@ type state struct {
 const stateKey = "sync"
 
 func loadState(tx *store.Tx) (*state, error) {
-	s := &state{}
 	stored, err := tx.Meta(stateKey)
+	if err != nil {
+		return nil, err
+	}
+	s := &state{}
 	if stored != "" {
-		err = store.ScanJSON(stored, s)
+		if err := store.ScanJSON(stored, s); err != nil {
+			return nil, err
+		}
 	}
 	s.Conflicts = text.List(s.Conflicts)
-	return s, err
+	return s, nil
 }
 
 func (s *state) save(tx *store.Tx) error {
-	return cmp.Or(tx.SetMeta(stateKey, text.Encode(s)), maps.MarkUnconfirmed(tx, string(s.Error)))
+	if err := tx.SetMeta(stateKey, text.Encode(s)); err != nil {
+		return err
+	}
+	return maps.MarkUnconfirmed(tx, string(s.Error))
 }
 
 // StatusOf returns the result of the last sync, without using the network.
 func StatusOf(tx *store.Tx) (*Status, error) {
 	s, err := loadState(tx)
-	return &s.Status, err
-}
-
-// Address resolves a remote's name, URL or path to what will be stored.
-func Address(ctx context.Context, p *project.Project, remote string) (string, error) {
-	address, base := remote, p.Cwd
-	if named, err := git.Run(ctx, p.Dir(), "remote", "get-url", "--", remote); err == nil && p.Repo != nil {
-		address, base = named, p.Repo.Top
+	if err != nil {
+		return nil, err
 	}
-	if _, err := os.Stat(filepath.Join(base, address)); err == nil && !filepath.IsAbs(address) && address != "" {
-		address = filepath.Join(base, address)
-	}
-	switch {
-	case git.HasCredentials(address):
-		return "", fault.New("INVALID_ARGUMENT", "the remote's address holds credentials").Hint("Move them to a Git credential helper.")
-	case strings.HasPrefix(address, "-") || namesHelper(address) || !filepath.IsAbs(address) && !strings.Contains(address, ":"):
-		return "", fault.New("INVALID_ARGUMENT", "%q is not a remote's name, a URL or a repository's path", remote).Hint("List the remotes with `git remote -v`.")
-	}
-	return address, nil
-}
-
-// namesHelper reports whether Git would hand the address to a program, as with ext::COMMAND.
-func namesHelper(address string) bool {
-	_, rest, _ := strings.Cut(address, ":")
-	return strings.HasPrefix(rest, ":")
-}
-
-// Audience says who will be able to read the map.
-func Audience(address string) string {
-	return "Anyone who can fetch from " + address + " will be able to read Main: its nodes, memories, bugs and TODOs. Prompts, signals and tokens stay here."
-}
-
-// Configure turns syncing on, or with "" off.
-func Configure(ctx context.Context, db *store.DB, actor store.Actor, address string) error {
-	return db.Write(ctx, func(tx *store.Tx) error {
-		if current, err := loadState(tx); err != nil || string(current.Remote) == address {
-			return err
-		}
-		next := &state{Status: Status{Configured: address != "", Remote: text.Opt(address)}}
-		return cmp.Or(next.save(tx), tx.Log(store.Entry{Actor: actor, Kind: "sync.configure", Summary: "Main is shared through " + cmp.Or(address, "no remote")}))
-	})
+	return &s.Status, nil
 }

@@ -1,7 +1,6 @@
 package mapsync
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -49,7 +48,8 @@ func (s *Syncer) IfConfigured(ctx context.Context) error {
 // failure Main is as it was, or has the remote's edits whole, and is marked unconfirmed.
 func (s *Syncer) Sync(ctx context.Context) (*Status, error) {
 	if s.Take != "" && s.Take != "local" && s.Take != "remote" {
-		return nil, fault.New("INVALID_ARGUMENT", "conflicts are settled for local or for remote").Hint("Pass one of the two.")
+		return nil, fault.New("INVALID_ARGUMENT", "conflicts are settled for local or for remote").
+			Hint("Pass one of the two.")
 	}
 	limited, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
@@ -63,20 +63,34 @@ func (s *Syncer) Sync(ctx context.Context) (*Status, error) {
 		return nil, err
 	}
 	if !s.state.Configured {
-		return nil, fault.New("MEMORY_NOT_CONFIGURED", "syncing is off").Hint("Turn it on with `comet sync --remote REMOTE`, which first says who could read the map.")
+		return nil, fault.New("MEMORY_NOT_CONFIGURED", "syncing is off").
+			Hint("Turn it on with `comet sync --remote REMOTE`, which first says who could read the map.")
 	}
-	s.state.Status = Status{Configured: true, Remote: s.state.Remote, SyncedAt: s.state.SyncedAt, Conflicts: []Conflict{}}
+	s.state.Status = Status{
+		Configured: true,
+		Remote:     s.state.Remote,
+		SyncedAt:   s.state.SyncedAt,
+		Conflicts:  []Conflict{},
+	}
 	failure := s.rounds(limited)
 	s.say("")
-	err = s.update(context.WithoutCancel(ctx), func(tx *store.Tx) error {
-		if s.state.Confirmed = failure == nil; failure == nil {
-			s.state.SyncedAt = text.Opt(tx.Timestamp())
-		} else {
+	return &s.state.Status, s.conclude(context.WithoutCancel(ctx), failure)
+}
+
+// conclude stores how the sync went. It returns the sync's failure rather than its own.
+func (s *Syncer) conclude(ctx context.Context, failure error) error {
+	err := s.update(ctx, func(tx *store.Tx) error {
+		if failure != nil {
 			s.state.Error = text.Opt(fault.From(failure).Message)
+			return nil
 		}
+		s.state.Confirmed, s.state.SyncedAt = true, text.Opt(tx.Timestamp())
 		return nil
 	})
-	return &s.state.Status, cmp.Or(failure, err)
+	if failure != nil {
+		return failure
+	}
+	return err
 }
 
 func (s *Syncer) say(format string, args ...any) {
@@ -89,8 +103,12 @@ func (s *Syncer) say(format string, args ...any) {
 func (s *Syncer) update(ctx context.Context, fn func(*store.Tx) error) error {
 	before := *s.state
 	err := s.DB.Write(ctx, func(tx *store.Tx) error {
-		if stored, err := loadState(tx); err != nil || stored.Remote != s.state.Remote {
-			return cmp.Or(err, fault.New("CONFLICT", "the remote was changed during the sync").Hint("Run `comet sync` again."))
+		stored, err := loadState(tx)
+		if err != nil {
+			return err
+		}
+		if stored.Remote != s.state.Remote {
+			return fault.New("CONFLICT", "the remote was changed during the sync").Hint("Run `comet sync` again.")
 		}
 		if err := fn(tx); err != nil {
 			return err
@@ -103,19 +121,22 @@ func (s *Syncer) update(ctx context.Context, fn func(*store.Tx) error) error {
 	return err
 }
 
+// rounds pulls and pushes until a push succeeds.
 func (s *Syncer) rounds(ctx context.Context) (err error) {
 	if s.repository, err = openRepository(ctx, s.DB.Dir(), string(s.state.Remote)); err != nil {
 		return err
 	}
 	var lost error
-	for race, previous, stuck := 0, "", 0; race < maxRaces; race++ {
+	previous, stuck := "", 0
+	for race := range maxRaces {
 		s.say("fetching from %s", s.remote)
 		remote, err := s.fetch(ctx)
 		if err != nil {
 			return err
 		}
 		// A push that fails while the remote stays put has not lost a race: it is refused.
-		if stuck++; remote != previous {
+		stuck++
+		if remote != previous {
 			previous, stuck = remote, 0
 		}
 		if stuck > 3 {
@@ -124,7 +145,7 @@ func (s *Syncer) rounds(ctx context.Context) (err error) {
 		if err := s.pull(ctx, remote); err != nil {
 			return err
 		}
-		if lost, err = s.send(ctx, remote); lost == nil || err != nil {
+		if lost, err = s.send(ctx, remote); err != nil || lost == nil {
 			return err
 		}
 		time.Sleep(rand.N(time.Duration(race+1) * 40 * time.Millisecond))
@@ -154,72 +175,94 @@ func (s *Syncer) pull(ctx context.Context, remote string) (err error) {
 		}
 		s.say("merging %s", text.Count(len(m.incoming), "node"))
 	}
-	if err = s.commitMerge(ctx, m, remote); m.conflicts == nil {
-		return err
+	refused := s.commitMerge(ctx, m, remote)
+	if m.conflicts == nil {
+		return refused
 	}
 	// Only now is the remote's whole map worth reading: bad data must not pass for a conflict.
-	theirs, bad := s.whole(ctx, remote)
-	if bad != nil {
-		return bad
+	if m.theirs, err = s.whole(ctx, remote); err != nil {
+		return err
 	}
 	if s.Take == "" {
 		s.state.Conflicts = m.conflicts
-		return err
+		return refused
 	}
-	m.take, m.theirs = s.Take, theirs
+	m.take = s.Take
 	return s.commitMerge(ctx, m, remote)
 }
 
 func (s *Syncer) commitMerge(ctx context.Context, m *merger, remote string) error {
 	return s.update(ctx, func(tx *store.Tx) error {
 		overruled, err := m.run(tx)
-		s.state.Base, s.state.Pushing = point{remote, m.base.Rev, overruled}, nil
+		if err != nil {
+			return err
+		}
+		s.state.Base = point{Commit: remote, Rev: m.base.Rev, Overruled: overruled}
+		s.state.Pushing = nil
 		s.state.Pulled += len(m.incoming)
-		return err
+		return nil
 	})
+}
+
+// outgoing is the nodes that may differ from the remote's, as they are at a revision of Main.
+type outgoing struct {
+	rev   int64
+	at    time.Time
+	nodes map[string]*tree.Node
+}
+
+func (s *Syncer) outgoing(tx *store.Tx) (*outgoing, error) {
+	main, err := maps.OpenMain(tx, store.Actor{})
+	if err != nil {
+		return nil, err
+	}
+	ids, err := main.ChangedSince(s.state.Base.Rev)
+	if err != nil {
+		return nil, err
+	}
+	ids = append(ids, s.state.Base.Overruled...)
+	if err := main.Preload(ids); err != nil {
+		return nil, err
+	}
+	out := &outgoing{rev: main.Rev, at: tx.Now, nodes: map[string]*tree.Node{}}
+	for _, id := range ids {
+		node, _ := main.Node(id) // it was preloaded
+		out.nodes[id] = public(node)
+	}
+	return out, nil
 }
 
 // send pushes what differs from the remote's commit. lost is why the push failed, which may be a race.
 func (s *Syncer) send(ctx context.Context, remote string) (lost, err error) {
-	var rev int64
-	nodes := map[string]*tree.Node{}
-	err = s.DB.Read(ctx, func(tx *store.Tx) error {
-		main, err := maps.OpenMain(tx, store.Actor{})
-		if err != nil {
-			return err
-		}
-		ids, err := main.ChangedSince(s.state.Base.Rev)
-		ids = append(ids, s.state.Base.Overruled...)
-		err = cmp.Or(err, main.Preload(ids))
-		for _, id := range ids {
-			node, _ := main.Node(id)
-			nodes[id] = public(node)
-		}
-		rev = main.Rev
-		return err
-	})
-	if len(nodes) == 0 || err != nil {
+	out, err := store.View(ctx, s.DB, s.outgoing)
+	if err != nil || len(out.nodes) == 0 {
 		return nil, err
 	}
-	commit, changed, err := s.commit(ctx, remote, nodes, s.DB.Now().Unix())
+	commit, err := s.commit(ctx, remote, out)
 	if err != nil {
 		return nil, err
 	}
-	if changed == 0 {
-		s.state.Base = point{Commit: remote, Rev: rev}
+	changed, err := s.changedFiles(ctx, remote, commit)
+	if err != nil {
+		return nil, err
+	}
+	if len(changed) == 0 {
+		s.state.Base = point{Commit: remote, Rev: out.rev}
 		return nil, nil
 	}
-	pushed := point{Commit: commit, Rev: rev}
+	pushed := point{Commit: commit, Rev: out.rev}
 	err = s.update(ctx, func(*store.Tx) error {
-		s.state.Pushing = append([]point{pushed}, s.state.Pushing[:min(len(s.state.Pushing), maxUnseen)]...)
+		unseen := s.state.Pushing[:min(len(s.state.Pushing), maxUnseen)]
+		s.state.Pushing = append([]point{pushed}, unseen...)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.say("pushing %s", text.Count(changed, "node"))
-	if lost = s.push(ctx, commit, remote); lost == nil {
-		s.state.Base, s.state.Pushing, s.state.Pushed = pushed, nil, changed
+	s.say("pushing %s", text.Count(len(changed), "node"))
+	if lost = s.push(ctx, commit, remote); lost != nil {
+		return lost, nil
 	}
-	return lost, nil
+	s.state.Base, s.state.Pushing, s.state.Pushed = pushed, nil, len(changed)
+	return nil, nil
 }

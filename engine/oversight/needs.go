@@ -1,7 +1,6 @@
 package oversight
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -51,63 +50,108 @@ type Needs struct {
 	Conflicts    []Conflict    `json:"conflicts"`
 }
 
-// Needs publishes what passes its gate without a human, and lists the rest.
-func (d Service) Needs(ctx context.Context) (*Needs, error) {
-	needs := &Needs{[]Proposal{}, []Publication{}, []Conflict{}}
-	if _, err := archives.PublishReady(ctx, d.DB, d.Project); err != nil {
+// Needs publishes what needs no human for that, and lists the rest.
+func (s Service) Needs(ctx context.Context) (*Needs, error) {
+	if _, err := archives.PublishReady(ctx, s.DB, s.Project); err != nil {
 		return nil, err
 	}
-	var holders []sessions.Session
-	var edited, waiting []string
-	err := d.DB.Read(ctx, func(tx *store.Tx) error {
-		var errs [3]error
-		holders, errs[0] = sessions.Holders(tx, -1)
-		edited, errs[1] = maps.UnpublishedLineages(tx)
-		waiting, errs[2] = archives.Waiting(tx)
-		return cmp.Or(errs[:]...)
-	})
-	if err := cmp.Or(err, needs.add(ctx, d.Main(), Where{View: maps.MainID})); err != nil {
+	open, err := store.View(ctx, s.DB, loadUnpublished)
+	if err != nil {
 		return nil, err
 	}
-	for _, session := range holders {
-		service, where := d.at(&session), Where{sessionView + session.ID, text.Opt(session.Label())}
-		if slices.Contains(edited, session.Seat) {
+	needs := &Needs{Proposals: []Proposal{}, Publications: []Publication{}, Conflicts: []Conflict{}}
+	if err := needs.add(ctx, s.Main(), Where{View: maps.MainID}); err != nil {
+		return nil, err
+	}
+	for _, session := range open.holders {
+		service := s.at(&session)
+		where := Where{View: sessionView + session.ID, Label: text.Opt(session.Label())}
+		if slices.Contains(open.edited, session.LineageID()) {
 			if err := needs.add(ctx, service, where); err != nil {
 				return nil, err
 			}
 		}
-		if slices.Contains(waiting, session.Seat) && len(needs.Publications) < 20 {
+		if slices.Contains(open.archived, session.LineageID()) && len(needs.Publications) < maxPublications {
 			readiness, err := archives.Ready(ctx, service)
 			if err != nil {
 				return nil, err
 			}
-			needs.Publications = append(needs.Publications, Publication{where, readiness})
+			needs.Publications = append(needs.Publications, Publication{Where: where, Readiness: readiness})
 		}
 	}
 	return needs, nil
 }
 
-// add lists one map's proposals and conflicts. A proposal that has reached Main is settled there.
+// unpublished is the Sessions that hold a lineage, and the IDs of the lineages with work that Main lacks.
+type unpublished struct {
+	holders          []sessions.Session
+	edited, archived []string
+}
+
+func loadUnpublished(tx *store.Tx) (open unpublished, err error) {
+	if open.holders, err = sessions.Holders(tx, -1); err != nil {
+		return open, err
+	}
+	if open.edited, err = maps.UnpublishedLineages(tx); err != nil {
+		return open, err
+	}
+	open.archived, err = archives.Waiting(tx)
+	return open, err
+}
+
+// add lists one map's proposals and conflicts.
 func (n *Needs) add(ctx context.Context, s *maps.Service, where Where) error {
-	_, err := maps.Read(ctx, s, func(m *maps.Map) (bool, error) {
-		proposed, err1 := m.ByKey(tree.Proposed)
-		conflicts, err2 := m.Conflicts()
+	_, err := maps.Read(ctx, s, func(m *maps.Map) (*Needs, error) {
+		conflicts, err := m.Conflicts()
+		if err != nil {
+			return nil, err
+		}
 		for _, conflict := range conflicts {
-			n.Conflicts = append(n.Conflicts, Conflict{where, conflict})
+			n.Conflicts = append(n.Conflicts, Conflict{Where: where, Conflict: conflict})
 		}
-		main := maps.MainAt(m.Tx(), m.BaseRev)
-		for _, node := range proposed {
-			inMain, err1 := main.Node(node.ID)
-			parent, err2 := m.Node(node.ParentID)
-			if err := cmp.Or(err1, err2); err != nil {
-				return false, err
-			}
-			if (!m.Overlay() || inMain == nil) && len(n.Proposals) < 500 {
-				n.Proposals = append(n.Proposals, Proposal{where, m.Name, node.ID, node.Title(), node.Fields.Text("purpose"), parent.ID, parent.Title(),
-					text.List(node.Fields.Strings("owns")), maps.Evidence(node)})
-			}
-		}
-		return true, cmp.Or(err1, err2)
+		return n, n.addProposals(m, where)
 	})
 	return err
 }
+
+func (n *Needs) addProposals(m *maps.Map, where Where) error {
+	proposed, err := m.ByKey(tree.Proposed)
+	if err != nil {
+		return err
+	}
+	main := maps.MainAt(m.Tx(), m.BaseRev)
+	for _, node := range proposed {
+		if len(n.Proposals) == maxProposals {
+			break
+		}
+		inMain, err := main.Node(node.ID)
+		if err != nil {
+			return err
+		}
+		if m.Overlay() && inMain != nil { // one that has reached Main is settled there
+			continue
+		}
+		parent, err := m.Node(node.ParentID)
+		if err != nil {
+			return err
+		}
+		n.Proposals = append(n.Proposals, Proposal{
+			Where:       where,
+			Version:     m.Name,
+			ID:          node.ID,
+			Title:       node.Title(),
+			Purpose:     node.Fields.Text("purpose"),
+			ParentID:    parent.ID,
+			ParentTitle: parent.Title(),
+			Owns:        text.List(node.Fields.Strings("owns")),
+			Evidence:    maps.Evidence(node),
+		})
+	}
+	return nil
+}
+
+// How many of each Needs lists.
+const (
+	maxProposals    = 500
+	maxPublications = 20
+)

@@ -1,7 +1,6 @@
 package oversight
 
 import (
-	"cmp"
 	"slices"
 
 	"comet/engine/maps"
@@ -28,10 +27,11 @@ func OutlineOf(m *maps.Map, since string) (*Outline, error) {
 	o := &Outline{Version: m.Name, Flows: text.List(document.Fields.Objects("flows"))}
 	if since != "" {
 		o.Nodes, o.Gone, o.Partial, err = m.OutlineSince(since)
+		if err != nil || o.Partial {
+			return o, err
+		}
 	}
-	if !o.Partial && err == nil {
-		o.Nodes, err = m.Outline()
-	}
+	o.Nodes, err = m.Outline()
 	return o, err
 }
 
@@ -65,24 +65,48 @@ func NodeOf(m *maps.Map, id string) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Node{m.Name, node.ParentID, &tree.Branch{Node: node}, []Inherited{}, []Shared{}}
-	chain, _, err1 := tree.Getter(m.Node).Chain(node.ParentID)
-	sharing, err2 := m.ByKey("also:" + id)
-	for _, above := range chain {
-		if ancestor, _ := m.Node(above); ancestor != nil && len(ancestor.Fields.List("memories")) > 0 {
-			result.Inherited = append(result.Inherited, Inherited{above, ancestor.Title(), ancestor.Fields.List("memories")})
+	result := &Node{Version: m.Name, ParentID: node.ParentID, Node: &tree.Branch{Node: node}}
+	if result.Inherited, err = inheritedBy(m, node); err != nil {
+		return nil, err
+	}
+	result.Also, err = sharedWith(m, id)
+	return result, err
+}
+
+func inheritedBy(m *maps.Map, node *tree.Node) ([]Inherited, error) {
+	chain, _, err := tree.Getter(m.Node).Chain(node.ParentID)
+	if err != nil {
+		return nil, err
+	}
+	inherited := []Inherited{}
+	for _, id := range chain {
+		ancestor, _ := m.Node(id) // Chain has loaded it
+		if ancestor == nil {
+			continue
+		}
+		if memories := ancestor.Fields.List("memories"); len(memories) > 0 {
+			inherited = append(inherited, Inherited{ID: id, Title: ancestor.Title(), Memories: memories})
 		}
 	}
+	return inherited, nil
+}
+
+func sharedWith(m *maps.Map, id string) ([]Shared, error) {
+	sharing, err := m.ByKey("also:" + id)
+	if err != nil {
+		return nil, err
+	}
+	shared := []Shared{}
 	for _, other := range sharing {
 		for _, list := range tree.ItemLists() {
 			for _, item := range other.Fields.Objects(list) {
 				if other.ID != id && slices.Contains(item.Strings("also"), id) {
-					result.Also = append(result.Also, Shared{other.ID, other.Title(), list, item})
+					shared = append(shared, Shared{ID: other.ID, Title: other.Title(), List: list, Item: item})
 				}
 			}
 		}
 	}
-	return result, cmp.Or(err1, err2)
+	return shared, nil
 }
 
 // Work is an open bug or TODO.
@@ -96,15 +120,17 @@ type Work struct {
 // OpenWork lists a map's open bugs and TODOs. Unassigned bugs have the node "$".
 func OpenWork(m *maps.Map) ([]Work, error) {
 	nodes, err := m.WithWork()
+	if err != nil {
+		return nil, err
+	}
 	work := []Work{}
 	for _, node := range nodes {
-		for _, list := range tree.WorkLists() {
-			for _, item := range node.OpenItems(list) {
-				if node.Proposal() != tree.Cancelled {
-					work = append(work, Work{node.ID, node.Title(), (&maps.WorkItem{List: list}).Kind(), item})
-				}
-			}
+		if node.Proposal() == tree.Cancelled {
+			continue
+		}
+		for _, open := range maps.OpenWorkOf(node) {
+			work = append(work, Work{NodeID: node.ID, NodeTitle: node.Title(), Kind: open.Kind(), Item: open.Item})
 		}
 	}
-	return work, err
+	return work, nil
 }

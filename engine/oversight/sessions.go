@@ -1,60 +1,20 @@
-// Package oversight is what a human sees of, and does to, all Sessions at once.
 package oversight
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"comet/engine/archives"
 	"comet/engine/fault"
+	"comet/engine/inbox"
 	"comet/engine/maps"
 	"comet/engine/plans"
-	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
 )
-
-// Service is the human's place at one project. Only the workbench makes one, after a sign-in.
-type Service struct {
-	DB      *store.DB
-	Project *project.Project
-}
-
-const sessionView = "session:"
-
-// Main returns the human's service for Main.
-func (d Service) Main() *maps.Service {
-	return &maps.Service{DB: d.DB, Project: d.Project, Caller: sessions.Caller{Actor: store.Actor{Kind: store.Human}, Shared: d.Project.Repo == nil}}
-}
-
-func (d Service) at(session *sessions.Session) *maps.Service {
-	service := d.Main()
-	service.Caller.Seat, service.Project = session.Seat, cmp.Or(d.Project.Worktree(session.Worktree), d.Project)
-	return service
-}
-
-// View returns the human's service for main, or for session:ID.
-func (d Service) View(ctx context.Context, view string) (*maps.Service, error) {
-	if view == "" || view == maps.MainID {
-		return d.Main(), nil
-	}
-	id, named := strings.CutPrefix(view, sessionView)
-	session, err := store.View(ctx, d.DB, func(tx *store.Tx) (*sessions.Session, error) { return sessions.Load(tx, id) })
-	if session == nil || !named {
-		return nil, cmp.Or(err, fault.New("UNKNOWN_VIEW", "there is no such map").Hint("Choose Main or a Session from the list."))
-	}
-	return d.at(session), nil
-}
-
-// Of returns the human's service for one Session's map.
-func (d Service) Of(ctx context.Context, sessionID string) (*maps.Service, error) {
-	return d.View(ctx, sessionView+sessionID)
-}
 
 // Session is one line of the list of Sessions.
 type Session struct {
@@ -75,33 +35,51 @@ type Session struct {
 }
 
 func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
-	seat, err := sessions.LoadLineage(tx, s.Seat)
+	lineage, err := sessions.LoadLineage(tx, s.LineageID())
 	if err != nil {
 		return nil, err
 	}
-	out := &Session{ID: s.ID, View: sessionView + s.ID, Label: s.Label(), Platform: s.Platform, Role: s.Role, Branch: text.Opt(s.Branch),
-		Worktree: s.Worktree, Live: s.EndedAt == "", SeenAt: s.SeenAt, Aliases: seat.Aliases}
-	var errs [4]error
-	out.Grant, errs[0] = seat.Grant(tx)
-	out.Plan, errs[1] = plans.Active(tx, s.Seat)
-	_, errs[2] = tx.Get(&out.PendingSignals, "SELECT count(*) FROM signals WHERE seat = ? AND status = 'pending'", s.Seat)
-	out.InboxPending, errs[3] = tx.Exists("SELECT 1 FROM inboxes WHERE seat = ? AND batch <> ''", s.Seat)
-	return out, cmp.Or(errs[:]...)
+	out := &Session{
+		ID:       s.ID,
+		View:     sessionView + s.ID,
+		Label:    s.Label(),
+		Platform: s.Platform,
+		Role:     s.Role,
+		Branch:   text.Opt(s.Branch),
+		Worktree: s.Worktree,
+		Live:     s.Live(),
+		SeenAt:   s.SeenAt,
+		Aliases:  lineage.Aliases,
+	}
+	if out.Grant, err = lineage.Grant(tx); err != nil {
+		return nil, err
+	}
+	if out.Plan, err = plans.Active(tx, lineage.ID); err != nil {
+		return nil, err
+	}
+	if out.PendingSignals, err = signals.CountPending(tx, lineage.ID); err != nil {
+		return nil, err
+	}
+	out.InboxPending, err = inbox.HasBatch(tx, lineage.ID)
+	return out, err
 }
 
 const maxListed = 200
 
-// Sessions lists the Sessions that hold a seat, live ones first and then the newest.
-func (d Service) Sessions(ctx context.Context) ([]*Session, error) {
-	return store.View(ctx, d.DB, func(tx *store.Tx) ([]*Session, error) {
+// Sessions lists the Sessions that hold a lineage, live ones first and then the newest.
+func (s Service) Sessions(ctx context.Context) ([]*Session, error) {
+	return store.View(ctx, s.DB, func(tx *store.Tx) ([]*Session, error) {
 		holders, err := sessions.Holders(tx, maxListed)
+		if err != nil {
+			return nil, err
+		}
 		listed := make([]*Session, len(holders))
-		for i := range listed {
+		for i := range holders {
 			if listed[i], err = describe(tx, &holders[i]); err != nil {
-				break
+				return nil, err
 			}
 		}
-		return listed, err
+		return listed, nil
 	})
 }
 
@@ -116,115 +94,99 @@ type Detail struct {
 
 // Inspect describes the Session whose map s is.
 func Inspect(ctx context.Context, s *maps.Service) (*Detail, error) {
-	detail, err := maps.Read(ctx, s, func(m *maps.Map) (*Detail, error) {
-		if m.Seat == nil {
-			return nil, fault.New("UNKNOWN_VIEW", "Main is not a Session").Hint("Pass view=session:ID.")
-		}
-		holder, err := sessions.Require(m.Tx(), m.Seat.Holder)
-		if err != nil {
-			return nil, err
-		}
-		detail := &Detail{}
-		var errs [4]error
-		detail.Session, errs[0] = describe(m.Tx(), holder)
-		detail.Signals, errs[1] = store.All[signals.Signal](m.Tx(), "SELECT * FROM signals WHERE seat = ? ORDER BY rowid DESC LIMIT 50", m.Seat.ID)
-		detail.Diff, errs[2] = m.Unpublished()
-		detail.Conflicts, errs[3] = m.Conflicts()
-		return detail, cmp.Or(errs[:]...)
-	})
-	if err == nil {
-		detail.Publication, err = archives.Ready(ctx, s)
+	detail, err := maps.Read(ctx, s, detailOf)
+	if err != nil {
+		return nil, err
 	}
+	detail.Publication, err = archives.Ready(ctx, s)
+	return detail, err
+}
+
+func detailOf(m *maps.Map) (*Detail, error) {
+	lineage := m.Lineage()
+	if lineage == nil {
+		return nil, fault.New("UNKNOWN_VIEW", "Main is not a Session").Hint("Pass view=session:ID.")
+	}
+	holder, err := sessions.Require(m.Tx(), lineage.Holder)
+	if err != nil {
+		return nil, err
+	}
+	detail := &Detail{}
+	if detail.Session, err = describe(m.Tx(), holder); err != nil {
+		return nil, err
+	}
+	if detail.Signals, err = signals.Latest(m.Tx(), lineage.ID, 50); err != nil {
+		return nil, err
+	}
+	if detail.Diff, err = m.Unpublished(); err != nil {
+		return nil, err
+	}
+	detail.Conflicts, err = m.Conflicts()
 	return detail, err
 }
 
 // SetRole makes a Session an executor, a tester or the coordinator.
-func (d Service) SetRole(ctx context.Context, sessionID, role string) error {
+func (s Service) SetRole(ctx context.Context, sessionID, role string) error {
 	if !slices.Contains([]string{sessions.Executor, sessions.Tester, sessions.Coordinator}, role) {
-		return fault.New("INVALID_ARGUMENT", "there is no role %q", text.Clip(role, 40)).Hint("Use executor, tester or coordinator.")
+		return fault.New("INVALID_ARGUMENT", "there is no role %q", text.Clip(role, 40)).
+			Hint("Use executor, tester or coordinator.")
 	}
-	return d.DB.Write(ctx, func(tx *store.Tx) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		session, err := sessions.Require(tx, sessionID)
 		if err != nil || session.Role == role {
 			return err
 		}
 		session.Role = role
-		return cmp.Or(session.Save(tx), maps.Announce(tx, d.Main().Caller.Actor, session.Seat, "role", session.Label()+" is now "+role+"; the skill comet-"+role+" describes it"))
+		if err := session.Save(tx); err != nil {
+			return err
+		}
+		news := session.Label() + " is now " + role + "; the skill comet-" + role + " describes it"
+		return maps.Announce(tx, human(), session.LineageID(), "role", news)
 	})
 }
 
 // GrantFor returns what a Session still lacks in order to work on a node: it, its flow partners, and their ancestors.
 func GrantFor(ctx context.Context, s *maps.Service, nodeID string) ([]string, error) {
 	return maps.Read(ctx, s, func(m *maps.Map) ([]string, error) {
-		document, err := m.Document()
-		if _, missing := m.Require(nodeID); missing != nil || err != nil {
-			return nil, cmp.Or(err, missing)
+		needed, err := neededFor(m, nodeID)
+		if err != nil {
+			return nil, err
 		}
-		related, lacking := []string{nodeID}, []string{}
-		for _, flow := range document.Fields.Objects("flows") {
-			if ends := []string{flow.Text("from"), flow.Text("to")}; slices.Contains(ends, nodeID) {
-				related = append(related, ends...)
-			}
-		}
-		for _, id := range related {
-			chain, _, err := tree.Getter(m.Node).Chain(id)
-			for _, link := range chain {
-				granted, grantErr := m.Seat.Granted(m.Tx(), link, true)
-				if err = cmp.Or(err, grantErr); !granted && !slices.Contains(lacking, link) {
-					lacking = append(lacking, link)
-				}
-			}
+		lacking := []string{}
+		for _, id := range needed {
+			granted, err := m.Lineage().Granted(m.Tx(), id, true)
 			if err != nil {
 				return nil, err
+			}
+			if !granted && !slices.Contains(lacking, id) {
+				lacking = append(lacking, id)
 			}
 		}
 		return lacking, nil
 	})
 }
 
-// Record is a journal record, with its Session's label.
-type Record struct {
-	store.Event
-	Session text.Opt `json:"session"`
-}
-
-// Journal returns records, newest first.
-func (d Service) Journal(ctx context.Context, filter store.Filter) ([]Record, error) {
-	events, err := d.DB.History(ctx, filter)
+// neededFor returns a node, its flow partners and their ancestors, some of them more than once.
+func neededFor(m *maps.Map, nodeID string) (needed []string, err error) {
+	if _, err := m.Require(nodeID); err != nil {
+		return nil, err
+	}
+	document, err := m.Document()
 	if err != nil {
 		return nil, err
 	}
-	return store.View(ctx, d.DB, func(tx *store.Tx) ([]Record, error) {
-		records, labels := []Record{}, map[text.Opt]text.Opt{"": ""}
-		for _, event := range slices.Backward(events) {
-			if _, known := labels[event.SessionID]; !known {
-				session, err := sessions.Load(tx, string(event.SessionID))
-				if labels[event.SessionID] = ""; err != nil {
-					return nil, err
-				} else if session != nil {
-					labels[event.SessionID] = text.Opt(session.Label())
-				}
-			}
-			records = append(records, Record{event, labels[event.SessionID]})
+	related := []string{nodeID}
+	for _, flow := range document.Fields.Objects("flows") {
+		if ends := []string{flow.Text("from"), flow.Text("to")}; slices.Contains(ends, nodeID) {
+			related = append(related, ends...)
 		}
-		return records, nil
-	})
-}
-
-// AcceptGap lets writes go on after damage to the journal. The database is copied first, as it is.
-func (d Service) AcceptGap(ctx context.Context, mainVersion string, accepted bool) (backup string, err error) {
-	backup, err = maps.Peek(ctx, d.Main(), func(m *maps.Map) (string, error) {
-		damage, err := m.Tx().JournalDamage()
-		if damage == "" || !accepted || m.Name != mainVersion { // nothing will change, so there is nothing to keep
-			return "", err
+	}
+	for _, id := range related {
+		chain, _, err := tree.Getter(m.Node).Chain(id)
+		if err != nil {
+			return nil, err
 		}
-		return d.Project.DBPath + ".before-gap-" + d.DB.Now().UTC().Format("20060102T150405.000"), nil
-	})
-	if backup != "" {
-		err = d.DB.Backup(ctx, backup)
+		needed = append(needed, chain...)
 	}
-	if err == nil {
-		_, err = d.Main().AcceptGap(ctx, mainVersion, accepted)
-	}
-	return backup, err
+	return needed, nil
 }

@@ -3,7 +3,6 @@
 package plans
 
 import (
-	"cmp"
 	"path"
 	"slices"
 
@@ -14,12 +13,17 @@ import (
 	"comet/engine/store"
 )
 
-const working = "working"
+// The statuses of a Plan.
+const (
+	working   = "working"
+	completed = "completed"
+	cancelled = "cancelled"
+)
 
 // Plan is an approved piece of work.
 type Plan struct {
 	ID      string             `db:"id" json:"id"`
-	Seat    string             `db:"seat" json:"-"`
+	Seat    string             `db:"seat" json:"-"` // see lineageID
 	Summary string             `db:"summary" json:"summary"`
 	Status  string             `db:"status" json:"status"`
 	NodeIDs store.List[string] `db:"node_ids" json:"node_ids"`
@@ -40,6 +44,10 @@ type Plan struct {
 	Notice        string         `db:"-" json:"notice,omitempty"`
 }
 
+func (p *Plan) lineageID() string { return p.Seat }
+
+func (p *Plan) setLineageID(id string) { p.Seat = id }
+
 // Amendment records one extension.
 type Amendment struct {
 	Summary string   `json:"summary"`
@@ -48,23 +56,9 @@ type Amendment struct {
 	At      string   `json:"at"`
 }
 
-// The kinds of Concern, each named after the review that answers it.
-const (
-	Scope    = "scope_review"
-	Failure  = "failure_review"
-	Subagent = "subagent_review"
-)
-
-// Concern is something that comet could not check, and that the next archive must review.
-type Concern struct {
-	Review string `json:"review"`
-	// What is a command, a tool, a path or an agent's ID.
-	What string `json:"what"`
-}
-
-// Active returns a seat's working plan, or nil.
-func Active(tx *store.Tx, seat string) (*Plan, error) {
-	return store.One[Plan](tx, "SELECT * FROM plans WHERE seat = ? AND status = ?", seat, working)
+// Active returns a lineage's working plan, or nil.
+func Active(tx *store.Tx, lineageID string) (*Plan, error) {
+	return store.One[Plan](tx, "SELECT * FROM plans WHERE seat = ? AND status = ?", lineageID, working)
 }
 
 // Covers reports whether a path is in the plan's scope.
@@ -72,56 +66,13 @@ func (p *Plan) Covers(file string) bool {
 	return slices.ContainsFunc(p.Paths, func(scope string) bool { return files.Within(file, path.Clean(scope)) })
 }
 
-func (p *Plan) scope() []string {
-	cleaned := make([]string, len(p.Paths))
-	for i, scope := range p.Paths {
-		cleaned[i] = path.Clean(scope)
-	}
-	return cleaned
-}
-
 func (p *Plan) save(tx *store.Tx) error { return tx.Put("plans", "id", p) }
 
-func (p *Plan) log(tx *store.Tx, actor store.Actor, verb string) error {
-	return tx.Log(store.Entry{Actor: actor, Kind: "plan." + verb, Subject: "seat:" + p.Seat, Summary: p.Summary})
-}
-
-// Bounds that keep a plan's row, which every hook reads, small.
-const (
-	maxConcerns = 10
-	maxActual   = 500
-)
-
-// Knows reports whether noting a concern would add nothing. Beyond a few of a
-// kind, one review answers them all; only subagents are reviewed one by one.
-func (p *Plan) Knows(concern Concern) bool {
-	alike := 0
-	for _, known := range p.Unreviewed {
-		if known.Review == concern.Review && concern.Review != Subagent {
-			alike++
-		}
-	}
-	return alike >= maxConcerns || slices.Contains(p.Unreviewed, concern)
-}
-
-// Note adds what a hook saw to a seat's working plan, if it has one.
-func Note(tx *store.Tx, seat string, written []string, concerns ...Concern) error {
-	p, err := Active(tx, seat)
-	if p == nil {
+func (p *Plan) saveAndLog(tx *store.Tx, actor store.Actor, kind string) error {
+	if err := p.save(tx); err != nil {
 		return err
 	}
-	for _, file := range written {
-		if p.Covers(file) && !slices.Contains(p.ActualPaths, file) && len(p.ActualPaths) < maxActual {
-			p.ActualPaths = append(p.ActualPaths, file)
-		}
-	}
-	for _, concern := range concerns {
-		if !p.Knows(concern) {
-			p.Unreviewed = append(p.Unreviewed, concern)
-		}
-	}
-	// Not save: assigning the key makes SQLite visit each file of the baseline, and a hook must not pay for those.
-	return tx.Exec("UPDATE plans SET actual_paths = ?, unreviewed = ?, revision = revision + 1 WHERE id = ?", p.ActualPaths, p.Unreviewed, p.ID)
+	return tx.Log(store.Entry{Actor: actor, Kind: kind, Subject: sessions.Subject(p.lineageID()), Summary: p.Summary})
 }
 
 // Status is the result of plan-status.
@@ -133,15 +84,45 @@ type Status struct {
 
 // StatusOf returns a caller's plans and pending signals.
 func StatusOf(tx *store.Tx, caller sessions.Caller) (*Status, error) {
-	if caller.Seat == "" {
+	lineageID := caller.LineageID()
+	if lineageID == "" {
 		return nil, sessions.Required()
 	}
-	active, err1 := Active(tx, caller.Seat)
-	last, err2 := lastCompleted(tx, caller.Seat)
-	pending, err3 := signals.Pending(tx, caller.Seat)
-	return &Status{active, last, pending}, cmp.Or(err1, err2, err3)
+	active, err := Active(tx, lineageID)
+	if err != nil {
+		return nil, err
+	}
+	last, err := lastCompleted(tx, lineageID)
+	if err != nil {
+		return nil, err
+	}
+	pending, err := signals.Pending(tx, lineageID)
+	if err != nil {
+		return nil, err
+	}
+	return &Status{ActivePlan: active, LastPlan: last, PendingSignals: pending}, nil
 }
 
-func lastCompleted(tx *store.Tx, seat string) (*Plan, error) {
-	return store.One[Plan](tx, "SELECT * FROM plans WHERE seat = ? AND status = 'completed' ORDER BY rowid DESC LIMIT 1", seat)
+// WorkingLineages lists the lineages that have a working plan.
+func WorkingLineages(tx *store.Tx) ([]string, error) {
+	return store.All[string](tx, "SELECT seat FROM plans WHERE status = ?", working)
+}
+
+// Forget removes the plans of some lineages, none of which has a working one.
+func Forget(tx *store.Tx, lineageIDs store.List[string]) error {
+	return tx.Exec("DELETE FROM plans WHERE seat IN (SELECT value FROM json_each(?))", lineageIDs)
+}
+
+func lastCompleted(tx *store.Tx, lineageID string) (*Plan, error) {
+	const query = "SELECT * FROM plans WHERE seat = ? AND status = ? ORDER BY rowid DESC LIMIT 1"
+	return store.One[Plan](tx, query, lineageID, completed)
+}
+
+// cleaned returns a plan's paths without their final slashes.
+func cleaned(paths []string) []string {
+	scope := make([]string, len(paths))
+	for i, given := range paths {
+		scope[i] = path.Clean(given)
+	}
+	return scope
 }

@@ -33,20 +33,23 @@ type BadCase struct {
 func requireText(values ...string) error {
 	for _, value := range values {
 		if strings.TrimSpace(value) == "" || len(value) > 20_000 {
-			return fault.New("INVALID_ARGUMENT", "a required text is blank, or longer than 20000 bytes").Hint("Say it in a sentence or a few.")
+			return fault.New("INVALID_ARGUMENT", "a required text is blank, or longer than 20000 bytes").
+				Hint("Say it in a sentence or a few.")
 		}
 	}
 	return nil
 }
 
+// writeItem adds a bug or TODO to the map. Its key is the same for each retry.
+type writeItem func(key string) (*Recorded, error)
+
 // record writes one item and resolves its signal, once: a retry returns the first result.
-// write gets a key that is the same for each retry.
-func record(m *maps.Map, kind, signalID string, input any, write func(key string) (*Recorded, error)) (*Recorded, error) {
+func record(m *maps.Map, kind, signalID string, input any, write writeItem) (*Recorded, error) {
 	if err := m.Editable(); err != nil {
 		return nil, err
 	}
 	var signal *Signal
-	key := text.Hash(m.Seat.ID + "\x00" + text.Encode(input))
+	key := text.Hash(m.Lineage().ID + "\x00" + text.Encode(input))
 	if signalID != "" {
 		var err error
 		if signal, err = find(m.Tx(), m.Caller, signalID); err != nil {
@@ -65,13 +68,16 @@ func record(m *maps.Map, kind, signalID string, input any, write func(key string
 		if err != nil {
 			return nil, err
 		}
-		if result.Version, result.Signal = m.Name, text.Opt(signalID); signal != nil {
-			err = signal.resolve(m.Tx(), m.Caller, kind, result.ID)
+		result.Version, result.Signal = m.Name, text.Opt(signalID)
+		if signal == nil {
+			return result, nil
 		}
-		return result, err
+		return result, signal.resolve(m.Tx(), m.Caller, kind, result.ID)
 	})
-	if fault.Is(err, "ID_REUSED") {
-		return nil, fault.New("SIGNAL_CONFLICT", "%s is already recorded as %s, with other words", signal.ID, signal.ItemID).Hint("Edit that item with `comet map apply`, or record another without --signal.")
+	if fault.Is(err, "ID_REUSED") { // without a signal the key is the input's hash, and cannot be reused
+		const message = "%s is already recorded as %s, with other words"
+		return nil, fault.New("SIGNAL_CONFLICT", message, signal.ID, signal.ItemID).
+			Hint("Edit that item with `comet map apply`, or record another without --signal.")
 	}
 	if err != nil {
 		return nil, err
@@ -91,20 +97,30 @@ func RecordTodo(m *maps.Map, input Todo) (*Recorded, error) {
 			return nil, err
 		}
 		id, now := "TD-"+key[:16], m.Tx().Timestamp()
-		item := tree.Object{"id": id, "title": input.Title, "desc": input.Description, "status": "processing",
-			"target_session": m.Caller.SessionID, "created_at": now, "updated_at": now}.With(present("source_signal", input.Signal))
+		item := tree.Object{
+			"id":             id,
+			"title":          input.Title,
+			"desc":           input.Description,
+			"status":         "processing",
+			"target_session": m.Caller.SessionID,
+			"created_at":     now,
+			"updated_at":     now,
+		}
+		if input.Signal != "" {
+			item["source_signal"] = input.Signal
+		}
 		todos := m.Visible(node).Appending("todos", item).Fields["todos"]
-		_, err = m.Run("todo-"+key[:16], maps.Operation{Type: "update", ID: node.ID, Fields: tree.Object{"todos": todos}})
+		update := maps.Operation{Type: "update", ID: node.ID, Fields: tree.Object{"todos": todos}}
+		_, err = m.Run("todo-"+key[:16], update)
 		return &Recorded{ID: id, NodeID: text.Opt(node.ID), Status: "processing"}, err
 	})
 }
 
-// present returns the pairs of a key and a value whose value is not "".
-func present(pairs ...string) tree.Object {
-	fields := tree.Object{}
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			fields[pairs[i]] = pairs[i+1]
+// withoutEmpty removes the fields that are "".
+func withoutEmpty(fields tree.Object) tree.Object {
+	for name, value := range fields {
+		if value == "" {
+			delete(fields, name)
 		}
 	}
 	return fields
@@ -112,7 +128,8 @@ func present(pairs ...string) tree.Object {
 
 // RecordBadCase adds a bug of the caller's to a node, or with no node to the unassigned bugs.
 func RecordBadCase(m *maps.Map, input BadCase) (*Recorded, error) {
-	if err := requireText(input.Title, input.Phenomenon, input.Title+input.Trigger+input.Cause+input.Guard); err != nil {
+	optional := input.Trigger + input.Cause + input.Guard
+	if err := requireText(input.Title, input.Phenomenon, input.Title+optional); err != nil {
 		return nil, err
 	}
 	return record(m, badCase, input.Signal, input, func(key string) (*Recorded, error) {
@@ -121,8 +138,17 @@ func RecordBadCase(m *maps.Map, input BadCase) (*Recorded, error) {
 				return nil, err
 			}
 		}
-		bug := present("id", maps.NewBugID(), "title", input.Title, "desc", input.Phenomenon, "status", cmp.Or(input.Status, "open"), "trigger", input.Trigger,
-			"cause", input.Cause, "guard", input.Guard, "source_signal", input.Signal, "created_at", m.Tx().Timestamp())
+		bug := withoutEmpty(tree.Object{
+			"id":            maps.NewBugID(),
+			"title":         input.Title,
+			"desc":          input.Phenomenon,
+			"status":        cmp.Or(input.Status, "open"),
+			"trigger":       input.Trigger,
+			"cause":         input.Cause,
+			"guard":         input.Guard,
+			"source_signal": input.Signal,
+			"created_at":    m.Tx().Timestamp(),
+		})
 		if len(input.Keys) > 0 {
 			bug["keys"] = tree.Array(input.Keys...)
 		}
@@ -136,7 +162,10 @@ type Fix struct{ Case, Method, Evidence, Status string }
 
 // RecordFix notes how a bug was fixed, and what shows it.
 func RecordFix(m *maps.Map, input Fix) (*Recorded, error) {
-	if err := cmp.Or(requireText(input.Method, input.Evidence), m.Editable(), m.RequireNoDraft()); err != nil {
+	if err := requireText(input.Method, input.Evidence); err != nil {
+		return nil, err
+	}
+	if err := m.EditableNow(); err != nil {
 		return nil, err
 	}
 	work, err := m.WritableWork(input.Case)
@@ -147,9 +176,16 @@ func RecordFix(m *maps.Map, input Fix) (*Recorded, error) {
 		return nil, fault.New("INVALID_BUG", "%s is a TODO", input.Case).Hint("Give the ID of a bug.")
 	}
 	before := m.Name
-	if err := m.Amend(work, present("fix", input.Method, "evidence", input.Evidence, "status", input.Status)); err != nil {
+	fields := withoutEmpty(tree.Object{"fix": input.Method, "evidence": input.Evidence, "status": input.Status})
+	if err := m.Amend(work, fields); err != nil {
 		return nil, err
 	}
-	_, err = m.Commit("", "update-bug")
-	return &Recorded{ID: input.Case, NodeID: text.Opt(strings.TrimPrefix(work.Node.ID, tree.DocumentID)), Status: work.Item.Text("status"), Version: m.Name, Duplicate: m.Name == before}, err
+	if _, err := m.Commit("", "update-bug"); err != nil {
+		return nil, err
+	}
+	result := &Recorded{ID: input.Case, Status: work.Item.Text("status"), Version: m.Name, Duplicate: m.Name == before}
+	if work.Node.ID != tree.DocumentID {
+		result.NodeID = text.Opt(work.Node.ID)
+	}
+	return result, nil
 }

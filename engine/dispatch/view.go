@@ -1,0 +1,87 @@
+package dispatch
+
+import (
+	"cmp"
+
+	"comet/engine/sessions"
+	"comet/engine/store"
+	"comet/engine/text"
+)
+
+// View is an assignment as callers see it.
+type View struct {
+	Task // its Record, under the released name of this field
+	Reports
+	SessionID string   `json:"sessionId"`
+	Label     string   `json:"label"`
+	Tester    text.Opt `json:"tester"`
+	Controls  []string `json:"controls"`
+	Next      string   `json:"next,omitempty"`
+	Duplicate bool     `json:"duplicate,omitempty"`
+	// Notice says why the Session could not be woken.
+	Notice string `json:"notice,omitempty"`
+}
+
+// AwaitsHuman reports whether a human can settle the assignment now.
+func (v *View) AwaitsHuman() bool { return v.in(stages{finished, awaitingMerge, planReady}) }
+
+// holderOf returns an empty Session for a lineage that was given up.
+func holderOf(tx *store.Tx, lineageID string) (*sessions.Session, error) {
+	holder, err := sessions.Holder(tx, lineageID)
+	return cmp.Or(holder, &sessions.Session{}), err
+}
+
+func (r *Record) view(tx *store.Tx) (*View, error) {
+	holder, err := holderOf(tx, r.lineageID())
+	if err != nil {
+		return nil, err
+	}
+	view := &View{
+		Task:      *r,
+		Reports:   r.Reports,
+		SessionID: holder.ID,
+		Label:     holder.Label(),
+		Controls:  r.controls(),
+		Next:      r.next(),
+	}
+	if r.testerID() == "" {
+		return view, nil
+	}
+	checker, err := sessions.Holder(tx, r.testerID())
+	if checker != nil {
+		view.Tester = text.Opt(checker.Label())
+	}
+	return view, err
+}
+
+// List returns the assignments that concern the caller, open ones first and then the newest:
+// all for a controller, and else its own and those that it may test.
+func List(tx *store.Tx, caller sessions.Caller) ([]*View, error) {
+	role, err := roleOf(tx, caller)
+	if err != nil {
+		return nil, err
+	}
+	const query = `SELECT * FROM dispatches WHERE ?1 OR seat = ?2 OR tester_seat = ?2 OR ?3 AND stage = ?4
+		ORDER BY stage IN (SELECT value FROM json_each(?5)), rowid DESC LIMIT 200`
+	seesAll, tests := caller.Human() || role == sessions.Coordinator, role == sessions.Tester
+	records, err := store.All[Record](tx, query, seesAll, caller.LineageID(), tests, awaitingCI, over())
+	if err != nil {
+		return nil, err
+	}
+	views := make([]*View, len(records))
+	for i := range records {
+		if views[i], err = records[i].view(tx); err != nil {
+			return nil, err
+		}
+	}
+	return views, nil
+}
+
+// Current returns the assignment that occupies a lineage, or nil.
+func Current(tx *store.Tx, lineageID string) (*View, error) {
+	r, err := oldestIn(tx, lineageID, occupying())
+	if err != nil || r == nil {
+		return nil, err
+	}
+	return r.view(tx)
+}

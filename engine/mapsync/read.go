@@ -1,0 +1,174 @@
+package mapsync
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"comet/engine/files"
+	"comet/engine/git"
+	"comet/engine/tree"
+)
+
+// allowance is a writer that fails after so many bytes.
+type allowance int
+
+func (a *allowance) Write(p []byte) (int, error) {
+	*a -= allowance(len(p))
+	if *a < 0 {
+		return 0, io.ErrShortWrite
+	}
+	return len(p), nil
+}
+
+// checkSize stops listing at the limit, since a few trees that repeat each other can stand for billions of files.
+func (r repository) checkSize(ctx context.Context, commit string) error {
+	const folders = 257
+	left := allowance((tree.MaxNodes + 1 + folders) * len(pathOf("")+"\n"))
+	err := git.Stream(ctx, r.dir, nil, &left, ownRepository, "ls-tree", "-r", "-t", "--name-only", commit)
+	if left < 0 {
+		return badRemote("it has more than the limit of %d nodes", tree.MaxNodes)
+	}
+	return err
+}
+
+// difference is one node before and after; either may be nil.
+type difference struct {
+	id            string
+	before, after *tree.Node
+}
+
+// changedFile is a path with its old and new object; "" for none.
+type changedFile struct{ path, before, after string }
+
+// changedFiles compares two commits. from may be "".
+func (r repository) changedFiles(ctx context.Context, from, to string) (changed []changedFile, err error) {
+	if from == "" {
+		if from, err = r.line(ctx, "mktree"); err != nil {
+			return nil, err
+		}
+	}
+	out, err := r.git(ctx, nil, "diff-tree", "-r", "-z", "--no-renames", from, to)
+	if err != nil {
+		return nil, err
+	}
+	object := func(id string) string {
+		if strings.Trim(id, "0") == "" {
+			return ""
+		}
+		return id
+	}
+	fields := strings.Split(string(out), "\x00")
+	for i := 0; i+1 < len(fields); i += 2 {
+		change := strings.Fields(fields[i]) // ":mode mode old new status"
+		changed = append(changed, changedFile{path: fields[i+1], before: object(change[2]), after: object(change[3])})
+	}
+	return changed, nil
+}
+
+// differences reads and checks the nodes that differ between two commits.
+func (r repository) differences(ctx context.Context, from, to string) ([]difference, error) {
+	if err := r.checkSize(ctx, to); err != nil {
+		return nil, err
+	}
+	changed, err := r.changedFiles(ctx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	var objects []string
+	for _, file := range changed {
+		objects = append(objects, file.before, file.after)
+	}
+	blobs, err := r.read(ctx, slices.DeleteFunc(objects, func(object string) bool { return object == "" }))
+	if err != nil {
+		return nil, err
+	}
+	var found []difference
+	for _, file := range changed {
+		before, _ := decodeNode(file.path, blobs[file.before]) // it was checked when it came
+		after, err := decodeNode(file.path, blobs[file.after])
+		if err != nil {
+			return nil, err
+		}
+		if node := cmp.Or(after, before); node != nil {
+			found = append(found, difference{id: node.ID, before: before, after: after})
+		}
+	}
+	return found, nil
+}
+
+// read returns blobs by their ID, after checking their sizes.
+func (r repository) read(ctx context.Context, objects []string) (map[string][]byte, error) {
+	if len(objects) == 0 {
+		return nil, nil
+	}
+	request := []byte(strings.Join(objects, "\n") + "\n")
+	if err := r.checkBlobs(ctx, request); err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, request, "cat-file", "--batch=%(objectsize)")
+	if err != nil {
+		return nil, err
+	}
+	blobs := map[string][]byte{}
+	for _, object := range objects {
+		header, rest, _ := bytes.Cut(out, []byte("\n"))
+		size, _ := strconv.Atoi(string(header))
+		if len(rest) <= size {
+			return nil, badRemote("an object is cut short")
+		}
+		blobs[object], out = rest[:size:size], rest[size+1:]
+	}
+	return blobs, nil
+}
+
+// checkBlobs refuses objects, given one to a line, that are no files or are too large.
+func (r repository) checkBlobs(ctx context.Context, objects []byte) error {
+	sizes, err := r.git(ctx, objects, "cat-file", "--batch-check=%(objecttype) %(objectsize)")
+	if err != nil {
+		return err
+	}
+	total := 0
+	for line := range strings.Lines(string(sizes)) {
+		size, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(line, "blob ")))
+		total += size
+		if err != nil || size > files.MaxRequest || total > maxPull {
+			return badRemote("it holds something that is not a file, a node over 16 MiB, " +
+				"or more than 256 MiB of changes")
+		}
+	}
+	return nil
+}
+
+// whole returns every node of a commit, which must be one tree.
+func (r repository) whole(ctx context.Context, commit string) (map[string]*tree.Node, error) {
+	all, err := r.differences(ctx, "", commit)
+	if err != nil {
+		return nil, err
+	}
+	nodes := map[string]*tree.Node{}
+	roots := 0
+	for _, d := range all {
+		nodes[d.id] = d.after
+		if d.after.ParentID == tree.DocumentID {
+			roots++
+		}
+	}
+	if roots > 1 || nodes[tree.DocumentID] == nil {
+		return nil, badRemote("it is not one map")
+	}
+	for id := range nodes {
+		if err := getterOf(nodes).CheckRooted(id); err != nil {
+			return nil, badRemote("%v", err)
+		}
+	}
+	return nodes, nil
+}
+
+func getterOf(nodes map[string]*tree.Node) tree.Getter {
+	return func(id string) (*tree.Node, error) { return nodes[id], nil }
+}
