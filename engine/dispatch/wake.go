@@ -7,9 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"comet/engine/host"
 	"comet/engine/maps"
+	"comet/engine/sessions"
 	"comet/engine/store"
-	"comet/engine/text"
 )
 
 const (
@@ -19,14 +20,14 @@ const (
 	wakeEnd   = " has news for you. Run `comet map task list`, and do what its next field says."
 )
 
-// IsWakeMessage reports whether a prompt is comet's own. Codex presents it as the user's.
+// IsWakeMessage reports whether a prompt is comet's own. A host presents it as the user's.
 func IsWakeMessage(prompt string) bool {
 	rest, starts := strings.CutPrefix(strings.TrimSpace(prompt), wakeStart)
 	id, ends := strings.CutSuffix(rest, wakeEnd)
 	return starts && ends && !strings.ContainsAny(id, " \n")
 }
 
-// Wake tries again to tell a Codex Session of its assignment, after a failure that is known to have sent nothing.
+// Wake tries again to tell a Session of its assignment, after a failure that is known to have sent nothing.
 func Wake(ctx context.Context, s *maps.Service, id string) (*View, error) {
 	return commitAndWake(ctx, s, func(tx *store.Tx) (string, bool, error) {
 		r, err := load(tx, id)
@@ -38,8 +39,8 @@ func Wake(ctx context.Context, s *maps.Service, id string) (*View, error) {
 	})
 }
 
-// wake sends a Codex thread the news of its assignments, among them one that has just left the
-// queue, and notes on view how that went. Every host also gets it through the inbox and the hooks.
+// wake sends a Session, if its host has a way, the news of its assignments, among them one that has just
+// left the queue. It notes on view how that went. Every host also gets the news through the inbox and the hooks.
 func wake(ctx context.Context, db *store.DB, system string, view *View) error {
 	due, err := store.View(ctx, db, func(tx *store.Tx) ([]message, error) { return dueMessages(tx, view.lineageID()) })
 	if err != nil {
@@ -58,45 +59,52 @@ func wake(ctx context.Context, db *store.DB, system string, view *View) error {
 	return nil
 }
 
-// message is the news of one version of an assignment, for a Codex thread.
+// message is the news of one version of an assignment.
 type message struct {
 	AssignmentID string `db:"id"`
 	Version      int    `db:"version"`
 	Delivery     string `db:"delivery"`
-	Thread       string `db:"thread"`
+	to           *sessions.Session
 }
 
 func dueMessages(tx *store.Tx, lineageID string) ([]message, error) {
-	holder, err := holderOf(tx, lineageID)
-	if err != nil || holder.Platform != "codex" || !text.IsUUID(holder.ID) {
+	const query = `SELECT id, version, delivery FROM dispatches
+		WHERE seat = ? AND delivery = ? AND stage IN (SELECT value FROM json_each(?))`
+	due, err := store.All[message](tx, query, lineageID, stored, needsExecutor())
+	if err != nil || len(due) == 0 {
 		return nil, err
 	}
-	const query = `SELECT id, version, delivery, ? AS thread FROM dispatches
-		WHERE seat = ? AND delivery = ? AND stage IN (SELECT value FROM json_each(?))`
-	return store.All[message](tx, query, holder.ID, lineageID, stored, needsExecutor())
+	holder, err := holderOf(tx, lineageID)
+	for i := range due {
+		due[i].to = holder
+	}
+	return due, err
 }
 
 // send marks the delivery uncertain before it sends, so that neither a
 // kill nor an unclear result can lead to a second message.
 func (m *message) send(ctx context.Context, db *store.DB, system string) (notice string, err error) {
+	wakeUp := host.Wake(m.to.Platform, system, m.to.ID, wakeStart+m.AssignmentID+wakeEnd)
+	if wakeUp == nil {
+		return "", nil
+	}
 	limited, cancel := context.WithTimeout(ctx, wakeTimeout)
 	defer cancel()
+	command := func(argv []string) *exec.Cmd { return exec.CommandContext(limited, argv[0], argv[1:]...) }
 	retry := " Nothing was sent; try again with `comet map task wake " + m.AssignmentID + "`."
-	// The desktop application runs only threads that it has loaded. -g leaves it in the background.
-	if system == "darwin" && exec.CommandContext(limited, "open", "-g", "codex://threads/"+m.Thread).Run() != nil {
-		return "Codex could not be asked to open the thread." + retry, nil
+	if wakeUp.Open != nil && command(wakeUp.Open).Run() != nil {
+		return host.Title(m.to.Platform) + " could not be asked to open the thread." + retry, nil
 	}
 	if ours, err := m.mark(ctx, db, uncertain); err != nil || !ours {
 		return "", err
 	}
-	news := wakeStart + m.AssignmentID + wakeEnd
-	queue := exec.CommandContext(limited, "codex", "queue", "--thread", m.Thread, "--message", news)
+	sending := command(wakeUp.Send)
 	switch {
-	case queue.Start() != nil:
+	case sending.Start() != nil:
 		_, err = m.mark(ctx, db, stored)
-		return "codex could not be started." + retry, err
-	case queue.Wait() != nil:
-		return "`codex queue` failed, and may or may not have stored the message. " +
+		return wakeUp.Send[0] + " could not be started." + retry, err
+	case sending.Wait() != nil:
+		return "`" + strings.Join(wakeUp.Send[:2], " ") + "` failed, and may or may not have stored the message. " +
 			"It is not sent again; the inbox has the task too.", nil
 	}
 	_, err = m.mark(ctx, db, received)

@@ -6,6 +6,7 @@ import (
 
 	"comet/engine/archives"
 	"comet/engine/fault"
+	"comet/engine/host"
 	"comet/engine/inbox"
 	"comet/engine/maps"
 	"comet/engine/plans"
@@ -18,10 +19,12 @@ import (
 
 // Session is one line of the list of Sessions.
 type Session struct {
-	ID             string         `json:"id"`
-	View           string         `json:"view"`
-	Label          string         `json:"label"`
-	Platform       string         `json:"platform"`
+	ID       string `json:"id"`
+	View     string `json:"view"`
+	Label    string `json:"label"`
+	Platform string `json:"platform"`
+	// Host is the platform as people call it, or "" for one that comet has no description of.
+	Host           string         `json:"host"`
 	Role           string         `json:"role"`
 	Branch         text.Opt       `json:"branch"`
 	Worktree       string         `json:"worktree"`
@@ -44,6 +47,7 @@ func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
 		View:     sessionView + s.ID,
 		Label:    s.Label(),
 		Platform: s.Platform,
+		Host:     host.Title(s.Platform),
 		Role:     s.Role,
 		Branch:   text.Opt(s.Branch),
 		Worktree: s.Worktree,

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"comet/engine/fault"
+	"comet/engine/host"
 	"comet/engine/store"
 	"comet/engine/text"
 )
@@ -44,9 +45,11 @@ func (s *Session) Live() bool { return s.EndedAt == "" }
 
 // Label names a Session for people. It never shows the ID.
 func (s *Session) Label() string {
-	host := cmp.Or(map[string]string{"claude": "Claude Code", "codex": "Codex", "cursor": "Cursor"}[s.Platform], "Agent")
-	started, _ := time.Parse(time.RFC3339, s.StartedAt)
-	name := cmp.Or(s.Name, host+", "+started.Local().Format("Jan 2 15:04"))
+	name := s.Name
+	if name == "" {
+		started, _ := time.Parse(time.RFC3339, s.StartedAt)
+		name = cmp.Or(host.Title(s.Platform), "Agent") + ", " + started.Local().Format("Jan 2 15:04")
+	}
 	return name + " · " + cmp.Or(s.Branch, filepath.Base(s.Worktree))
 }
 
