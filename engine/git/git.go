@@ -4,12 +4,14 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -32,11 +34,7 @@ func Succeeds(ctx context.Context, dir string, args ...string) bool {
 
 // Fields runs a git command whose output is NUL-separated.
 func Fields(ctx context.Context, dir string, args ...string) ([]string, error) {
-	out, err := Pipe(ctx, dir, nil, args...)
-	if len(out) == 0 || err != nil {
-		return nil, err
-	}
-	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00"), nil
+	return call{dir: dir}.fields(ctx, nil, args...)
 }
 
 // Pipe runs git in dir with the given standard input. Paths among args are
@@ -49,10 +47,38 @@ func Pipe(ctx context.Context, dir string, stdin []byte, args ...string) ([]byte
 
 // Stream is Pipe for output that need not be kept. A failed write ends git.
 func Stream(ctx context.Context, dir string, stdin []byte, stdout io.Writer, args ...string) error {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "--literal-pathspecs"}, args...)...)
+	return call{dir: dir}.stream(ctx, stdin, stdout, args...)
+}
+
+// call is where git runs, and what it is told besides its command.
+type call struct {
+	dir string
+	// settings are key=value pairs that override the user's configuration.
+	settings []string
+	// index replaces the worktree's own index file, unless it is "".
+	index string
+}
+
+func (c call) fields(ctx context.Context, stdin []byte, args ...string) ([]string, error) {
+	var out strings.Builder
+	if err := c.stream(ctx, stdin, &out, args...); err != nil || out.Len() == 0 {
+		return nil, err
+	}
+	return strings.Split(strings.TrimSuffix(out.String(), "\x00"), "\x00"), nil
+}
+
+func (c call) stream(ctx context.Context, stdin []byte, stdout io.Writer, args ...string) error {
+	options := []string{"--no-optional-locks", "--literal-pathspecs"}
+	for _, setting := range c.settings {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, stdout, &stderr, time.Second
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), redirectsGit), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, stdout, &stderr, time.Second
+	cmd.Env = append(Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	if c.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
+	}
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}
@@ -63,18 +89,20 @@ func Stream(ctx context.Context, dir string, stdin []byte, stdout io.Writer, arg
 	case errors.Is(err, exec.ErrNotFound):
 		return fault.New(fault.ProgramMissing, "git is not on PATH").Hint("Install Git, then run the command again.")
 	}
-	reason := text.Clip(text.OneLine(stderr.String()), 500)
-	if reason == "" {
-		reason = err.Error()
-	}
-	return fault.New("GIT_FAILED", "git %s: %s", args[0], reason).Hint("Mend what git reports, then run the command again.")
+	reason := cmp.Or(text.Clip(text.OneLine(stderr.String()), 500), err.Error())
+	return fault.New("GIT_FAILED", "git %s: %s", args[0], reason).
+		Hint("Mend what git reports, then run the command again.")
 }
+
+// Environ returns this process's environment, without what would tie a child's git to another repository.
+func Environ() []string { return slices.DeleteFunc(os.Environ(), redirectsGit) }
 
 // redirectsGit matches the variables that a Git hook inherits, which would
 // point git at another repository or index than the one in dir.
 func redirectsGit(variable string) bool {
 	name, _, _ := strings.Cut(variable, "=")
-	return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	redirections := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+	return slices.Contains(redirections, name)
 }
 
 // Head returns the checked-out commit, or "" before the first one.
@@ -97,7 +125,8 @@ func IsAncestor(ctx context.Context, dir, commit, tip string) bool {
 // CheckBranch refuses a name that Git would not take for a branch.
 func CheckBranch(ctx context.Context, dir, name string) error {
 	if strings.HasPrefix(name, "-") || name == "HEAD" || !Succeeds(ctx, dir, "check-ref-format", "refs/heads/"+name) {
-		return fault.New("INVALID_ARGUMENT", "%q is not a valid branch name", name).Hint("List the branches with `git branch`.")
+		return fault.New("INVALID_ARGUMENT", "%q is not a valid branch name", name).
+			Hint("List the branches with `git branch`.")
 	}
 	return nil
 }
@@ -108,12 +137,17 @@ func Dirty(ctx context.Context, repo *Repo, dir string, paths ...string) ([]stri
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
-	entries, err := Fields(ctx, dir, append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, paths...)...)
+	status := []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}
+	entries, err := Fields(ctx, dir, append(status, paths...)...)
 	prefix := repo.Prefix(dir)
-	for i, entry := range entries {
-		entries[i] = strings.TrimPrefix(entry[len("XY "):], prefix)
+	var dirty []string
+	for _, entry := range entries {
+		path := entry[len("XY "):]
+		if !strings.HasSuffix(path, "/") || !repo.hasWorktreeAt(filepath.Join(repo.Top, path)) {
+			dirty = append(dirty, strings.TrimPrefix(path, prefix))
+		}
 	}
-	return entries, err
+	return dirty, err
 }
 
 // HasCredentials reports whether a remote's address holds a password or a token.

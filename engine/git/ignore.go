@@ -2,9 +2,7 @@ package git
 
 import (
 	"context"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 )
 
@@ -12,6 +10,6 @@ import (
 func Ignored(ctx context.Context, dir, path string) bool {
 	// check-ignore refuses --literal-pathspecs, and takes what it reads from standard input literally.
 	cmd := exec.CommandContext(ctx, "git", "check-ignore", "--stdin", "-z")
-	cmd.Dir, cmd.Env, cmd.Stdin = dir, slices.DeleteFunc(os.Environ(), redirectsGit), strings.NewReader("./"+path+"\x00")
+	cmd.Dir, cmd.Env, cmd.Stdin = dir, Environ(), strings.NewReader("./"+path+"\x00")
 	return cmd.Run() == nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -68,12 +69,8 @@ func (r *Repo) Prefix(dir string) string {
 
 // Merging reports whether a merge, rebase, cherry-pick or revert awaits resolution.
 func (r *Repo) Merging() bool {
-	for _, marker := range []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"} {
-		if _, err := os.Stat(filepath.Join(r.Dir, marker)); err == nil {
-			return true
-		}
-	}
-	return false
+	markers := []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}
+	return slices.ContainsFunc(markers, r.has)
 }
 
 // WorktreeOf returns the top of the worktree that has branch checked out, or "".
@@ -88,6 +85,64 @@ func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
 		}
 	}
 	return "", err
+}
+
+// hasWorktreeAt reports whether top is another worktree of this repository.
+func (r *Repo) hasWorktreeAt(top string) bool {
+	other := Open(top)
+	return other != nil && resolve(top, other.CommonDir) == resolve(top, r.CommonDir)
+}
+
+// Detour is an operation that has detached HEAD for a while, and the commands that end it.
+type Detour struct {
+	Name string
+	// Finish completes it, and Abort, which may be nil, takes it back.
+	Finish, Abort []string
+}
+
+// Detour returns the rebase or bisection that is under way, or nil.
+func (r *Repo) Detour() *Detour {
+	switch {
+	case r.has("rebase-merge") || r.has("rebase-apply/rebasing"):
+		return &Detour{"a rebase", []string{"git", "rebase", "--continue"}, []string{"git", "rebase", "--abort"}}
+	case r.has("BISECT_LOG"):
+		return &Detour{Name: "a bisection", Finish: []string{"git", "bisect", "reset"}}
+	}
+	return nil
+}
+
+func (r *Repo) has(marker string) bool {
+	_, err := os.Stat(filepath.Join(r.Dir, marker))
+	return err == nil
+}
+
+// Reconnect repairs the worktrees that were moved along with the main one, in which they lie.
+func (r *Repo) Reconnect(ctx context.Context) error {
+	registered, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
+	for _, entry := range registered {
+		link := firstLine(filepath.Join(r.CommonDir, "worktrees", entry.Name(), "gitdir"))
+		if _, err := os.Stat(link); err == nil || r.MainTop() == "" {
+			continue
+		}
+		if top := movedTo(r.MainTop(), filepath.Dir(link), entry.Name()); top != "" {
+			if _, err := Run(ctx, r.MainTop(), "worktree", "repair", top); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// movedTo looks below main for the worktree that was at old, by ever longer ends of that path.
+func movedTo(main, old, name string) string {
+	parts := strings.Split(filepath.ToSlash(old), "/")
+	for i := len(parts) - 1; i > 0; i-- {
+		top := filepath.Join(main, filepath.Join(parts[i:]...))
+		if strings.HasSuffix(firstLine(filepath.Join(top, ".git")), "/worktrees/"+name) {
+			return top
+		}
+	}
+	return ""
 }
 
 func firstLine(path string) string {

@@ -1,0 +1,132 @@
+package git
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// listing is one repository's files below a folder. Clean files take their ID from the index, so
+// that only dirty ones are read.
+type listing struct {
+	files, unseen                         []Blob
+	nested, deleted, overlooked, unmerged []string
+}
+
+// entry is a path that must be looked at in the worktree.
+type entry struct {
+	// Blob has the worktree's mode if git status gave one, and at last the worktree's ID.
+	Blob
+	// indexed is the index's version. Its ID is "" for an untracked file.
+	indexed Blob
+	// unwatched is marked assume-unchanged or skip-worktree, and sparse the latter.
+	unwatched, sparse bool
+}
+
+func list(ctx context.Context, repo *Repo, dir string, keep func(string) bool) (*listing, error) {
+	var (
+		found     listing
+		dirty     map[string]string
+		statusErr error
+		status    sync.WaitGroup
+	)
+	status.Go(func() { dirty, found.unmerged, statusErr = worktreeModes(ctx, repo, dir) })
+	index, err := Fields(ctx, dir, "ls-files", "--stage", "-v", "-z")
+	status.Wait()
+	if err != nil {
+		return nil, err
+	}
+	if statusErr != nil {
+		return nil, statusErr
+	}
+	doubtful := map[string]*entry{}
+	for path, mode := range dirty {
+		if keep(path) {
+			doubtful[path] = &entry{Blob: Blob{Path: path, Mode: mode}}
+		}
+	}
+	found.files = make([]Blob, 0, len(index))
+	for _, line := range index {
+		info, path, _ := strings.Cut(line, "\t") // "<tag> <mode> <id> <stage>"
+		tag, blob := info[0], Blob{Path: path, Mode: info[2:8], ID: info[9 : len(info)-2]}
+		switch e := doubtful[path]; {
+		case e != nil:
+			e.indexed = blob
+		case !keep(path):
+		case tag == 'H' && blob.Mode != modeSubmodule:
+			found.files = append(found.files, blob)
+		default:
+			doubtful[path] = &entry{Blob: blob, indexed: blob, unwatched: tag != 'H', sparse: tag == 'S' || tag == 's'}
+		}
+	}
+	return &found, found.add(ctx, repo, dir, doubtful)
+}
+
+// worktreeModes maps each path that differs from the index to its mode in the
+// worktree, or to "" where git does not report one.
+func worktreeModes(ctx context.Context, repo *Repo, dir string) (map[string]string, []string, error) {
+	// Submodules are looked at one by one. The settings undo those that hide an edit which kept its time.
+	git := call{dir: dir, settings: []string{"core.trustctime=true", "core.checkStat=default"}}
+	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
+	prefix := repo.Prefix(dir)
+	if prefix != "" {
+		args = append(args, "--", ".")
+	}
+	lines, err := git.fields(ctx, nil, args...)
+	modes := map[string]string{}
+	var unmerged []string
+	for _, line := range lines {
+		switch {
+		case line[0] == '?':
+			modes[strings.TrimSuffix(strings.TrimPrefix(line[2:], prefix), "/")] = ""
+		case line[0] == 'u':
+			fields := strings.SplitN(line, " ", 11)
+			path := strings.TrimPrefix(fields[10], prefix)
+			modes[path], unmerged = fields[6], append(unmerged, path)
+		case line[0] == '1' && line[3] != '.':
+			fields := strings.SplitN(line, " ", 9)
+			modes[strings.TrimPrefix(fields[8], prefix)] = fields[5]
+		}
+	}
+	return modes, unmerged, err
+}
+
+// add sorts the doubtful paths by what the worktree has there.
+func (l *listing) add(ctx context.Context, repo *Repo, dir string, doubtful map[string]*entry) error {
+	var present []*entry
+	for _, path := range slices.Sorted(maps.Keys(doubtful)) {
+		e, abs := doubtful[path], filepath.Join(dir, path)
+		info, err := os.Lstat(abs)
+		switch {
+		case err != nil && e.sparse:
+			l.unseen = append(l.unseen, e.indexed)
+		case err == nil && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0):
+			present = append(present, e)
+		case err == nil && Open(abs) != nil:
+			if !repo.hasWorktreeAt(abs) {
+				l.nested = append(l.nested, path)
+			}
+		case err == nil && e.indexed.Mode == modeSubmodule:
+			l.unseen = append(l.unseen, e.indexed)
+		case e.unwatched:
+			l.overlooked = append(l.overlooked, path)
+		default:
+			l.deleted = append(l.deleted, path)
+		}
+	}
+	if err := identify(ctx, repo, dir, present); err != nil {
+		return err
+	}
+	for _, e := range present {
+		l.files = append(l.files, e.Blob)
+		if e.unwatched && e.ID != e.indexed.ID {
+			l.overlooked = append(l.overlooked, e.Path)
+		}
+	}
+	return nil
+}
