@@ -63,8 +63,6 @@ func looksLikeProject(p *project.Project) bool {
 // identity is who the caller says it is.
 func (c *call) identity() sessions.Identity { return sessions.Identify(c.Session, c.Getenv) }
 
-func (c *call) claim() sessions.Identity { return c.identity() }
-
 // actor is never the human: that capability exists only in the workbench.
 func (c *call) actor() store.Actor {
 	return store.Actor{Kind: store.Agent, SessionID: c.identity().ID}

@@ -22,7 +22,7 @@ type projectScope struct {
 
 type initCmd struct {
 	projectScope
-	Host    []string `enum:"claude,codex,cursor" placeholder:"HOST" help:"Also install the hooks, MCP server and skills for claude, codex or cursor. It may be repeated."`
+	Host    []string `enum:"${hosts}" placeholder:"HOST" help:"Also install the hooks, MCP server and skills for ${hostsInWords}. It may be repeated."`
 	Remove  bool     `help:"Take comet out of the hosts named by --host, or out of all. Its data stays." xor:"mode"`
 	Upgrade bool     `help:"Add what an existing configuration lacks: detected checks and new defaults." xor:"mode"`
 }

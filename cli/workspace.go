@@ -27,8 +27,8 @@ func (cmd *prepareCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if there := c.project.Worktree(p.ProjectRoot); there != nil && there != c.project && c.claim().ID != "" {
-		if err := sessions.Rebind(c.ctx, c.db, there, c.claim()); err != nil {
+	if there := c.project.Worktree(p.ProjectRoot); there != nil && there != c.project && c.identity().ID != "" {
+		if err := sessions.Rebind(c.ctx, c.db, there, c.identity()); err != nil {
 			return nil, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	result "modernc.org/sqlite/lib"
 
 	"comet/engine/fault"
+	"comet/engine/host"
 	"comet/schema"
 )
 
@@ -42,8 +43,7 @@ func explain(path string, err error) error {
 			Hint("Check the free space, and that the folder is on a local disk; set COMET_DB to use another.")
 	case code == result.SQLITE_READONLY, code == result.SQLITE_CANTOPEN, code == result.SQLITE_PERM, isPathError:
 		return fault.New("DATABASE_UNWRITABLE", "cannot write the database: %v", err).At(path, 0).
-			Hint("Allow writes to %s (in Codex, list it under sandbox_workspace_write.writable_roots), "+
-				"or set COMET_DB to a writable path.", filepath.Dir(path))
+			Hint("Allow writes to %s (%s), or set COMET_DB to a writable path.", filepath.Dir(path), host.SandboxHints())
 	}
 	return err
 }
