@@ -91,6 +91,7 @@ func changeCommands() []command {
 		define[specValidateCmd]("spec validate", "Try a change's merge without writing. With no name, check the main specs.", "comet spec validate add-login --strict"),
 		define[specPreviewCmd]("spec preview", "Print the specs as archiving would leave them.", "comet spec preview add-login"),
 		define[specRebaseCmd]("spec rebase", "Accept the present main specs as a change's base, after a conflict.", "comet spec rebase add-login"),
+		define[specReviewedCmd]("spec reviewed", "Say that the finished work still meets requirements that were edited since.", "comet spec reviewed add-login"),
 		define[prepareCmd]("classic workspace prepare", "Make the branch or worktree for a change.", "comet classic workspace prepare add-login --isolation worktree"),
 		define[resolveCmd]("classic workspace resolve", "Find the worktree of a change, and make it again if it is gone.", "comet classic workspace resolve add-login"),
 		define[validateCmd]("classic validate", "Check a change's .comet.yaml and the paths in it.", "comet classic validate add-login"),

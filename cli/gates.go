@@ -9,7 +9,7 @@ import (
 	"comet/workflow"
 )
 
-func describeGate(g *workflow.Gate) string {
+func describePassage(g *workflow.Passage) string {
 	switch {
 	case g.Event != "":
 		return lines(g.Event+": "+describePosition(&g.Position)+".", warnings(g.Issues))
@@ -28,9 +28,9 @@ type guardCmd struct {
 }
 
 func (cmd *guardCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
-		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Gate, error) { return s.Guard(c.ctx, name, phase, cmd.Apply) })
-	}, describeGate)
+	return onChange(c, func(s *workflow.Service) (*workflow.Passage, error) {
+		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Passage, error) { return s.Guard(c.ctx, name, phase, cmd.Apply) })
+	}, describePassage)
 }
 
 type transitionCmd struct {
@@ -40,9 +40,9 @@ type transitionCmd struct {
 }
 
 func (cmd *transitionCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.Passage, error) {
 		return s.Transition(c.ctx, cmd.Name, cmd.Event, cmd.UserApproved)
-	}, describeGate)
+	}, describePassage)
 }
 
 type completeDesignCmd struct {
@@ -51,9 +51,9 @@ type completeDesignCmd struct {
 }
 
 func (cmd *completeDesignCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Gate, error) {
+	return onChange(c, func(s *workflow.Service) (*workflow.Passage, error) {
 		return s.CompleteDesign(c.ctx, cmd.Name, cmd.DesignDoc)
-	}, describeGate)
+	}, describePassage)
 }
 
 type handoffCmd struct {

@@ -104,6 +104,15 @@ func (cmd *specRebaseCmd) run(c *call) (*reply, error) {
 		})
 }
 
+type specReviewedCmd struct{ orSelected }
+
+func (cmd *specReviewedCmd) run(c *call) (*reply, error) {
+	reviewed := func(s *workflow.Service) (*workflow.Reviewed, error) { return s.ReviewedSpecs(c.ctx, cmd.Name) }
+	return onChange(c, reviewed, func(r *workflow.Reviewed) string {
+		return fmt.Sprintf("Noted: the work of %s meets %s.", r.Change, text.Count(len(r.Requirements), "revised requirement"))
+	})
+}
+
 type openSpecCmd struct {
 	AgentJSON bool `name:"agent-json" help:"Wrap OpenSpec's output in comet's JSON, as --json does."`
 }

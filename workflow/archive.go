@@ -2,16 +2,14 @@ package workflow
 
 import (
 	"context"
-	"path"
-	"slices"
-	"strings"
-	"time"
 
 	"comet/engine/fault"
-	"comet/engine/files"
-	"comet/engine/store"
 	"comet/engine/text"
-	"comet/workflow/internal/docs"
+	"comet/workflow/internal/archive"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/done"
+	"comet/workflow/internal/facts"
+	"comet/workflow/internal/memory"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
@@ -27,6 +25,9 @@ type ArchiveOptions struct {
 	Summary string
 }
 
+// Memory says where an archived change's summary went on the map.
+type Memory memory.Memory
+
 // Archived is the result of Archive.
 type Archived struct {
 	Position
@@ -41,112 +42,108 @@ type Archived struct {
 // Archive merges the delta specs and moves the change into the archive, all or nothing.
 // It never commits. Archiving an archived change does nothing.
 func (s *Service) Archive(ctx context.Context, name string, options ArchiveOptions) (*Archived, error) {
-	c, err := s.find(ctx, name)
+	c, err := s.finder.Find(ctx, name)
 	if err != nil {
-		return nil, err
-	}
-	if c.Archived {
-		position, err := s.locate(ctx, c, quick)
-		return &Archived{Position: position, ArchiveDir: c.Dir, DryRun: options.DryRun, Specs: []specs.File{}, Issues: []fault.Issue{}}, err
-	}
-	if err := c.writable(); err != nil {
-		return nil, err
-	}
-	if err := c.inPhase("archive", state.Archive); err != nil {
 		return nil, err
 	}
 	return s.archive(ctx, c, options)
 }
 
-func (s *Service) archive(ctx context.Context, c *change, options ArchiveOptions) (*Archived, error) {
-	if options.Confirm && !options.DryRun {
-		if err := s.mayConfirm(c); err != nil {
+func (s *Service) archive(ctx context.Context, c *changes.Change, options ArchiveOptions) (_ *Archived, err error) {
+	result := &archive.Result{Dir: c.Dir}
+	if !c.Archived || c.Rewound() {
+		if result, err = s.archiver.Archive(ctx, c, archive.Options(options)); err != nil {
 			return nil, err
 		}
 	}
-	l, err := s.load(ctx, c, thorough)
-	if err != nil {
-		return nil, err
+	depth := facts.Thorough
+	if c.Archived {
+		depth = facts.Quick
 	}
-	outcome := rules.Archivable(l.Facts)
-	if outcome.Blocked {
-		first := fault.Blocking(outcome.Issues)[0]
-		return nil, refusal(first.Code, outcome.Issues, "%s cannot be archived: %s", c.Name, first.Message)
-	}
-	// OpenSpec dates the folder by the local day.
-	target := path.Join(path.Dir(c.Dir), "archive", s.db.Now().Format(time.DateOnly)+"-"+c.Name)
-	if s.project.Root.Exists(target) {
-		return nil, fault.New("ARCHIVE_EXISTS", "a change of this name was already archived today").At(target, 0).Hint("Rename that folder, then run `comet archive %s` again.", c.Name)
-	}
-	result := &Archived{Position: s.position(c, l.Facts), ArchiveDir: target, DryRun: options.DryRun, Specs: withoutContent(l.merged), Issues: outcome.Issues}
-	if options.DryRun {
-		return result, nil
-	}
-	if len(l.merged) > 0 {
-		if err := s.recordOthersBases(ctx, c); err != nil {
-			return nil, err
-		}
-	}
-	memory, err := s.prepareMemory(ctx, c, options.Summary)
-	if err != nil {
-		return nil, err
-	}
-	err = s.mutate(ctx, c, func(tx *store.Tx, r *row) (_ *note, err error) {
-		if err := s.stillHolds(tx, c, r, l); err != nil {
-			return nil, err
-		}
-		if options.Confirm {
-			r.ArchiveConfirmation = "confirmed"
-		}
-		transition, _ := state.Find("archived")
-		if err := transition.Allowed(&r.State, r.Name, false); err != nil {
-			return nil, err
-		}
-		transition.Apply(&r.State, today(tx))
-		if result.Memory, err = memory.record(tx, r.RunID); err != nil {
-			return nil, err
-		}
-		return &note{"change.archive", "archived to " + target + ", merging " + text.Count(len(l.merged), "spec"), nil}, s.stageArchive(tx, r, target, l.merged)
-	})
-	if err != nil {
-		return nil, err
-	}
-	result.Position, err = s.locate(ctx, c, quick)
-	return result, err
+	position, err := s.locate(ctx, c, depth)
+	return &Archived{
+		Position: position, ArchiveDir: result.Dir, DryRun: options.DryRun, Specs: withoutContent(result.Specs),
+		Issues: text.List(result.Warnings), Memory: (*Memory)(result.Memory),
+	}, err
 }
 
-// stageArchive stages the move, the merged specs and the marks on the change's documents.
-func (s *Service) stageArchive(tx *store.Tx, r *row, target string, merged []specs.File) error {
-	root, from := s.project.Root, r.Dir
-	repoint := func(name string) string {
-		if files.Within(name, from) {
-			return target + name[len(from):]
-		}
-		return name
+// Confirm is ConfirmShown without a digest: a yes to the content as it is at this moment.
+func (s *Service) Confirm(ctx context.Context, runID string, stateVersion int) (*Passage, error) {
+	return s.ConfirmShown(ctx, runID, stateVersion, "")
+}
+
+// ConfirmShown is a human's yes to archiving a change, as it was shown at stateVersion and under digest.
+func (s *Service) ConfirmShown(ctx context.Context, runID string, stateVersion int, digest string) (*Passage, error) {
+	s, c, err := s.byRun(ctx, runID)
+	if err != nil {
+		return nil, err
 	}
-	tx.MoveFile(root, from, target)
-	for _, file := range merged {
-		if err := tx.EditFile(root, file.Path, file.Before, file.After); err != nil {
-			return err
-		}
+	if c.Version != stateVersion && c.ArchiveConfirmation != state.Confirmed {
+		return nil, fault.New("VERSION_CONFLICT", "%s has changed since you looked at it", c.Name).
+			Hint("Look again, then confirm.")
 	}
-	for _, ref := range slices.Compact([]text.Opt{r.DesignDoc, r.Plan}) {
-		document := docs.Read(root, string(ref), r.Name)
-		if document.File == nil || !strings.HasSuffix(document.Path, ".md") {
-			continue
-		}
-		marks := [][2]string{{"archived-with", path.Base(target)}}
-		if ref == r.DesignDoc {
-			marks = append(marks, [2]string{"status", "final"})
-		}
-		content := []byte(strings.ReplaceAll(string(document.File.Text), from+"/", target+"/"))
-		if err := tx.EditFile(root, repoint(document.Path), document.File.Raw, document.File.Edited(docs.WithFrontMatter(content, marks...))); err != nil {
-			return err
-		}
+	if err := c.RequireWorkable(); err != nil {
+		return nil, err
 	}
-	for _, ref := range []*text.Opt{&r.DesignDoc, &r.Plan, &r.VerificationReport, &r.HandoffContext} {
-		*ref = text.Opt(repoint(string(*ref)))
+	confirm := state.On(state.ArchiveConfirm)
+	if err := confirm.Allowed(&c.State, c.Name, false); err != nil {
+		return nil, err
 	}
-	r.Dir = target
-	return nil
+	if err := s.archiver.ConfirmShown(ctx, c, digest); err != nil {
+		return nil, err
+	}
+	return s.passed(ctx, c, confirm)
+}
+
+// Finished is the result of Done.
+type Finished struct {
+	Position
+	// Steps are what was done, in order.
+	Steps   []string  `json:"steps"`
+	Archive *Archived `json:"archive,omitempty"`
+	// Issues are the warnings of the guards that passed.
+	Issues []fault.Issue `json:"issues,omitempty"`
+	// Failed is the check that stopped it, if one did.
+	Failed *CheckRun `json:"failedCheck,omitempty"`
+}
+
+// Done takes a change as far as its checks and guards allow: to the archive
+// confirmation, or with Confirm into the archive. A refusal comes with the result.
+func (s *Service) Done(ctx context.Context, name string, archiving ArchiveOptions, options RunOptions) (*Finished, error) {
+	c, err := s.finder.Workable(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.finder.Bind(ctx, c); err != nil {
+		return nil, err
+	}
+	options.Local = true
+	run := &done.Run{Tasks: s.tasks, Checker: s.checker, Facts: s.facts, Machine: s.machine, Options: options.forChecker()}
+	if options.Argv != nil {
+		given, err := s.checker.Given(options.Argv, options.Cwd)
+		if err != nil {
+			return nil, err
+		}
+		run.Given = &given
+	}
+	result := &Finished{}
+	refusal := run.Advance(ctx, c)
+	if refusal == nil && archiving.Confirm {
+		result.Archive, refusal = s.archive(ctx, c, archiving)
+	}
+	if result.Archive != nil {
+		run.Steps = append(run.Steps, state.ArchiveDone)
+		run.Warn(result.Archive.Issues)
+	}
+	result.Steps, result.Issues, result.Failed = text.List(run.Steps), run.Warnings, s.checkRun(run.Failed)
+	if result.Position, err = s.locate(context.WithoutCancel(ctx), c, facts.Thorough); err != nil {
+		return nil, err
+	}
+	switch next := &result.Next; {
+	case next.Kind == rules.KindConfirmArchive && !s.approvals.HumanOnly():
+		next.Argv = []string{"comet", "done", c.Name, "--confirm"}
+	case result.Failed != nil && c.FixTask != "" && c.Phase == state.Build:
+		next.Reason, next.Argv = "Mend what the check reports.", []string{"comet", "done", c.Name}
+	}
+	return result, refusal
 }

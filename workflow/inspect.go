@@ -1,19 +1,20 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
-	"path"
-	"slices"
 	"strings"
 
 	"comet/engine/fault"
-	"comet/engine/git"
+	"comet/engine/project"
+	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
-	"comet/workflow/internal/rules"
+	"comet/workflow/internal/doctor"
+	"comet/workflow/internal/facts"
+	"comet/workflow/internal/lookup"
+	"comet/workflow/internal/merging"
 	"comet/workflow/internal/specs"
-	"comet/workflow/internal/state"
 )
 
 // Artifacts says which documents a change needs, and what is wrong with them.
@@ -27,22 +28,13 @@ type Artifacts struct {
 	Problems       []fault.Issue `json:"problems"`
 }
 
-// findHere is find for an operation that reads the change's files.
-func (s *Service) findHere(ctx context.Context, name string) (*change, error) {
-	c, err := s.find(ctx, name)
-	if err == nil && c.away != nil {
-		err = c.away
-	}
-	return c, err
-}
-
 // Artifacts checks a change's documents as the Open guard does, in any phase.
 func (s *Service) Artifacts(ctx context.Context, name string) (*Artifacts, error) {
-	c, err := s.findHere(ctx, name)
+	c, err := s.finder.Here(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	options, err := specs.ReadOptions(s.project.Root, c.Dir)
+	options, err := specs.ReadOptions(s.layout.Root, c.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -50,30 +42,24 @@ func (s *Service) Artifacts(ctx context.Context, name string) (*Artifacts, error
 	if options.Present {
 		a.Source = "openspec"
 	}
-	for _, artifact := range requiredArtifacts(&c.row) {
+	for _, artifact := range c.RequiredArtifacts() {
 		a.Required = append(a.Required, strings.TrimSuffix(artifact, ".md"))
 	}
 	if c.Preset() {
 		a.Skipped = append(a.Skipped, "design")
 	}
-	if deltasRequired(&c.row, options) {
+	if merging.DeltasRequired(&c.Row, options) {
 		a.Required = append(a.Required, "specs")
 	} else if options.SkipSpecs || c.Preset() {
 		a.Skipped = append(a.Skipped, "specs")
 	}
-	if handoff, err := docs.ReadHandoff(s.project.Root, c.Dir, c.Name); err == nil {
+	if handoff, err := docs.ReadHandoff(s.layout.Root, c.Dir, c.Name); err == nil {
 		for _, source := range handoff.Sources {
 			a.Files = append(a.Files, source.Path)
 		}
 	}
-	asIfOpen := *c
-	asIfOpen.Phase, asIfOpen.drift = state.Open, nil
-	f, err := s.facts(ctx, &asIfOpen, quick)
-	if err != nil {
-		return nil, err
-	}
-	a.Problems = rules.Guard(f, state.Open).Issues
-	return a, nil
+	a.Problems, err = s.machine.ArtifactProblems(ctx, *c)
+	return a, err
 }
 
 // Scale is how large a change is, and how much verification that calls for.
@@ -90,41 +76,26 @@ type Scale struct {
 
 // Scale measures a change. It writes nothing.
 func (s *Service) Scale(ctx context.Context, name string) (*Scale, error) {
-	c, err := s.findHere(ctx, name)
+	c, err := s.finder.Here(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	f, err := s.facts(ctx, c, quick)
+	loaded, err := s.facts.Load(ctx, c, facts.Quick)
 	if err != nil {
 		return nil, err
 	}
-	capabilities, err := specs.Capabilities(s.project.Root, path.Join(c.Dir, "specs"))
+	capabilities, err := specs.Capabilities(s.layout.Root, c.File("specs"))
 	if err != nil {
 		return nil, err
 	}
-	changed, err := s.changedFiles(ctx, &c.row)
+	changed, err := s.layout.SourceSince(ctx, c.BaseRevision(s.layout.Root))
 	scale := &Scale{Change: c.Name, Recommendation: "light", Selected: c.VerifyMode}
 	m := &scale.Metrics
-	if m.Tasks, m.DeltaSpecs, m.ChangedFiles = f.Tasks.Total, len(capabilities), len(changed); m.Tasks > 3 || m.DeltaSpecs > 1 || m.ChangedFiles > 8 {
+	m.Tasks, m.DeltaSpecs, m.ChangedFiles = loaded.Tasks.Total, len(capabilities), len(changed)
+	if m.Tasks > 3 || m.DeltaSpecs > 1 || m.ChangedFiles > 8 {
 		scale.Recommendation = "full"
 	}
 	return scale, err
-}
-
-// changedFiles lists the source files that differ from the change's base, committed or not.
-func (s *Service) changedFiles(ctx context.Context, r *row) ([]string, error) {
-	changed, err := s.dirtySource(ctx)
-	if err != nil || s.project.Repo == nil {
-		return nil, err
-	}
-	header, _ := docs.Read(s.project.Root, string(r.Plan), r.Name).FrontMatter()
-	if base := git.Commit(ctx, s.project.Dir(), cmp.Or(header["base-ref"].Value, string(r.BaseRef))); base != "" {
-		// A base on an unrelated history has no diff, and counts for nothing.
-		committed, _ := git.Fields(ctx, s.project.Dir(), "diff", "--name-only", "--relative", "--no-renames", "-z", base+"...HEAD")
-		changed = append(changed, slices.DeleteFunc(committed, s.isOwn)...)
-	}
-	slices.Sort(changed)
-	return slices.Compact(changed), nil
 }
 
 // Validation is the result of Validate.
@@ -136,37 +107,46 @@ type Validation struct {
 
 // Validate checks that .comet.yaml agrees with the database and that its paths lead somewhere.
 func (s *Service) Validate(ctx context.Context, name string) (*Validation, error) {
-	c, err := s.findHere(ctx, name)
+	c, err := s.finder.Here(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	v := &Validation{Change: c.Name, Issues: s.danglingPaths(&c.row)}
-	if c.drift != nil {
-		v.Issues = append(v.Issues, fault.AsIssue(c.drift))
+	v := &Validation{Change: c.Name, Issues: s.finder.DanglingPaths(&c.Row)}
+	if c.Drift != nil {
+		v.Issues = append(v.Issues, fault.AsIssue(c.Drift))
 	}
 	if v.Valid = len(fault.Blocking(v.Issues)) == 0; !v.Valid {
-		return v, refusal("STATE_INVALID", v.Issues, "the state of %s is not valid", c.Name)
+		return v, fault.Refusal("STATE_INVALID", v.Issues, "the state of %s is not valid", c.Name)
 	}
 	return v, nil
 }
 
-// danglingPaths only warns for a retired change, whose papers may have been tidied away.
-func (s *Service) danglingPaths(r *row) []fault.Issue {
-	issues := []fault.Issue{}
-	for _, key := range []string{"design_doc", "plan", "verification_report", "handoff_context"} {
-		if ref, _ := r.Get(key); ref != state.Null && !s.project.Root.Exists(ref) {
-			issues = append(issues, fault.Issue{Code: "PATH_DANGLING", Field: key, Path: ref, Warning: !r.Active(), Message: key + " points to a missing file",
-				Remediation: "Restore the file, or run `comet state set " + r.Name + " " + key + " null`."})
-		}
+// Examination is one of doctor's checks.
+type Examination doctor.Examination
+
+// Examine checks the database, the journal, unfinished file work, the
+// configuration and every change. With fix it mends only what is certain.
+func Examine(ctx context.Context, db *store.DB, p *project.Project, actor store.Actor, fix bool) (all []Examination) {
+	examined := doctor.Storage(ctx, db, p.DBPath)
+	settings := doctor.Examination{Name: "configuration"}
+	if s, err := New(db, p, actor); err != nil {
+		settings.Add(err)
+		examined = append(examined, settings)
+	} else {
+		settings.Issues = s.checker.ExamineSettings(ctx)
+		examined = append(examined, settings, doctor.Changes(ctx, s.finder, s.finderAtHome, fix))
 	}
-	return issues
+	for _, e := range examined {
+		e.Issues = text.List(e.Issues)
+		all = append(all, Examination(e))
+	}
+	return all
 }
 
-// OpenSpecDir returns the folder in which a real OpenSpec finds this project's specs.
-func (s *Service) OpenSpecDir() (string, error) {
-	if root := s.config.SpecRoot(); !s.project.Root.Exists(root) {
-		return "", fault.New("OPENSPEC_ROOT_MISSING", "the artifact root is missing").At(root, 0).
-			Hint("Restore it from Git, or with the user's consent run `comet init --scope project`. This does not mean that no change is active.")
+func (s *Service) finderAtHome(ctx context.Context, c *changes.Change) (*lookup.Finder, *changes.Change, error) {
+	there, c, err := s.atHome(ctx, c)
+	if err != nil {
+		return nil, nil, err
 	}
-	return s.project.Root.Abs(path.Dir(s.config.SpecRoot())), nil
+	return there.finder, c, nil
 }

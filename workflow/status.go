@@ -1,98 +1,24 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"path"
-	"slices"
-	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
+	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/facts"
+	"comet/workflow/internal/lookup"
 	"comet/workflow/internal/rules"
+	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
+	"comet/workflow/internal/tasklist"
 	"comet/workflow/internal/tasks"
 )
-
-// surveyed is a change, or a folder that could not be taken up as one and why.
-type surveyed struct {
-	name   string
-	change *change
-	err    error
-}
-
-// survey finds the active changes and the undelivered ones, by name; with all, the retired ones follow.
-func (s *Service) survey(ctx context.Context, all bool) ([]surveyed, error) {
-	names, err := store.View(ctx, s.db, func(tx *store.Tx) ([]string, error) {
-		return store.All[string](tx, "SELECT name FROM changes WHERE NOT archived AND NOT abandoned")
-	})
-	if err != nil {
-		return nil, err
-	}
-	entries, err := s.project.Root.List(s.changesRoot())
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if entry.IsDir() && entry.Name() != "archive" && s.hasArtifactsOrState(s.changeDir(entry.Name())) {
-			names = append(names, entry.Name())
-		}
-	}
-	slices.Sort(names)
-	var found []surveyed
-	for _, name := range slices.Compact(names) {
-		c, err := s.find(ctx, name)
-		if err != nil && !fault.Is(err, "CHANGE_NAME_INVALID") && !strings.HasPrefix(fault.From(err).Code, "STATE_") {
-			return nil, err
-		}
-		if err != nil || c.Active() {
-			found = append(found, surveyed{name, c, err})
-		}
-	}
-	retired, err := s.retired(ctx, all)
-	for _, r := range retired {
-		found = append(found, surveyed{name: r.Name, change: &change{row: r}})
-	}
-	return found, err
-}
-
-func (s *Service) hasArtifactsOrState(dir string) bool {
-	return s.project.Root.Exists(path.Join(dir, state.FileName)) || s.hasArtifacts(dir)
-}
-
-// retired returns the archived changes whose delivery is pending, or with all every retired one.
-func (s *Service) retired(ctx context.Context, all bool) ([]row, error) {
-	query := "SELECT * FROM changes WHERE archived AND run_id IN (SELECT run_id FROM deliveries WHERE NOT complete) ORDER BY dir"
-	if all {
-		query = "SELECT * FROM changes WHERE archived OR abandoned ORDER BY abandoned, dir"
-		if err := s.adoptArchive(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return store.View(ctx, s.db, func(tx *store.Tx) ([]row, error) { return store.All[row](tx, query) })
-}
-
-func (s *Service) adoptArchive(ctx context.Context) error {
-	known, err := store.View(ctx, s.db, func(tx *store.Tx) ([]string, error) {
-		return store.All[string](tx, "SELECT dir FROM changes WHERE archived ORDER BY dir")
-	})
-	if err != nil {
-		return err
-	}
-	entries, err := s.project.Root.List(s.archiveRoot())
-	for _, entry := range entries {
-		name, dir := archivedName(entry.Name()), path.Join(s.archiveRoot(), entry.Name())
-		if _, found := slices.BinarySearch(known, dir); !found && state.CheckName(name) == nil {
-			if _, err := s.adoptArchived(ctx, name, dir); err != nil {
-				return err
-			}
-		}
-	}
-	return err
-}
 
 // Summary is one line of Status.
 type Summary struct {
@@ -108,6 +34,8 @@ type Summary struct {
 	NextAction   Action   `json:"nextAction"`
 	RunID        text.Opt `json:"runId"`
 	StateVersion int      `json:"stateVersion"`
+	// Digest identifies what a confirmation would cover. Only a change in Archive has one.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Status lists the unfinished changes, and with all the retired ones too.
@@ -115,19 +43,23 @@ func (s *Service) Status(ctx context.Context, all bool) ([]Summary, error) {
 	return s.status(ctx, all, false)
 }
 
-// status with atHome judges each change in its own worktree instead of this one.
+// Board is Status for someone who oversees every worktree: each change is judged in its own.
+func (s *Service) Board(ctx context.Context, all bool) ([]Summary, error) {
+	return s.status(ctx, all, true)
+}
+
 func (s *Service) status(ctx context.Context, all, atHome bool) ([]Summary, error) {
-	found, err := s.survey(ctx, all)
+	found, err := s.finder.Overview(ctx, all)
 	if err != nil {
 		return nil, err
 	}
-	selected, err := store.View(ctx, s.db, s.selected)
+	selected, err := s.finder.Selected(ctx)
 	if err != nil {
 		return nil, err
 	}
 	summaries := []Summary{}
 	for _, entry := range found {
-		c, there := entry.change, s
+		there, c := s, entry.Change
 		if c == nil {
 			summaries = append(summaries, s.unusable(entry))
 			continue
@@ -137,11 +69,11 @@ func (s *Service) status(ctx context.Context, all, atHome bool) ([]Summary, erro
 				return nil, err
 			}
 		}
-		f, err := there.facts(ctx, c, thorough)
+		_, summary, err := there.summarize(ctx, c)
 		if err != nil {
 			return nil, err
 		}
-		if summary := summarize(c, f); all || summary.NextAction.Kind != "done" {
+		if all || summary.NextAction.Kind != rules.KindDone {
 			summary.Selected = c.Active() && c.Name == selected
 			summaries = append(summaries, summary)
 		}
@@ -149,34 +81,142 @@ func (s *Service) status(ctx context.Context, all, atHome bool) ([]Summary, erro
 	return summaries, nil
 }
 
-func summarize(c *change, f *rules.Facts) Summary {
-	return Summary{Name: c.Name, Workflow: text.Opt(c.Workflow), Phase: text.Opt(c.Phase), Status: c.Status(), Branch: c.BoundBranch, Home: text.Opt(c.Home),
-		RunID: text.Opt(c.RunID), StateVersion: c.Version, Progress: Progress{f.Tasks.Total, f.Tasks.Completed}, NextAction: rules.Next(f)}
+func (s *Service) summarize(ctx context.Context, c *changes.Change) (*facts.Loaded, Summary, error) {
+	loaded, position, err := s.look(ctx, c, facts.Thorough)
+	if err != nil {
+		return nil, Summary{}, err
+	}
+	summary := Summary{
+		Name: c.Name, Workflow: text.Opt(c.Workflow), Phase: text.Opt(c.Phase), Status: c.Status(),
+		Branch: c.BoundBranch, Home: text.Opt(c.Home), RunID: text.Opt(c.RunID), StateVersion: c.Version,
+		Progress: Progress{loaded.Tasks.Total, loaded.Tasks.Completed}, NextAction: position.Next.Action,
+	}
+	if loaded.Subject != nil {
+		summary.Digest = s.approvals.Digest(c, loaded.Subject)
+	}
+	return loaded, summary, nil
 }
 
-// atHome returns the change as its own worktree sees it, with a Service for that worktree.
-func (s *Service) atHome(ctx context.Context, c *change) (*Service, *change, error) {
-	if !fault.Is(c.away, "WRONG_WORKTREE") {
-		return s, c, nil
-	}
-	there, err := s.in(cmp.Or(s.project.Worktree(c.Home), s.project))
-	if err == nil {
-		c, err = there.find(ctx, c.Name)
-	}
-	return there, c, err
-}
-
-func (s *Service) unusable(entry surveyed) Summary {
-	cause := fault.From(entry.err)
-	summary := Summary{Name: entry.name, Status: "invalid", NextAction: Action{Kind: "blocked", Reason: cause.Error() + ". " + cause.Hint, AskUser: true}}
-	if cause.Code == "STATE_NOT_INITIALIZED" {
+func (s *Service) unusable(entry lookup.Found) Summary {
+	cause := fault.From(entry.Err)
+	summary := Summary{Name: entry.Name, Status: "invalid"}
+	summary.NextAction = Action{Kind: rules.KindBlocked, Reason: cause.Error() + ". " + cause.Hint, AskUser: true}
+	if lookup.IsUntracked(entry.Err) {
 		summary.Status = "untracked"
-		summary.NextAction.Reason = "It has no Comet state. Run `comet state init " + entry.name + " full|hotfix|tweak`."
+		summary.NextAction.Reason = "It has no Comet state. Run `comet state init " + entry.Name + " full|hotfix|tweak`."
 	}
-	if file, _ := s.project.Root.ReadText(path.Join(s.changeDir(entry.name), docs.Tasks), files.MaxDocument); file != nil {
-		if list, err := tasks.Parse(file.Path, file.Text); err == nil {
-			summary.Progress = Progress{len(list.Tasks), list.Completed()}
-		}
+	file, _ := s.layout.Root.ReadText(path.Join(s.layout.ChangeDir(entry.Name), docs.Tasks), files.MaxDocument)
+	if file == nil {
+		return summary
+	}
+	if list, err := tasks.Parse(file.Path, file.Text); err == nil {
+		summary.Progress = Progress{len(list.Tasks), list.Completed()}
 	}
 	return summary
+}
+
+// Details is everything about one change.
+type Details struct {
+	Summary       Summary     `json:"summary"`
+	Configuration state.State `json:"configuration"`
+	StateVersion  int         `json:"stateVersion"`
+	// Digest is the summary's.
+	Digest string `json:"digest,omitempty"`
+	Tasks  []Task `json:"tasks"`
+	Guard  struct {
+		rules.Outcome
+		Issues []fault.Issue `json:"issues"`
+	} `json:"guard"`
+	Evidence struct {
+		Verdicts map[string]*evidence.Verdict `json:"verdicts"`
+		Records  []evidence.Record            `json:"records"`
+	} `json:"evidence"`
+	SpecIssues []fault.Issue `json:"specIssues"`
+	Timeline   []store.Event `json:"timeline"`
+
+	Documents []Document `json:"-"`
+	// Specs is what archiving would write.
+	Specs []specs.File `json:"-"`
+}
+
+// Document is one of a change's Markdown files.
+type Document struct {
+	Name, Path string
+	Markdown   []byte
+}
+
+// byRun returns a change as its home sees it, with a Service for that worktree.
+func (s *Service) byRun(ctx context.Context, runID string) (*Service, *changes.Change, error) {
+	r, err := s.changes.ByID(ctx, runID)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case r == nil:
+		return nil, nil, fault.New("CHANGE_NOT_FOUND", "there is no such change").Hint("Choose one from the board.")
+	case r.Active():
+		return s.findIn(ctx, s.homeOf(r), r.Name)
+	}
+	there, err := s.in(s.homeOf(r))
+	return there, &changes.Change{Row: *r}, err
+}
+
+// Details describes a change. It changes nothing, and voids no evidence.
+func (s *Service) Details(ctx context.Context, runID string) (*Details, error) {
+	s, c, err := s.byRun(ctx, runID)
+	if err != nil {
+		return nil, err
+	}
+	loaded, summary, err := s.summarize(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	d := &Details{Summary: summary, Configuration: c.State, StateVersion: c.Version, Digest: summary.Digest}
+	if d.Guard.Outcome, err = rules.Current(loaded.Facts); err != nil {
+		return nil, err
+	}
+	d.Guard.Issues, d.SpecIssues = d.Guard.Outcome.Issues, []fault.Issue{}
+	if d.Evidence.Verdicts, err = s.recoverer.Verdicts(ctx, c, loaded); err != nil {
+		return nil, err
+	}
+	if err := s.addHistory(ctx, c, d); err != nil || c.Away != nil {
+		return d, err
+	}
+	d.Documents = s.documents(c)
+	if !c.Active() {
+		return d, nil
+	}
+	merged, issues, err := s.merger.Try(ctx, &c.Row)
+	d.Specs, d.SpecIssues = merged, text.List(issues)
+	return d, err
+}
+
+func (s *Service) addHistory(ctx context.Context, c *changes.Change, d *Details) error {
+	err := s.changes.DB.Read(ctx, func(tx *store.Tx) (err error) {
+		if d.Tasks, err = tasklist.All(tx, c.RunID); err != nil {
+			return err
+		}
+		d.Evidence.Records, err = evidence.Recent(tx, c.RunID, 50)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	d.Timeline, err = s.changes.DB.History(ctx, store.Filter{Subject: c.RunID, Limit: 200})
+	return err
+}
+
+func (s *Service) documents(c *changes.Change) (found []Document) {
+	for _, wanted := range []Document{
+		{Name: "proposal", Path: c.File(docs.Proposal)},
+		{Name: "design", Path: c.File(docs.Design)},
+		{Name: "design doc", Path: string(c.DesignDoc)},
+		{Name: "plan", Path: string(c.Plan)},
+		{Name: "report", Path: string(c.VerificationReport)},
+	} {
+		if document := docs.Read(s.layout.Root, wanted.Path, c.Name); document.Written() && path.Ext(wanted.Path) == ".md" {
+			wanted.Markdown = document.Body()
+			found = append(found, wanted)
+		}
+	}
+	return found
 }

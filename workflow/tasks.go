@@ -1,16 +1,15 @@
 package workflow
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"slices"
+	"errors"
+	"time"
 
 	"comet/engine/fault"
-	"comet/engine/files"
-	"comet/engine/store"
 	"comet/engine/text"
-	"comet/workflow/internal/docs"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/checkpoints"
+	"comet/workflow/internal/facts"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
@@ -39,268 +38,195 @@ type Tasks struct {
 	Issues   []fault.Issue `json:"issues"`
 }
 
-const mappingRequired = "mapping-required"
-
-func (s *Service) tasksResult(ctx context.Context, c *change, listed []Task, synced bool) (*Tasks, error) {
-	f, err := s.facts(ctx, c, quick)
+func (s *Service) tasksResult(ctx context.Context, c *changes.Change, listed []Task, synced bool) (*Tasks, error) {
+	loaded, position, err := s.look(ctx, c, facts.Quick)
 	if err != nil {
 		return nil, err
 	}
-	t := f.Tasks
-	result := &Tasks{Position: s.position(c, f), Authority: t.Path, Revision: t.Revision, NeedsIDs: t.NeedsIDs, PlanSync: "none",
-		Tasks: text.List(listed), Progress: Progress{t.Total, t.Completed}, Issues: text.List(t.Issues)}
-	if len(f.Unmapped) > 0 {
-		result.PlanSync = mappingRequired
+	t := loaded.Tasks
+	result := &Tasks{
+		Position: position, Authority: t.Path, Revision: t.Revision, NeedsIDs: t.NeedsIDs, PlanSync: "none",
+		Tasks: text.List(listed), Progress: Progress{t.Total, t.Completed}, Issues: text.List(t.Issues),
+	}
+	if len(loaded.Unmapped.OrZero()) > 0 {
+		result.PlanSync = "mapping-required"
 	} else if synced {
 		result.PlanSync = "synced"
 	}
 	return result, nil
 }
 
-func (l *taskList) require(r *row) error {
-	switch {
-	case l.FileHash == "":
-		return fault.New("ARTIFACT_MISSING", "the file is missing").At(r.tasksPath(), 0).Hint("Write it, or restore it from Git.")
-	case l.Total == 0:
-		return fault.New("TASKS_EMPTY", "there is no task").At(r.tasksPath(), 0).Listing(l.Issues).Hint("Add a line such as `- [ ] what to do`.")
-	}
-	return nil
-}
-
 // ListTasks returns every task, after giving IDs to those without if assign is set.
 func (s *Service) ListTasks(ctx context.Context, name string, assign bool) (*Tasks, error) {
-	c, err := s.find(ctx, name)
-	if err == nil && assign {
-		err = s.editTasks(ctx, c, "--assign-ids", func(tx *store.Tx, r *row, list *taskList) (*note, error) { return s.assignIDs(tx, r, list) })
-	}
+	c, err := s.finder.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	var listed []Task
-	err = s.withTasks(ctx, c, func(tx *store.Tx, _ *taskList) (err error) {
-		listed, err = allTasks(tx, c.RunID)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.tasksResult(ctx, c, listed, false)
-}
-
-// editTasks runs fn under the write lock, on tasks that exist, before Verify.
-func (s *Service) editTasks(ctx context.Context, c *change, operation string, fn func(*store.Tx, *row, *taskList) (*note, error)) error {
-	if err := c.writable(); err != nil {
-		return err
-	}
-	return s.mutate(ctx, c, func(tx *store.Tx, r *row) (*note, error) {
-		phases := []string{state.Open, state.Design, state.Build}
-		if operation == "task-complete" {
-			phases = phases[2:]
-		}
-		if err := r.inPhase(operation, phases...); err != nil {
+	if assign {
+		if err := s.tasks.AssignIDs(ctx, c); err != nil {
 			return nil, err
 		}
-		list, err := s.mirror(tx, r)
-		if err == nil {
-			err = list.require(r)
-		}
-		if err != nil {
-			return nil, err
-		}
-		return fn(tx, r, list)
-	})
-}
-
-func (s *Service) assignIDs(tx *store.Tx, r *row, list *taskList) (*note, error) {
-	if !list.NeedsIDs {
-		return nil, nil
 	}
-	parsed, err := tasks.Parse(list.file.Path, list.file.Text)
+	all, err := s.tasks.Tasks(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	edited := &files.File{Path: list.file.Path, Text: parsed.AssignIDs(list.file.Text)}
-	if edited.Raw = list.file.Edited(edited.Text); len(edited.Raw) > files.MaxDocument {
-		return nil, fault.New("TOO_LARGE", "with IDs it would pass the limit of 8 MiB").At(edited.Path, 0).Hint("Split the change.")
-	}
-	if _, err := storeTasks(tx, r.RunID, edited); err != nil {
-		return nil, err
-	}
-	return &note{"task.assign", "assigned task IDs", nil}, tx.EditFile(s.project.Root, edited.Path, list.file.Raw, edited.Raw)
+	return s.tasksResult(ctx, c, all, false)
 }
 
 // CompleteTask ticks one task, provided that the tasks are still as the caller read them.
 func (s *Service) CompleteTask(ctx context.Context, name, id, revision string) (*Tasks, error) {
-	c, err := s.find(ctx, name)
+	c, err := s.finder.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	var task *Task
-	synced := false
-	err = s.editTasks(ctx, c, "task-complete", func(tx *store.Tx, r *row, list *taskList) (_ *note, err error) {
-		switch {
-		case !tasks.SameRevision(list.Revision, revision):
-			return nil, fault.New("REVISION_CONFLICT", "tasks.md is not at the revision given").At(r.tasksPath(), 0).
-				Hint("Re-read the task with `comet state tasks %s`, and check that the work still meets it before you tick it.", r.Name)
-		case list.NeedsIDs:
-			return nil, fault.New("TASK_IDS_REQUIRED", "some tasks have no ID").At(r.tasksPath(), 0).Hint("Run `comet state tasks %s --assign-ids`.", r.Name)
-		}
-		task, synced, err = s.tick(tx, r, list, id)
-		return nil, err
-	})
+	tick, err := s.tasks.Complete(ctx, c, id, revision)
 	if err != nil {
 		return nil, err
 	}
-	task.Text = text.Clip(task.Text, briefText)
-	return s.tasksResult(ctx, c, []Task{*task}, synced)
+	tick.Task.Text = text.Clip(tick.Task.Text, briefText)
+	return s.tasksResult(ctx, c, []Task{*tick.Task}, tick.PlanSynced)
 }
 
-func taskByID(tx *store.Tx, r *row, id string) (*Task, error) {
-	task, err := store.One[Task](tx, "SELECT "+taskColumns+" FROM tasks WHERE run_id = ? AND id = ? AND id <> ''", r.RunID, id)
-	if task == nil && err == nil {
-		err = fault.New("TASK_NOT_FOUND", "no task has the ID %q", text.Clip(id, 100)).At(r.tasksPath(), 0).Hint("List the IDs with `comet state tasks %s`.", r.Name)
-	}
-	return task, err
-}
-
-// tick marks a task done. tasks.md is the authority, so it is written last and
-// under the lock: if the commit is then lost, the next command mirrors the tick.
-func (s *Service) tick(tx *store.Tx, r *row, list *taskList, id string) (task *Task, synced bool, err error) {
-	if task, err = taskByID(tx, r, id); err != nil {
-		return nil, false, err
-	}
-	if task.Completed { // perhaps by a run that was killed before its commit
-		if err := tx.Exec("DELETE FROM claims WHERE run_id = ? AND task_id = ?", r.RunID, id); err != nil {
-			return nil, false, err
-		}
-		synced, err = s.syncPlan(tx, r)
-		return task, synced, err
-	}
-	if err := s.endClaim(tx, r, task); err != nil {
-		return nil, false, err
-	}
-	task.Completed = true
-	edited := &files.File{Path: list.file.Path, Text: tasks.Mark(list.file.Text, []Task{*task}, func(Task) string { return "x" })}
-	edited.Raw = list.file.Edited(edited.Text)
-	if string(list.file.Text[task.MarkStart:task.MarkEnd]) == " " { // one byte changes, so the other rows stay true
-		err = tx.Exec("UPDATE tasks SET completed = 1 WHERE run_id = ? AND id = ?", r.RunID, id)
-		if err == nil {
-			err = tx.Exec("UPDATE task_lists SET completed = completed + 1, file_hash = ? WHERE run_id = ?", text.Hash(edited.Raw), r.RunID)
-		}
-	} else {
-		_, err = storeTasks(tx, r.RunID, edited)
-	}
-	if err == nil {
-		err = s.log(tx, r, &note{"task.complete", fmt.Sprintf("ticked %s: %s", id, task.Text), nil})
-	}
-	if err == nil {
-		synced, err = s.syncPlan(tx, r)
-	}
-	if err == nil {
-		err = s.project.Root.Replace(edited.Path, edited.Raw)
-	}
-	return task, synced, err
-}
-
-// syncPlan copies the ticks into a legacy plan, and reports whether there is one.
-// A plan that cannot be read is the guard's to report.
-func (s *Service) syncPlan(tx *store.Tx, r *row) (bool, error) {
-	document := docs.Read(s.project.Root, string(r.Plan), r.Name)
-	plan := s.parsePlan(&document)
-	if plan == nil || !plan.Legacy() {
-		return false, nil
-	}
-	done, err := ticks(tx, r.RunID)
-	if err != nil {
-		return false, err
-	}
-	synced, changed := plan.Synced(done)
-	if s.synced = (syncedPlan{synced, plan}); changed {
-		err = tx.EditFile(s.project.Root, document.Path, document.File.Raw, document.File.Edited(synced))
-	}
-	return true, err
-}
-
-// syncedPlan spares a tick the second parse of a long plan: what maps to which task does not depend on the marks.
-type syncedPlan struct {
-	text []byte
-	plan *tasks.Plan
-}
-
-// planToMap is parsePlan for a caller that does not look at the marks.
-func (s *Service) planToMap(document *docs.Document) *tasks.Plan {
-	if s.synced.plan != nil && document.File != nil && bytes.Equal(document.File.Text, s.synced.text) {
-		return s.synced.plan
-	}
-	return s.parsePlan(document)
-}
-
-// parsePlan returns nil for a plan that is absent or unreadable, and records why in document.
-func (s *Service) parsePlan(document *docs.Document) *tasks.Plan {
-	if document.File == nil {
-		return nil
-	}
-	plan, err := tasks.ParsePlan(document.Path, document.File.Text)
-	if err != nil {
-		document.File, document.Err = nil, err
-	}
-	return plan
-}
-
-// SyncPlan copies the ticks into a legacy plan whose checkboxes all map to tasks.
+// SyncPlan copies the ticks into a plan document whose checkboxes all map to tasks.
 func (s *Service) SyncPlan(ctx context.Context, name string) (*Tasks, error) {
-	c, err := s.find(ctx, name)
+	c, err := s.finder.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	f, err := s.facts(ctx, c, quick)
+	loaded, err := s.facts.Load(ctx, c, facts.Quick)
 	if err != nil {
 		return nil, err
 	}
-	if f.PlanDocument.Err != nil {
-		return nil, f.PlanDocument.Err
+	if unreadable := loaded.PlanDocument.OrZero().Err; unreadable != nil {
+		return nil, unreadable
 	}
-	synced := false
-	err = s.editTasks(ctx, c, "sync-plan", func(tx *store.Tx, r *row, _ *taskList) (_ *note, err error) {
-		if len(f.Unmapped) == 0 {
-			synced, err = s.syncPlan(tx, r)
-		}
-		return nil, err
-	})
+	unmapped := loaded.Unmapped.OrZero()
+	synced, err := s.tasks.SyncPlan(ctx, c, len(unmapped) == 0)
 	if err != nil {
 		return nil, err
 	}
 	result, err := s.tasksResult(ctx, c, nil, synced)
-	if err != nil || result.PlanSync != mappingRequired {
+	if err != nil || len(unmapped) == 0 {
 		return result, err
 	}
-	for _, unmapped := range f.Unmapped[:min(len(f.Unmapped), rules.NamedUnmapped)] {
-		result.Issues = append(result.Issues, unmapped.Issue(string(c.Plan)))
+	for _, place := range unmapped[:min(len(unmapped), rules.NamedUnmapped)] {
+		result.Issues = append(result.Issues, place.Issue(string(c.Plan)))
 	}
-	return result, fault.New("PLAN_MAPPING_REQUIRED", "the plan and tasks.md do not correspond in %s", text.Count(len(f.Unmapped), "place")).
+	places := text.Count(len(unmapped), "place")
+	return result, fault.New("PLAN_MAPPING_REQUIRED", "the plan and tasks.md do not correspond in %s", places).
 		Listing(result.Issues).Hint("Map each by its ID, then run `comet state sync-plan %s` again.", c.Name)
 }
 
 // CheckOff confirms that a file has exactly one task with this text, and that it is ticked.
 func (s *Service) CheckOff(name, wanted string) (*Task, error) {
-	rel, err := s.project.Rel(name)
+	path, err := s.layout.Project.Rel(name)
 	if err != nil {
 		return nil, err
 	}
-	document := docs.Read(s.project.Root, rel, "")
-	if document.File == nil {
-		return nil, refusal("ARTIFACT_MISSING", document.Problems(), "cannot read %s", rel)
+	return s.tasks.CheckOff(path, wanted)
+}
+
+// Refresh brings the rows of this worktree's changes up to their files, for a
+// reader of the views. One unreadable file does not hold back the other changes.
+func (s *Service) Refresh(ctx context.Context) error {
+	here, err := s.finder.ActiveHere(ctx)
+	for _, c := range here {
+		err = errors.Join(err, s.tasks.Refresh(ctx, c))
 	}
-	list, err := tasks.Parse(rel, document.File.Text)
+	return err
+}
+
+// Holding makes the following operations speak for the claim with this token, which may be "".
+func (s *Service) Holding(token string) *Service {
+	s.tasks.Token = token
+	return s
+}
+
+// Claimed is the result of ClaimTask.
+type Claimed struct {
+	Position
+	Task      *Task  `json:"task"`
+	Token     string `json:"token"`
+	ExpiresAt string `json:"expiresAt"`
+	Revision  string `json:"revision"`
+	// Resumed means that another agent had the task before, and may have left work.
+	Resumed    bool        `json:"resumed"`
+	Checkpoint *Checkpoint `json:"checkpoint"`
+}
+
+// ClaimTask gives the caller one ready task that nobody holds: the one named,
+// or the first. With a token it renews that claim instead.
+func (s *Service) ClaimTask(ctx context.Context, name, id string, lease time.Duration) (*Claimed, error) {
+	c, err := s.finder.Find(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	matches := slices.DeleteFunc(list.Tasks, func(t Task) bool { return text.OneLine(t.Text) != text.OneLine(wanted) })
-	switch {
-	case len(matches) != 1:
-		return nil, fault.New("TASK_NOT_FOUND", "expected one task with that text, and found %d", len(matches)).At(rel, 0).Hint("Give the task's whole text, without its box and ID marker.")
-	case !matches[0].Completed:
-		return nil, fault.New("TASKS_OPEN", "the task is not ticked").At(rel, matches[0].Line).Hint("Tick it with `comet state task-complete` once its work is verified.")
+	claimed, err := s.tasks.Claim(ctx, c, id, lease)
+	if err != nil {
+		return nil, err
 	}
-	return &matches[0], nil
+	position, err := s.locate(ctx, c, facts.Quick)
+	return &Claimed{
+		Position: position, Task: claimed.Task, Token: claimed.Token, ExpiresAt: claimed.ExpiresAt,
+		Revision: claimed.Revision, Resumed: claimed.Resumed, Checkpoint: (*Checkpoint)(checkpoints.OfClaim(claimed.Claim)),
+	}, err
+}
+
+// ReleaseTask gives a claimed task back, with its checkpoint: the token's, or else the Session's claim on id.
+func (s *Service) ReleaseTask(ctx context.Context, name, id string) (*Position, error) {
+	c, err := s.finder.Workable(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.tasks.Release(ctx, c, id); err != nil {
+		return nil, err
+	}
+	position, err := s.locate(ctx, c, facts.Quick)
+	return &position, err
+}
+
+// MaxCheckpoint is the size limit of a checkpoint's JSON.
+const MaxCheckpoint = checkpoints.MaxSize
+
+// Checkpoint records how far some tasks have come between their start and their tick.
+type Checkpoint checkpoints.Checkpoint
+
+// CheckpointState is the result of reading or saving a checkpoint.
+type CheckpointState struct {
+	Position
+	Checkpoint *Checkpoint `json:"checkpoint"`
+	Stale      bool        `json:"stale"`
+}
+
+// ReadCheckpoint returns a change's checkpoint, if it has one.
+func (s *Service) ReadCheckpoint(ctx context.Context, name string) (*CheckpointState, error) {
+	c, err := s.finder.Find(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkpoints.Follow(ctx, c); err != nil {
+		return nil, err
+	}
+	loaded, position, err := s.look(ctx, c, facts.Quick)
+	if err != nil {
+		return nil, err
+	}
+	return &CheckpointState{position, (*Checkpoint)(loaded.Saved), loaded.SavedStale}, nil
+}
+
+// SaveCheckpoint replaces a change's checkpoint with the JSON in raw. source names it in errors.
+func (s *Service) SaveCheckpoint(ctx context.Context, name, source string, raw []byte) (*CheckpointState, error) {
+	checkpoint, err := checkpoints.Parse(source, raw)
+	if err != nil {
+		return nil, err
+	}
+	c, err := s.finder.WorkableIn(ctx, name, "checkpoint", state.Build)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkpoints.Save(ctx, c, checkpoint); err != nil {
+		return nil, err
+	}
+	return s.ReadCheckpoint(ctx, c.Name)
 }

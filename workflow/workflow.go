@@ -1,86 +1,123 @@
-// Package workflow is the phase machine of a change: Open, Design, Build,
-// Verify, Archive. Each exported method of Service is one operation.
+// Package workflow is the phase machine of a change: Open, Design, Build, Verify, Archive.
 //
-// Slow facts (Git, hashes of the tree) are gathered before the write lock is
-// taken; the transaction then checks that the change has not moved meanwhile.
+// Each exported method of Service is one operation: it finds the change, hands it to the package
+// under internal/ that has the subject, and says where the change then stands. Slow facts (Git, hashes
+// of the tree) are gathered before the write lock is taken; the transaction then checks that the
+// change has not moved meanwhile.
 package workflow
 
 import (
+	"cmp"
 	"context"
-	"path"
 	"slices"
-	"time"
 
-	"comet/engine/attachments"
 	"comet/engine/project"
 	"comet/engine/store"
-	"comet/workflow/internal/docs"
+	"comet/workflow/internal/approval"
+	"comet/workflow/internal/archive"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/checkpoints"
+	"comet/workflow/internal/checks"
+	"comet/workflow/internal/delivery"
 	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/facts"
+	"comet/workflow/internal/guards"
+	"comet/workflow/internal/layout"
+	"comet/workflow/internal/lookup"
+	"comet/workflow/internal/memory"
+	"comet/workflow/internal/merging"
+	"comet/workflow/internal/opening"
+	"comet/workflow/internal/recovery"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
+	"comet/workflow/internal/tasklist"
+	"comet/workflow/internal/workspace"
+	"comet/workflow/internal/writegate"
 )
 
 // Service runs operations in one worktree, for one actor. Make one for each
 // request: it remembers the configuration and the files' content.
 type Service struct {
-	db      *store.DB
-	project *project.Project
-	config  *project.Config
-	actor   store.Actor
-	inputs  *evidence.Reader
-	// claimToken is the claim that the caller speaks for, or "".
-	claimToken string
-	synced     syncedPlan
-	detected   *project.Checks
+	layout      *layout.Layout
+	changes     changes.Table
+	tasks       *tasklist.Lists
+	checkpoints *checkpoints.Store
+	merger      *merging.Merger
+	deliveries  *delivery.Deliveries
+	checker     *checks.Checker
+	approvals   *approval.Approvals
+	finder      *lookup.Finder
+	facts       *facts.Loader
+	memory      *memory.Keeper
+	machine     *guards.Machine
+	archiver    *archive.Archiver
+	workspaces  *workspace.Workspaces
+	opener      *opening.Opener
+	recoverer   *recovery.Recoverer
+	writeGate   *writegate.Gate
 }
 
-// New reads the project's configuration and returns a Service.
+// New reads the project's configuration and returns a Service. Each part is handed only parts above it.
 func New(db *store.DB, p *project.Project, actor store.Actor) (*Service, error) {
-	config, err := p.Config()
+	l, err := layout.Of(p)
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{db: db, project: p, config: config, actor: actor}
-	s.inputs = &evidence.Reader{Project: p, Checks: config.Checks, Own: s.ownFolders(), Store: db.Dir()}
+	table := changes.Table{DB: db, Actor: actor}
+	inputs := &evidence.Reader{Layout: l, Store: db.Dir()}
+	s := &Service{layout: l, changes: table}
+	s.merger = &merging.Merger{Changes: table, Layout: l}
+	s.tasks = &tasklist.Lists{Changes: table, Root: l.Root, OnFirstTick: s.merger.NoteWording}
+	s.checkpoints = &checkpoints.Store{Changes: table, Layout: l, Tasks: s.tasks}
+	s.deliveries = &delivery.Deliveries{Changes: table, Project: p}
+	s.checker = &checks.Checker{Changes: table, Layout: l, Inputs: inputs}
+	s.approvals = &approval.Approvals{Changes: table, Inputs: inputs, Merger: s.merger}
+	s.finder = &lookup.Finder{Changes: table, Layout: l, Tasks: s.tasks, Checkpoints: s.checkpoints, Merger: s.merger}
+	s.facts = &facts.Loader{
+		DB: db, Layout: l, Tasks: s.tasks, Merger: s.merger, Checker: s.checker, Approvals: s.approvals,
+		Deliveries: s.deliveries,
+	}
+	s.memory = &memory.Keeper{DB: db, Layout: l, SessionID: actor.SessionID}
+	s.machine = &guards.Machine{Changes: table, Layout: l, Tasks: s.tasks, Merger: s.merger, Facts: s.facts}
+	s.archiver = &archive.Archiver{
+		Changes: table, Layout: l, Finder: s.finder, Merger: s.merger, Approvals: s.approvals, Facts: s.facts,
+		Machine: s.machine, Memory: s.memory,
+	}
+	s.workspaces = &workspace.Workspaces{Changes: table, Layout: l, Finder: s.finder}
+	s.opener = &opening.Opener{Changes: table, Layout: l, Finder: s.finder, Memory: s.memory}
+	s.recoverer = &recovery.Recoverer{Layout: l, Finder: s.finder, Checker: s.checker, Facts: s.facts}
+	s.writeGate = &writegate.Gate{DB: db, Layout: l, Finder: s.finder, Facts: s.facts}
 	return s, nil
 }
 
 // in returns a Service for another worktree of the project.
 func (s *Service) in(p *project.Project) (*Service, error) {
-	if p.Root == s.project.Root {
+	if p.Root == s.layout.Root {
 		return s, nil
 	}
-	return New(s.db, p, s.actor)
+	return New(s.changes.DB, p, s.changes.Actor)
 }
 
-// ownFolders hold the workflow's files, which are neither source nor a check's inputs.
-func (s *Service) ownFolders() []string {
-	return []string{s.config.SpecRoot(), docs.Root, ".comet", ".superpowers", worktreesDir, attachments.Dir}
+// findIn returns a change as another worktree sees it, with a Service for that worktree.
+func (s *Service) findIn(ctx context.Context, p *project.Project, name string) (*Service, *changes.Change, error) {
+	there, err := s.in(p)
+	if err != nil {
+		return nil, nil, err
+	}
+	c, err := there.finder.Find(ctx, name)
+	return there, c, err
 }
 
-func (s *Service) changesRoot() string { return s.config.SpecRoot() + "/changes" }
-func (s *Service) archiveRoot() string { return s.changesRoot() + "/archive" }
-func (s *Service) specsRoot() string   { return s.config.SpecRoot() + "/specs" }
+// homeOf returns a change's own worktree, or this one if that is gone.
+func (s *Service) homeOf(r *changes.Row) *project.Project {
+	return cmp.Or(s.layout.Project.Worktree(r.Home), s.layout.Project)
+}
 
-func (s *Service) changeDir(name string) string { return path.Join(s.changesRoot(), name) }
-
-func today(tx *store.Tx) string { return tx.Now.UTC().Format(time.DateOnly) }
-
-// checks returns the pinned commands, and detected ones for a scope that has none.
-func (s *Service) checks() project.Checks {
-	checks := s.config.Checks
-	if len(checks.Build) == 0 && len(checks.Verify) == 0 {
-		if s.detected == nil {
-			s.detected = new(s.project.DetectChecks())
-		}
-		return *s.detected
+func (s *Service) atHome(ctx context.Context, c *changes.Change) (*Service, *changes.Change, error) {
+	if !c.InOtherWorktree() {
+		return s, c, nil
 	}
-	if len(checks.Build) == 0 {
-		checks.Build = checks.Verify
-	} else if len(checks.Verify) == 0 {
-		checks.Verify = checks.Build
-	}
-	return checks
+	return s.findIn(ctx, s.homeOf(&c.Row), c.Name)
 }
 
 // IsPhase reports whether word names a phase.
@@ -110,20 +147,31 @@ type Position struct {
 // Where returns the position of any result that embeds one.
 func (p *Position) Where() *Position { return p }
 
-func (s *Service) position(c *change, f *rules.Facts) Position {
+// look loads a change's facts, and the position that follows from them.
+func (s *Service) look(ctx context.Context, c *changes.Change, depth facts.Depth) (*facts.Loaded, Position, error) {
+	loaded, err := s.facts.Load(ctx, c, depth)
+	if err != nil {
+		return nil, Position{}, err
+	}
+	action, err := rules.Next(loaded.Facts)
+	if err != nil {
+		return nil, Position{}, err
+	}
 	skill := "comet-" + c.Phase
 	if c.Phase == state.Build && c.Preset() {
 		skill = "comet-" + c.Workflow
 	}
-	return Position{Change: c.Name, Workflow: c.Workflow, Phase: c.Phase, Status: c.Status(),
-		Next: Continuation{Action: rules.Next(f), Cwd: s.project.Dir(), Skill: skill, Automatic: c.AutoTransition}}
+	next := Continuation{Action: action, Cwd: s.layout.Project.Dir(), Skill: skill, Automatic: c.AutoTransition}
+	return loaded, Position{Change: c.Name, Workflow: c.Workflow, Phase: c.Phase, Status: c.Status(), Next: next}, nil
 }
 
-// locate loads what the next step depends on, and returns the position.
-func (s *Service) locate(ctx context.Context, c *change, d depth) (Position, error) {
-	f, err := s.facts(ctx, c, d)
-	if err != nil {
-		return Position{}, err
-	}
-	return s.position(c, f), nil
+func (s *Service) locate(ctx context.Context, c *changes.Change, depth facts.Depth) (Position, error) {
+	_, position, err := s.look(ctx, c, depth)
+	return position, err
 }
+
+// Lengths that keep an answer's size independent of the change's.
+const (
+	briefText  = 100
+	briefItems = 3
+)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 
 	"comet/engine/fault"
@@ -19,13 +20,12 @@ func (p *Project) Content(ctx context.Context, keep func(path string) bool) ([]g
 	if p.Repo != nil {
 		return git.Content(ctx, p.Repo, p.Dir(), keep)
 	}
-	caches := []string{".git", "node_modules", "__pycache__", ".pytest_cache", ".venv", "target"}
 	var blobs []git.Blob
 	err := fs.WalkDir(os.DirFS(p.Dir()), ".", func(path string, entry fs.DirEntry, err error) error {
 		blob := git.Blob{Path: path}
 		switch {
 		case err != nil:
-		case entry.IsDir() && slices.Contains(caches, entry.Name()):
+		case entry.IsDir() && p.isCache(path):
 			return fs.SkipDir
 		case entry.IsDir() || !keep(path):
 			return nil
@@ -35,12 +35,22 @@ func (p *Project) Content(ctx context.Context, keep func(path string) bool) ([]g
 			blob.ID, _ = os.Readlink(p.Root.Abs(path))
 		}
 		if err != nil {
-			return fault.New("FILE_UNREADABLE", "cannot read: %v", err).At(path, 0).Hint("Check its permissions, or run `git init` and ignore it.")
+			return fault.New("FILE_UNREADABLE", "cannot read: %v", err).At(path, 0).
+				Hint("Check its permissions, or run `git init` and ignore it.")
 		}
 		blobs = append(blobs, blob)
 		return nil
 	})
 	return blobs, err
+}
+
+// isCache tells the folders that tools fill. target is one only beside the build file of a tool that fills it.
+func (p *Project) isCache(folder string) bool {
+	name := path.Base(folder)
+	if name == "target" {
+		return p.Root.Exists(path.Dir(folder)+"/Cargo.toml") || p.Root.Exists(path.Dir(folder)+"/pom.xml")
+	}
+	return slices.Contains([]string{".git", "node_modules", "__pycache__", ".pytest_cache", ".venv"}, name)
 }
 
 func hashFile(path string) (string, error) {

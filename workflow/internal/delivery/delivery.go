@@ -83,6 +83,16 @@ func Load(tx *store.Tx, runID string) (*Record, error) {
 	return r, err
 }
 
+// Unfinished lists the changes whose delivery is authorized and not complete.
+func Unfinished(tx *store.Tx) ([]string, error) {
+	return store.All[string](tx, "SELECT run_id FROM deliveries WHERE NOT complete")
+}
+
+// Withdraw forgets a change's authorization.
+func Withdraw(tx *store.Tx, runID string) error {
+	return tx.Exec("DELETE FROM deliveries WHERE run_id = ?", runID)
+}
+
 // Pending says what remains to be done, or "" if nothing does.
 func (r *Record) Pending() string {
 	if r == nil || r.Complete {
@@ -130,8 +140,8 @@ func (q *Request) Normalize() error {
 	return nil
 }
 
-// Authorize makes the record for a first request.
-func Authorize(ctx context.Context, dir, runID string, q Request) (*Record, error) {
+// newRecord makes the record for a first request.
+func newRecord(ctx context.Context, dir, runID string, q Request) (*Record, error) {
 	r := &Record{SchemaVersion: 1, Request: q, RunID: runID, AuthorizationID: text.RandomID(20), Observed: Unobserved("needsVerification")}
 	if q.Action == "local" {
 		return r, nil

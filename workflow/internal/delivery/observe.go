@@ -18,17 +18,17 @@ import (
 
 const networkTimeout = 30 * time.Second
 
-// Observer looks at one change's delivery.
-type Observer struct {
+// observer looks at one change's delivery.
+type observer struct {
 	Project *project.Project
 	Change  string
 	// Dir is the archived folder; "" if the change is not archived yet.
 	Dir string
 }
 
-// Observe updates the record from Git, and if online from the remote and its
+// observe updates the record from Git, and if online from the remote and its
 // pull requests. What was once verified stays so while it cannot be asked again.
-func (o Observer) Observe(ctx context.Context, r *Record, online bool) error {
+func (o observer) observe(ctx context.Context, r *Record, online bool) error {
 	if r.Complete && !online {
 		return nil
 	}
@@ -54,7 +54,7 @@ func (o Observer) Observe(ctx context.Context, r *Record, online bool) error {
 }
 
 // tip returns the target branch's last commit, or what was pushed of it if it is deleted here.
-func (o Observer) tip(ctx context.Context, r *Record) string {
+func (o observer) tip(ctx context.Context, r *Record) string {
 	tip := git.Commit(ctx, o.Project.Dir(), "refs/heads/"+r.TargetBranch)
 	if tip == "" && r.Remote != "" {
 		return git.Commit(ctx, o.Project.Dir(), "refs/remotes/"+r.Remote+"/"+r.TargetBranch)
@@ -63,7 +63,7 @@ func (o Observer) tip(ctx context.Context, r *Record) string {
 }
 
 // archiveCommit finds the commit that holds the archived folder as it is.
-func (o Observer) archiveCommit(ctx context.Context, r *Record, tip string) (commit text.Opt, exists bool) {
+func (o observer) archiveCommit(ctx context.Context, r *Record, tip string) (commit text.Opt, exists bool) {
 	dir := o.Project.Dir()
 	if tip == "" && r.Observed.ArchiveCommitted { // the branch was merged and deleted
 		return r.Observed.ObservedCommit, true
@@ -91,7 +91,7 @@ func (o Observer) archiveCommit(ctx context.Context, r *Record, tip string) (com
 	return text.Opt(found), true
 }
 
-func (o Observer) askRemote(ctx context.Context, r *Record, v *Verification) error {
+func (o observer) askRemote(ctx context.Context, r *Record, v *Verification) error {
 	address, err := remoteURL(ctx, o.Project.Dir(), r.Remote)
 	if err == nil && address != r.RemoteURL {
 		return fault.New("DELIVERY_CHANGED", "%s no longer points to the authorized %s", r.Remote, r.RemoteURL).
@@ -111,7 +111,7 @@ func (o Observer) askRemote(ctx context.Context, r *Record, v *Verification) err
 	return nil
 }
 
-func (o Observer) remoteStatus(ctx context.Context, r *Record, v *Verification) string {
+func (o observer) remoteStatus(ctx context.Context, r *Record, v *Verification) string {
 	ref := "refs/heads/" + r.TargetBranch
 	wait, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
@@ -129,7 +129,7 @@ func (o Observer) remoteStatus(ctx context.Context, r *Record, v *Verification) 
 }
 
 // contains says whether the history of head holds the archive commit.
-func (o Observer) contains(ctx context.Context, head string, v *Verification) string {
+func (o observer) contains(ctx context.Context, head string, v *Verification) string {
 	switch {
 	case !v.ArchiveCommitted:
 		return missing
@@ -150,7 +150,7 @@ type pullRequest struct {
 	HeadRefOid  string `json:"headRefOid"`
 }
 
-func (o Observer) pullRequestStatus(ctx context.Context, r *Record, v *Verification) string {
+func (o observer) pullRequestStatus(ctx context.Context, r *Record, v *Verification) string {
 	requests, err := o.pullRequests(ctx, r)
 	if err != nil {
 		reason := err.Error()
@@ -176,7 +176,7 @@ func (o Observer) pullRequestStatus(ctx context.Context, r *Record, v *Verificat
 	return status
 }
 
-func (o Observer) pullRequests(ctx context.Context, r *Record) ([]pullRequest, error) {
+func (o observer) pullRequests(ctx context.Context, r *Record) ([]pullRequest, error) {
 	args := []string{"pr", "list", "--head=" + r.TargetBranch, "--state=all"}
 	if r.PRURL != "" {
 		args = []string{"pr", "view", r.PRURL}

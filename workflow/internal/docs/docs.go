@@ -26,20 +26,36 @@ const (
 	ReportsDir = Root + "/reports"
 )
 
+// The codes of a document that is not written.
+const (
+	CodeMissing = "ARTIFACT_MISSING"
+	CodeEmpty   = "ARTIFACT_EMPTY"
+)
+
+// Suggested is where a change's document goes in one of those folders, unless another path is recorded.
+func Suggested(folder, change string) string { return folder + "/" + change + ".md" }
+
 // Scaffold returns the starting text of an artifact.
 func Scaffold(artifact, change, language string) string {
-	templates := map[string][2]string{
-		Proposal: {"# %s\n\n## Why\n\n<!-- The problem, in a few sentences. -->\n\n## What changes\n\n<!-- What will be different afterwards. -->\n",
-			"# %s\n\n## 为什么\n\n<!-- 用几句话说明问题。 -->\n\n## 改什么\n\n<!-- 完成后有哪些不同。 -->\n"},
-		Design: {"# %s: design\n\n<!-- The approach, the choices behind it, and its risks. -->\n",
-			"# %s：设计\n\n<!-- 方案、取舍与风险。 -->\n"},
-		Tasks: {"# %s: tasks\n\n<!-- One line for each task, such as: - [ ] Add the parser -->\n",
-			"# %s：任务\n\n<!-- 每行一个任务，例如：- [ ] 添加解析器 -->\n"},
-	}[artifact]
-	if language == "zh-CN" {
-		return fmt.Sprintf(templates[1], change)
+	var english, chinese string
+	switch artifact {
+	case Proposal:
+		english = "# %s\n\n## Why\n\n<!-- The problem, in a few sentences. -->\n\n" +
+			"## What changes\n\n<!-- What will be different afterwards. -->\n"
+		chinese = "# %s\n\n## 为什么\n\n<!-- 用几句话说明问题。 -->\n\n## 改什么\n\n<!-- 完成后有哪些不同。 -->\n"
+	case Design:
+		english = "# %s: design\n\n<!-- The approach, the choices behind it, and its risks. -->\n"
+		chinese = "# %s：设计\n\n<!-- 方案、取舍与风险。 -->\n"
+	case Tasks:
+		english = "# %s: tasks\n\n<!-- One line for each task, such as: - [ ] Add the parser -->\n"
+		chinese = "# %s：任务\n\n<!-- 每行一个任务，例如：- [ ] 添加解析器 -->\n"
+	default:
+		return ""
 	}
-	return fmt.Sprintf(templates[0], change)
+	if language == "zh-CN" {
+		return fmt.Sprintf(chinese, change)
+	}
+	return fmt.Sprintf(english, change)
 }
 
 // Document is a Markdown file that a gate asks for.
@@ -63,7 +79,8 @@ func Read(root files.Dir, path, change string) Document {
 		return d
 	}
 	content, artifact := text.OneLine(string(d.File.Text)), path[strings.LastIndexByte(path, '/')+1:]
-	d.Blank = content == "" || content == text.OneLine(Scaffold(artifact, change, "en")) || content == text.OneLine(Scaffold(artifact, change, "zh-CN"))
+	isScaffold := func(language string) bool { return content == text.OneLine(Scaffold(artifact, change, language)) }
+	d.Blank = content == "" || isScaffold("en") || isScaffold("zh-CN")
 	return d
 }
 
@@ -76,9 +93,13 @@ func (d Document) Problems() []fault.Issue {
 	case d.Err != nil:
 		return []fault.Issue{fault.AsIssue(d.Err)}
 	case d.File == nil:
-		return []fault.Issue{{Code: "ARTIFACT_MISSING", Path: d.Path, Message: "the file is missing", Remediation: "Write it, or restore it from Git."}}
+		return []fault.Issue{{
+			Code: CodeMissing, Path: d.Path, Message: "the file is missing", Remediation: "Write it, or restore it from Git.",
+		}}
 	case d.Blank:
-		return []fault.Issue{{Code: "ARTIFACT_EMPTY", Path: d.Path, Message: "nothing is written in it yet", Remediation: "Fill it in."}}
+		return []fault.Issue{{
+			Code: CodeEmpty, Path: d.Path, Message: "nothing is written in it yet", Remediation: "Fill it in.",
+		}}
 	}
 	return nil
 }
@@ -113,8 +134,10 @@ func (d Document) LanguageWarnings(language string) []fault.Issue {
 		}
 	}
 	if language == "zh-CN" && han < enough && words >= enough || language == "en" && han > enough && han > words {
-		return []fault.Issue{{Code: "DOCUMENT_LANGUAGE", Warning: true, Path: d.Path, Message: "the text does not seem to be in " + language,
-			Remediation: "Translate it, or change the language with `comet state set`."}}
+		return []fault.Issue{{
+			Code: "DOCUMENT_LANGUAGE", Warning: true, Path: d.Path, Message: "the text does not seem to be in " + language,
+			Remediation: "Translate it, or change the language with `comet state set`.",
+		}}
 	}
 	return nil
 }

@@ -79,7 +79,8 @@ func HandoffPaths(dir, compression string) (jsonPath, markdownPath string) {
 // short; specsOnly keeps the delta specs whole and only names the rest.
 func (h *Handoff) Markdown(full, specsOnly bool) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# Handoff: %s\n\nWritten by comet from the files below, which remain the authority.\n\nContext hash: %s\n", h.Change, h.Hash)
+	fmt.Fprintf(&out, "# Handoff: %s\n\n", h.Change)
+	fmt.Fprintf(&out, "Written by comet from the files below, which remain the authority.\n\nContext hash: %s\n", h.Hash)
 	for _, source := range h.Sources {
 		fmt.Fprintf(&out, "\n## %s\n\nSHA-256: %s\n", source.Path, source.SHA256)
 		if specsOnly && !full && path.Base(source.Path) != "spec.md" {
@@ -94,18 +95,28 @@ func (h *Handoff) Markdown(full, specsOnly bool) string {
 	return out.String()
 }
 
+// HandoffStatus says whether a recorded handoff still matches the artifacts.
+type HandoffStatus string
+
+// The statuses of a handoff.
+const (
+	HandoffMissing HandoffStatus = "missing"
+	HandoffStale   HandoffStatus = "stale"
+	HandoffReady   HandoffStatus = "ready"
+)
+
 // Status says whether the handoff recorded at jsonPath is missing, stale or ready.
-func (h *Handoff) Status(root files.Dir, jsonPath, recordedHash string) string {
+func (h *Handoff) Status(root files.Dir, jsonPath, recordedHash string) HandoffStatus {
 	if jsonPath == "" {
-		return "missing"
+		return HandoffMissing
 	}
 	file, _ := root.ReadText(jsonPath, files.MaxDocument)
 	if file == nil || !root.Exists(strings.TrimSuffix(jsonPath, ".json")+".md") {
-		return "missing"
+		return HandoffMissing
 	}
 	var written Handoff
 	if json.Unmarshal(file.Text, &written) != nil || written.Hash != h.Hash || recordedHash != h.Hash {
-		return "stale"
+		return HandoffStale
 	}
-	return "ready"
+	return HandoffReady
 }

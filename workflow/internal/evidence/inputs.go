@@ -1,156 +1,168 @@
-// Package evidence runs checks and judges whether their results still hold.
 package evidence
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"io"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
-	"comet/engine/files"
+	"comet/engine/fault"
 	"comet/engine/git"
 	"comet/engine/project"
 	"comet/engine/text"
 )
 
-// ManifestDir lies beside the database. It keeps the file list behind each digest, so
-// that stale evidence can name what changed.
-const ManifestDir = "inputs"
-
 // Inputs is the content that a check's result depends on.
 type Inputs struct {
-	Digest   string
-	manifest []byte // NUL-separated pairs of a name and its content's identity
+	Manifest
+	// Files are the files among them.
+	Files []git.Blob
+	// Warnings say what a pass on them does not vouch for.
+	Warnings []fault.Issue
 }
 
-// Reader takes Inputs. It looks at the files once, until Refresh.
-type Reader struct {
-	Project *project.Project
-	Checks  project.Checks
-	// Own are the workflow's own folders, which are never inputs.
-	Own []string
-	// Store is the folder of the database.
-	Store files.Dir
-
-	content []git.Blob
-	policy  *policy
+// Policy reads the check policy.
+func (r *Reader) Policy() (_ *project.Policy, err error) {
+	if r.policy == nil {
+		r.policy, err = r.Layout.Project.Policy()
+	}
+	return r.policy, err
 }
 
-// Refresh makes the next Inputs look at the files again.
-func (r *Reader) Refresh() { r.policy = nil }
+// Pins are the commands that the configuration names, in either scope.
+func (r *Reader) Pins() project.Commands {
+	return slices.Concat(r.Layout.Config.Checks.Build, r.Layout.Config.Checks.Verify)
+}
+
+// Same reports whether two commands run the same program in the same folder.
+func Same(a, b project.Command) bool { return a.Cwd == b.Cwd && slices.Equal(a.Argv, b.Argv) }
+
+// Among reports whether commands has one that is the Same as command.
+func Among(commands project.Commands, command project.Command) bool {
+	return slices.ContainsFunc(commands, func(other project.Command) bool { return Same(command, other) })
+}
+
+// AsPinned returns a command with what its pins say of it. Pinned twice, it has the wider inputs.
+func (r *Reader) AsPinned(command project.Command) project.Command {
+	pinned, narrowed := project.Command{Argv: command.Argv, Cwd: command.Cwd}, true
+	for _, pin := range r.Pins() {
+		if !Same(pin, command) {
+			continue
+		}
+		narrowed = narrowed && len(pin.Files) > 0
+		pinned.Files = append(pinned.Files, pin.Files...)
+		pinned.Parallel = pinned.Parallel || pin.Parallel
+		if pin.Report != "" {
+			pinned.Report = pin.Report
+		}
+	}
+	if !narrowed {
+		pinned.Files = nil
+	}
+	return pinned
+}
 
 // Inputs returns what a command depends on now.
 func (r *Reader) Inputs(ctx context.Context, command project.Command) (*Inputs, error) {
-	if r.policy == nil {
-		loaded, err := loadPolicy(r.Project)
-		if err == nil {
-			r.content, err = r.Content(ctx)
-		}
-		if err != nil {
-			return nil, err
-		}
-		r.policy = loaded
+	policy, err := r.Policy()
+	if err != nil {
+		return nil, err
 	}
-	rule := r.policy.ruleFor(command)
-	manifest := make([]byte, 0, 100*len(r.content))
-	add := func(name string, identity ...string) {
-		manifest = append(append(manifest, name...), 0)
-		for _, part := range identity {
-			manifest = append(manifest, part...)
-		}
-		manifest = append(manifest, 0)
+	content, err := r.Content(ctx)
+	if err != nil {
+		return nil, err
 	}
-	for _, blob := range r.content {
-		if rule.covers(blob.Path) {
-			add(blob.Path, blob.Mode, blob.ID)
-		}
+	rule := policy.RuleFor(r.AsPinned(command))
+	in, err := content.narrow(command, rule.Files)
+	if err != nil {
+		return nil, err
 	}
-	add(project.PolicyPath, text.Hash(text.Encode(r.policy)))
-	add("checks in "+project.ConfigPath, text.Hash(text.Encode(r.Checks)))
+	settings := []git.Blob{
+		{Path: project.PolicyPath, ID: policy.Digest()},
+		{Path: "checks in " + project.ConfigPath, ID: text.Hash(text.Encode(r.Layout.Config.Checks))},
+	}
 	for _, name := range rule.Env {
-		add("$"+name, text.Hash(r.Project.Getenv(name)))
+		settings = append(settings, git.Blob{Path: "$" + name, ID: text.Hash(r.Layout.Project.Getenv(name))})
 	}
-	return &Inputs{Digest: text.Hash(manifest), manifest: manifest}, nil
+	in.Manifest = NewManifest(in.Files, settings)
+	return in, nil
 }
 
-// Content lists the project's files, less the workflow's own.
-func (r *Reader) Content(ctx context.Context) ([]git.Blob, error) {
-	database, inside := r.Project.Root.Rel(r.Project.DBPath)
-	store, _ := r.Project.Root.Rel(string(r.Store))
-	own := r.Own
-	if inside {
-		own = append(slices.Clone(own), filepath.ToSlash(filepath.Join(store, ManifestDir)), filepath.ToSlash(filepath.Join(store, LogDir)))
+// narrow chooses a command's files: those that the patterns match, or all, and any that its words name.
+func (c *Content) narrow(command project.Command, patterns []project.Pattern) (*Inputs, error) {
+	in := &Inputs{Files: c.Files}
+	matches := func(name string) bool {
+		return slices.ContainsFunc(patterns, func(p project.Pattern) bool { return p.Matches(name) })
 	}
-	keep := func(path string) bool {
-		return !strings.HasSuffix(path, files.TempSuffix) && (!inside || !strings.HasPrefix(path, database)) &&
-			!slices.ContainsFunc(own, func(folder string) bool { return files.Within(path, folder) })
+	named := namedBy(command)
+	dead := slices.DeleteFunc(slices.Clone(patterns), c.has)
+	covers := func(string) bool { return true }
+	switch {
+	case len(dead) > 0 && len(dead) == len(patterns):
+		return nil, deadPattern(dead[0], command)
+	case len(dead) > 0: // it may be misspelt, so nothing is left out on its word
+		warning := fault.AsWarning(deadPattern(dead[0], command))
+		warning.Message += ", so every file counts as an input"
+		in.Warnings = append(in.Warnings, warning)
+	case len(patterns) > 0:
+		covers = func(name string) bool { return matches(name) || slices.Contains(named, name) }
+		in.Files = slices.DeleteFunc(slices.Clone(c.Files), func(b git.Blob) bool { return !covers(b.Path) })
 	}
-	return r.Project.Content(ctx, keep)
-}
-
-// save stores the manifest under its digest. Two processes may do so at once.
-func (in *Inputs) save(store files.Dir) error {
-	path := store.Abs(ManifestDir + "/" + in.Digest)
-	if _, err := os.Stat(path); err == nil {
-		return nil
-	}
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	if _, err := writer.Write(in.manifest); err != nil {
-		return err
-	}
-	if err := writer.Close(); err != nil {
-		return err
-	}
-	temp := ManifestDir + "/" + text.RandomID(12)
-	if err := store.Replace(temp, packed.Bytes()); err != nil {
-		return err
-	}
-	return os.Rename(store.Abs(temp), path)
-}
-
-// changedSince names the inputs that differ from those of an earlier digest.
-// known is false if the earlier list is gone.
-func (in *Inputs) changedSince(store files.Dir, digest string) (changed []string, known bool) {
-	if digest == in.Digest {
-		return nil, true
-	}
-	file, err := os.Open(store.Abs(ManifestDir + "/" + digest))
-	if err != nil {
-		return nil, false
-	}
-	defer file.Close()
-	reader, err := gzip.NewReader(file)
-	if err != nil {
-		return nil, false
-	}
-	earlier, err := io.ReadAll(reader)
-	if err != nil || text.Hash(earlier) != digest {
-		return nil, false
-	}
-	before := entries(earlier)
-	for name, identity := range entries(in.manifest) {
-		if before[name] != identity {
-			changed = append(changed, name)
+	for _, blob := range c.documents {
+		if slices.Contains(named, blob.Path) || reachesInto(patterns, blob.Path) {
+			in.Files = append(slices.Clip(in.Files), blob)
 		}
-		delete(before, name)
 	}
-	for name := range before {
-		changed = append(changed, name)
-	}
-	slices.Sort(changed)
-	return changed, true
+	in.Warnings = append(in.Warnings, c.blindSpots(covers)...)
+	return in, nil
 }
 
-func entries(manifest []byte) map[string]string {
-	parts := strings.Split(string(manifest), "\x00")
-	byName := make(map[string]string, len(parts)/2)
-	for i := 0; i+1 < len(parts); i += 2 {
-		byName[parts[i]] = parts[i+1]
+func (c *Content) has(pattern project.Pattern) bool {
+	matches := func(blob git.Blob) bool { return pattern.Matches(blob.Path) }
+	return slices.ContainsFunc(c.Files, matches) || slices.ContainsFunc(c.documents, matches)
+}
+
+// namedBy returns the paths that a command's words would be if they were files.
+func namedBy(command project.Command) (paths []string) {
+	for _, word := range command.Argv {
+		paths = append(paths, path.Join(command.Cwd, word))
 	}
-	return byName
+	return paths
+}
+
+// reachesInto reports whether a pattern asks for a document by spelling out its top folder.
+func reachesInto(patterns []project.Pattern, name string) bool {
+	top, _, _ := strings.Cut(name, "/")
+	return slices.ContainsFunc(patterns, func(p project.Pattern) bool {
+		return strings.HasPrefix(p.Glob+"/", top+"/") && p.Matches(name)
+	})
+}
+
+const codeDeadPattern = "CHECK_PATTERN_UNMATCHED"
+
+func deadPattern(pattern project.Pattern, command project.Command) error {
+	hint := "Ask the user to correct it. Patterns start at the project root"
+	if command.Cwd != "." {
+		hint += ", whatever the cwd: " + path.Join(command.Cwd, pattern.Glob) + " may be meant"
+	}
+	return fault.New(codeDeadPattern, "the pattern %s matches no file", pattern.Glob).
+		At(pattern.Source, pattern.Line).Hint("%s.", hint)
+}
+
+// blindSpots warns where a commit would hold something other than what a check saw.
+func (c *Content) blindSpots(covers func(string) bool) (warnings []fault.Issue) {
+	warn := func(paths []string, message, remedy string) {
+		paths = slices.DeleteFunc(slices.Clone(paths), func(name string) bool { return !covers(name) })
+		if len(paths) > 0 {
+			warnings = append(warnings, fault.Issue{
+				Code: "FILES_UNCHECKED", Warning: true, Remediation: remedy,
+				Message: message + text.Clip(text.Some(paths, 3), 240),
+			})
+		}
+	}
+	warn(c.Unseen, "the checks could not see files that are not checked out: ",
+		"If they matter, run `git sparse-checkout disable` or `git submodule update --init`, and check again.")
+	warn(c.Overlooked, "the checks saw edits that Git was told to overlook, and that a commit leaves out: ",
+		"If they are part of the work, run `git update-index` on them with --no-assume-unchanged or --no-skip-worktree.")
+	return warnings
 }

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"comet/engine/files"
+	"comet/engine/fault"
 	"comet/engine/project"
 	"comet/engine/text"
+	"comet/workflow/internal/state"
 )
 
 // The statuses of a Verdict.
@@ -16,8 +17,6 @@ const (
 	RerunRequired  = "rerun-required"
 	NotRevalidated = "not-revalidated" // nothing speaks against it, but the files were not compared
 )
-
-const namedFiles = 10
 
 // Verdict says whether evidence holds, and if not, why.
 type Verdict struct {
@@ -28,9 +27,10 @@ type Verdict struct {
 	// Failing means that the check failed on the content as it is now.
 	Failing bool    `json:"-"`
 	Records []int64 `json:"-"`
-	// Command is the one that the verdict is about, if any ran.
+	// Command is the one that the verdict is about, if any ran, and Scope the scope that it is to run in.
 	Command *project.Command `json:"-"`
-	// Unanswered are the failures of other commands on this same content. They do not block: one may be a typing slip.
+	Scope   string           `json:"-"`
+	// Unanswered are the failures of other commands on this same content. They do not block: one may be a slip.
 	Unanswered []string `json:"-"`
 	// Pinned means that the configuration names the commands that count.
 	Pinned bool `json:"-"`
@@ -39,18 +39,26 @@ type Verdict struct {
 // Holds reports whether nothing is known against the evidence.
 func (v *Verdict) Holds() bool { return v.Status != RerunRequired }
 
+// Comparer holds a record against the files as they are now.
+type Comparer interface {
+	// Changed names the inputs that differ from those of r's run. known is false if that cannot be told.
+	Changed(ctx context.Context, r *Record) (changed []string, known bool, err error)
+	// LogIntact reports whether r's log is as the run left it.
+	LogIntact(r *Record) bool
+}
+
 // Judge weighs one change's records.
 type Judge struct {
-	Reader *Reader
 	// Records are those of Latest.
 	Records []Record
 	Epoch   int
 	// Cwd is the caller's folder, relative to the root.
 	Cwd string
-	// Documents are the change's own papers, which count as inputs nowhere.
-	Documents []string
-	// Shallow leaves the files unread, so that no process starts.
-	Shallow bool
+	// Pins are the configured commands, and Detected returns those guessed in a project without any.
+	Pins     project.Checks
+	Detected func() project.Checks
+	// Files is nil for a judge that leaves the files unread, so that no process starts.
+	Files Comparer
 }
 
 func rerun(r *Record, format string, args ...any) *Verdict {
@@ -63,6 +71,13 @@ func rerun(r *Record, format string, args ...any) *Verdict {
 
 func quoted(command project.Command) string { return "`" + text.Clip(command.String(), 120) + "`" }
 
+func (j *Judge) holding() *Verdict {
+	if j.Files == nil {
+		return &Verdict{Status: NotRevalidated, Reason: "the check passed; its inputs were not compared"}
+	}
+	return &Verdict{Status: Revalidated, Reason: "the check passed on the present content"}
+}
+
 func (j *Judge) newest(match func(*Record) bool) *Record {
 	for i := range j.Records {
 		if match(&j.Records[i]) {
@@ -72,37 +87,98 @@ func (j *Judge) newest(match func(*Record) bool) *Record {
 	return nil
 }
 
-// Scope judges the evidence of build or verify: each pinned command's newest
-// record, or with none pinned the scope's newest.
-func (j *Judge) Scope(ctx context.Context, scope string) (*Verdict, error) {
-	pinned := j.Reader.Checks.For(scope)
-	verdict, err := j.scope(ctx, scope, pinned)
-	if err != nil {
-		return nil, err
+// LastRun returns the newest record of a command in either scope, or nil.
+func (j *Judge) LastRun(command project.Command) *Record {
+	return j.newest(func(r *Record) bool { return r.ran(command) })
+}
+
+func (j *Judge) lastIn(scope string) *Record {
+	return j.newest(func(r *Record) bool { return r.Scope == scope })
+}
+
+// Phase is the one question of the guards, of `done`, of the archive and of the workbench: does the
+// evidence that this phase needs hold on exactly this content? From Verify on, every pin is part of it.
+func (j *Judge) Phase(ctx context.Context, phase string) (verdict *Verdict, err error) {
+	if phase == state.Archive {
+		verdict, err = j.consumed(ctx)
+	} else {
+		verdict, err = j.Scope(ctx, phase)
 	}
-	verdict.Pinned = len(pinned) > 0
-	for i := range j.Records {
-		if r := &j.Records[i]; r.Scope == scope && !r.passed() && verdict.Holds() && !j.Shallow && r == j.newest(func(other *Record) bool { return other.ran(r.Command()) }) {
-			against, err := j.against(ctx, r)
-			if err != nil {
-				return nil, err
-			}
-			if against.Failing {
-				verdict.Unanswered = append(verdict.Unanswered, against.Reason)
-			}
+	if err != nil || !verdict.Holds() || phase == state.Build {
+		return verdict, err
+	}
+	for _, scope := range []string{state.Build, state.Verify} {
+		against, err := j.AgainstRequired(ctx, scope)
+		if against != nil || err != nil {
+			return against, err
 		}
 	}
 	return verdict, nil
 }
 
-func (j *Judge) scope(ctx context.Context, scope string, wanted project.Commands) (*Verdict, error) {
-	last := j.newest(func(r *Record) bool { return r.Scope == scope })
+// AgainstRequired returns what speaks against a scope's required commands, or nil. They are its pins,
+// and without any, a detected command that last stood for it. Only content ends their passes.
+func (j *Judge) AgainstRequired(ctx context.Context, scope string) (*Verdict, error) {
+	required := j.Pins.For(scope)
+	last := j.lastIn(scope)
+	if j.Pins.Empty() && last != nil {
+		if detected := j.Detected().For(scope); Among(detected, last.Command()) {
+			required = slices.DeleteFunc(slices.Clone(detected), func(c project.Command) bool { return j.LastRun(c) == nil })
+		}
+	}
+	for _, command := range required {
+		against, err := j.againstCommand(ctx, command)
+		if err != nil {
+			return nil, err
+		}
+		if against != nil {
+			against.Scope, against.Pinned = scope, !j.Pins.Empty()
+			return against, nil
+		}
+	}
+	return nil, nil
+}
+
+func (j *Judge) againstCommand(ctx context.Context, command project.Command) (*Verdict, error) {
+	last := j.LastRun(command)
+	if last == nil {
+		return rerun(nil, "the pinned command %s has not run", quoted(command)), nil
+	}
+	against, err := j.againstRun(ctx, last)
+	if against == nil || err != nil || !last.passed() {
+		return against, err
+	}
+	// The content may be back at what Verify passed on.
+	if verified := j.newest(func(r *Record) bool { return r.Consumed && r.ran(command) }); verified != nil {
+		return j.stale(ctx, verified)
+	}
+	return against, nil
+}
+
+// Scope judges the evidence of build or verify: each pinned command's newest
+// record, or with none pinned the scope's newest.
+func (j *Judge) Scope(ctx context.Context, scope string) (*Verdict, error) {
+	verdict, err := j.scope(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
+	verdict.Scope, verdict.Pinned = scope, len(j.Pins.For(scope)) > 0
+	if verdict.Holds() {
+		verdict.Unanswered, err = j.unanswered(ctx)
+	}
+	return verdict, err
+}
+
+func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
+	last := j.lastIn(scope)
 	if last == nil {
 		return rerun(nil, "no %s check has run", scope), nil
 	}
+	wanted := j.Pins.For(scope)
 	if len(wanted) == 0 {
-		if last.Cwd != "." && last.Cwd != j.Cwd && last.passed() {
-			return rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere", quoted(last.Command()), project.ConfigPath), nil
+		if last.passed() && !j.countsHere(last) {
+			return rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere",
+				quoted(last.Command()), project.ConfigPath), nil
 		}
 		wanted = project.Commands{last.Command()}
 	}
@@ -112,10 +188,10 @@ func (j *Judge) scope(ctx context.Context, scope string, wanted project.Commands
 		if r == nil {
 			return rerun(nil, "the pinned command %s has not run", quoted(command)), nil
 		}
-		if later := j.newest(func(r *Record) bool { return r.ran(command) }); !later.passed() {
+		if later := j.LastRun(command); !later.passed() {
 			r = later
 		}
-		if against, err := j.against(ctx, r); against != nil || err != nil {
+		if against, err := j.Against(ctx, r); against != nil || err != nil {
 			return against, err
 		}
 		verdict.Records, verdict.Command = append(verdict.Records, r.ID), &command
@@ -126,92 +202,105 @@ func (j *Judge) scope(ctx context.Context, scope string, wanted project.Commands
 	return verdict, nil
 }
 
-func (j *Judge) holding() *Verdict {
-	if j.Shallow {
-		return &Verdict{Status: NotRevalidated, Reason: "the check passed; its inputs were not compared"}
+// countsHere is false for a command that was given by hand in a folder where the caller does not stand.
+func (j *Judge) countsHere(r *Record) bool {
+	if r.Cwd == "." || r.Cwd == j.Cwd {
+		return true
 	}
-	return &Verdict{Status: Revalidated, Reason: "the check passed on the present content"}
+	known := j.Pins
+	if known.Empty() {
+		known = j.Detected()
+	}
+	return Among(slices.Concat(known.Build, known.Verify), r.Command())
 }
 
-// Consumed judges the evidence that verification passed on, as archiving needs it.
-func (j *Judge) Consumed(ctx context.Context) (*Verdict, error) {
-	if j.newest(func(r *Record) bool { return r.Consumed }) == nil {
-		return rerun(nil, "the verification was not run in this clone"), nil
-	}
+// unanswered lists the commands whose last run failed on the present content.
+func (j *Judge) unanswered(ctx context.Context) (failures []string, err error) {
 	for i := range j.Records {
 		r := &j.Records[i]
-		if !r.Consumed {
+		if r.passed() || r != j.LastRun(r.Command()) {
 			continue
 		}
-		later := j.newest(func(other *Record) bool { return other.ID > r.ID && !other.passed() })
-		if later != nil {
-			return rerun(later, "%s did not pass after the verification", quoted(later.Command())), nil
+		against, err := j.againstRun(ctx, r)
+		if err != nil {
+			return nil, err
 		}
-		if against, err := j.stale(ctx, r); against != nil || err != nil {
-			return against, err
+		if against.Failing {
+			failures = append(failures, against.Reason)
+		}
+	}
+	return failures, nil
+}
+
+// consumed judges the evidence that verification passed on.
+func (j *Judge) consumed(ctx context.Context) (*Verdict, error) {
+	last := j.newest(func(r *Record) bool { return r.Consumed })
+	if last == nil {
+		return rerun(nil, "the verification was not run in this clone"), nil
+	}
+	if later := j.newest(func(r *Record) bool { return r.ID > last.ID && !r.passed() }); later != nil {
+		return rerun(later, "%s did not pass after the verification", quoted(later.Command())), nil
+	}
+	for i := range j.Records {
+		if r := &j.Records[i]; r.Consumed {
+			if against, err := j.stale(ctx, r); against != nil || err != nil {
+				return against, err
+			}
 		}
 	}
 	return j.holding(), nil
 }
 
-// Reusable returns the run that makes running command again needless, or nil.
-func (j *Judge) Reusable(ctx context.Context, command project.Command) (*Record, error) {
-	r := j.newest(func(r *Record) bool { return r.ran(command) })
-	if r == nil || !r.Local {
-		return nil, nil
+// Against returns what speaks against taking a record for a run of its command now, or nil.
+func (j *Judge) Against(ctx context.Context, r *Record) (*Verdict, error) {
+	ended := !r.Local && (r.Voided || r.CheckEpoch != j.Epoch)
+	switch {
+	case !r.counts():
+	case ended:
+		return rerun(r, "%s ran without --local, so it ended with its phase or a recovery", quoted(r.Command())), nil
+	case j.Files != nil && !j.Files.LogIntact(r):
+		return rerun(r, "the log of %s is missing or altered", quoted(r.Command())), nil
 	}
-	if against, err := j.against(ctx, r); against != nil || err != nil {
-		return nil, err
-	}
-	return r, nil
+	return j.againstRun(ctx, r)
 }
 
-// against returns what speaks against one record, or nil.
-func (j *Judge) against(ctx context.Context, r *Record) (*Verdict, error) {
+// againstRun returns why a record is no pass on the present content, or nil.
+func (j *Judge) againstRun(ctx context.Context, r *Record) (*Verdict, error) {
 	command := quoted(r.Command())
 	switch {
 	case r.ExitCode == nil || *r.ExitCode == exitInterrupted:
 		return rerun(r, "%s was interrupted, or is still running", command), nil
-	case *r.ExitCode != 0:
+	case !r.passed():
 		v := rerun(r, "%s failed with status %d", command, *r.ExitCode)
 		changed, err := j.stale(ctx, r)
-		v.Failing = changed == nil && !j.Shallow && *r.ExitCode != exitMissing
+		v.Failing = changed == nil && j.Files != nil && !r.NeverStarted()
 		return v, err
 	case r.InputsBefore != r.InputsAfter:
 		return rerun(r, "files changed while %s ran", command), nil
 	case r.Platform != Platform:
 		return rerun(r, "%s ran on %s", command, r.Platform), nil
-	case !r.Local && (r.Voided || r.CheckEpoch != j.Epoch):
-		return rerun(r, "%s ran without --local, so it ended with its phase or a recovery", command), nil
-	case !j.Shallow && !logIntact(j.Reader.Store, r):
-		return rerun(r, "the log of %s is missing or altered", command), nil
 	}
 	return j.stale(ctx, r)
 }
 
 // stale compares a record's inputs with the present ones.
 func (j *Judge) stale(ctx context.Context, r *Record) (*Verdict, error) {
-	if j.Shallow {
+	if j.Files == nil {
 		return nil, nil
 	}
-	now, err := j.Reader.Inputs(ctx, r.Command())
-	if err != nil {
-		return nil, err
-	}
-	changed, known := now.changedSince(j.Reader.Store, string(r.InputsBefore))
-	changed = slices.DeleteFunc(changed, func(name string) bool { return slices.Contains(j.Documents, name) })
+	changed, known, err := j.Files.Changed(ctx, r)
 	switch {
+	case fault.Is(err, codeDeadPattern):
+		return rerun(r, "%v", err), nil
+	case err != nil:
+		return nil, err
 	case !known:
 		return rerun(r, "the inputs changed since %s ran", quoted(r.Command())), nil
 	case len(changed) == 0:
 		return nil, nil
 	}
+	const namedFiles = 10
 	v := rerun(r, "changed since %s ran: %s", quoted(r.Command()), text.Clip(text.Some(changed, 3), 240))
 	v.Changed = changed[:min(len(changed), namedFiles)]
 	return v, nil
-}
-
-func logIntact(store files.Dir, r *Record) bool {
-	log, _ := store.Read(string(r.LogRef), maxLog)
-	return log != nil && text.Hash(log) == string(r.LogHash)
 }

@@ -48,7 +48,8 @@ func createLog(store files.Dir, name string) (*boundedLog, error) {
 }
 
 func unwritable(path string, err error) error {
-	return fault.New("FILE_UNWRITABLE", "cannot keep the check's log: %v", err).At(path, 0).Hint("Check the folder's permissions and the free disk space.")
+	return fault.New("FILE_UNWRITABLE", "cannot keep the check's log: %v", err).At(path, 0).
+		Hint("Check the folder's permissions and the free disk space.")
 }
 
 type writerFunc func([]byte)

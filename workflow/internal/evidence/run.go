@@ -2,97 +2,101 @@ package evidence
 
 import (
 	"context"
-	"errors"
 	"io"
-	"os/exec"
+	"slices"
 	"time"
 
-	"comet/engine/fault"
+	"comet/engine/store"
 	"comet/engine/text"
 )
-
-// Statuses that comet records for a program that gave none, as shells do.
-const (
-	exitTimeout     = 124
-	exitMissing     = 127
-	exitInterrupted = 130
-)
-
-// grace is how long a program has to stop after it was asked to.
-const grace = 2 * time.Second
 
 // Run is one execution of a check, from before its start marker to its result.
 type Run struct {
 	Record *Record
-	// Changed names the inputs that changed while it ran.
+	Inputs *Inputs
+	// Changed names the inputs that changed while it ran, if only for a while.
 	Changed []string
+	// Restored means that they all ended as they began.
+	Restored bool
 	// Failure is why the program gave no status of its own.
 	Failure error
 
+	// reader is the run's own, so that several can run side by side.
 	reader *Reader
-	log    *boundedLog
+	watch  *watch
+	byGit  bool
 }
 
-// Prepare takes the inputs and opens the log. Insert the record before Execute,
-// so that a run which is killed still hides the passes before it.
+// Prepare takes the inputs. Insert the record before Execute, so that a run
+// which is killed still hides the passes before it.
 func Prepare(ctx context.Context, reader *Reader, record *Record, change string) (*Run, error) {
-	before, err := reader.Inputs(ctx, record.Command())
-	if err == nil {
-		err = before.save(reader.Store)
-	}
+	inputs, err := reader.Inputs(ctx, record.Command())
 	if err != nil {
 		return nil, err
 	}
-	record.InputsBefore = text.Opt(before.Digest)
+	if err := inputs.Save(reader.Store); err != nil {
+		return nil, err
+	}
+	record.InputsBefore = text.Opt(inputs.Digest)
 	record.LogRef = text.Opt(LogDir + "/" + change + "-" + record.Scope + "-" + text.RandomID(8) + ".log")
-	return &Run{Record: record, reader: reader}, nil
+	own := &Reader{Layout: reader.Layout, Store: reader.Store}
+	return &Run{Record: record, Inputs: inputs, reader: own, watch: newWatch(reader, reader.content, inputs)}, nil
 }
 
-// Execute runs the program by argv in its own process group, and fills in the record.
-func (run *Run) Execute(ctx context.Context, timeout time.Duration, stdout, stderr io.Writer) (err error) {
+// Program runs a check, shows its output through the writers, and returns as Process.Wait does.
+type Program func(stdout, stderr io.Writer) (status int, failure error)
+
+// Execute runs the program, logs what it shows, and fills in the record.
+func (run *Run) Execute(ctx context.Context, program Program, stdout, stderr io.Writer) error {
 	r := run.Record
-	if run.log, err = createLog(run.reader.Store, string(r.LogRef)); err != nil {
+	log, err := createLog(run.reader.Store, string(r.LogRef))
+	if err != nil {
 		return err
 	}
 	started := time.Now()
-	r.ExitCode = new(run.wait(ctx, timeout, stdout, stderr))
+	r.ExitCode = new(0)
+	*r.ExitCode, run.Failure = program(log.tee(stdout), log.tee(stderr))
 	r.DurationMS = time.Since(started).Milliseconds()
-	if r.LogHash, err = run.log.close(); err != nil {
+	if r.LogHash, err = log.close(); err != nil {
 		return err
 	}
-	run.reader.Refresh()
 	after, err := run.reader.Inputs(context.WithoutCancel(ctx), r.Command())
 	if err != nil {
 		return err
 	}
 	r.InputsAfter = text.Opt(after.Digest)
-	run.Changed, _ = after.changedSince(run.reader.Store, string(r.InputsBefore))
+	if after.Digest != run.Inputs.Digest {
+		run.Changed = after.Entries().Differences(run.Inputs.Entries())
+		return nil
+	}
+	run.Changed, run.byGit = run.watch.written()
+	run.Restored = len(run.Changed) > 0
 	return nil
 }
 
-func (run *Run) wait(ctx context.Context, timeout time.Duration, stdout, stderr io.Writer) int {
-	limited, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	argv := run.Record.Argv
-	cmd := exec.CommandContext(limited, argv[0], argv[1:]...)
-	cmd.Dir, cmd.WaitDelay = run.reader.Project.Root.Abs(run.Record.Cwd), grace
-	cmd.Stdout, cmd.Stderr = run.log.tee(stdout), run.log.tee(stderr)
-	inOwnGroup(cmd)
-	err := cmd.Run()
-	if limited.Err() != nil && cmd.Process != nil {
-		killGroup(cmd)
+// Share hands the run's last look at the files to another reader, which then needs none of its own.
+func (run *Run) Share(reader *Reader) {
+	reader.content, reader.policy = run.reader.content, run.reader.policy
+}
+
+// Finish stores how the run ended. Files that were written and ended as they began may have been
+// different in between, so they void the run, unless the command's previous run wrote them too: then
+// it is the command that does, as a generator would.
+func (run *Run) Finish(tx *store.Tx) error {
+	r := run.Record
+	if run.Restored && !run.byGit {
+		r.Rewritten = run.Changed
+		usual, err := rewrittenBefore(tx, r)
+		if err != nil {
+			return err
+		}
+		unusual := func(name string) bool { _, found := slices.BinarySearch(usual, name); return !found }
+		if !slices.ContainsFunc(run.Changed, unusual) {
+			run.Changed, run.Restored = nil, false
+		}
 	}
-	switch {
-	case ctx.Err() != nil:
-		run.Failure = fault.New("CHECK_INTERRUPTED", "the check was interrupted").Hint("Run it again; until then, earlier passes do not count.")
-		return exitInterrupted
-	case errors.Is(limited.Err(), context.DeadlineExceeded):
-		run.Failure = fault.New(fault.Timeout, "the check ran for more than %v and was stopped", timeout).Hint("Find what hangs, or raise --timeout-ms (at most 3600000).")
-		return exitTimeout
-	case cmd.ProcessState == nil:
-		run.Failure = fault.New(fault.ProgramMissing, "cannot start %s: %v", text.Command(argv[0]), errors.Unwrap(err)).
-			Hint("Install it or correct its name. comet runs no shell, so give each argument as its own word.")
-		return exitMissing
+	if run.Restored {
+		r.InputsAfter = text.Opt(text.Hash("disturbed " + run.Inputs.Digest))
 	}
-	return exitStatus(cmd.ProcessState)
+	return r.finish(tx)
 }

@@ -15,8 +15,9 @@ func resumeClaim(f *Facts) *Action {
 	case c == nil:
 		return nil
 	case c.Lapsed:
-		return &Action{Kind: "reconcile-task", TaskID: c.TaskID, Argv: f.command("task-claim", c.TaskID),
-			Reason: "The claim on this task has lapsed, and its agent may have left work. Claim it, see what exists, and do only what is missing."}
+		const reason = "The claim on this task has lapsed, and its agent may have left work. " +
+			"Claim it, see what exists, and do only what is missing."
+		return &Action{Kind: "reconcile-task", Reason: reason, TaskID: c.TaskID, Argv: f.command("task-claim", c.TaskID)}
 	}
 	action := &Action{Kind: "reconcile-task", TaskID: c.TaskID, Argv: f.tickArgv(c.TaskID),
 		Reason: "This task is claimed by you. See what exists, do only what is missing, then tick it."}
@@ -33,5 +34,6 @@ func awaitClaims(f *Facts) *Action {
 	if !f.AllClaimed {
 		return nil
 	}
-	return &Action{Kind: "paused", Reason: "Other agents hold every task that is ready. Wait for one to finish, then claim the next.", Argv: f.command("task-claim")}
+	const reason = "Other agents hold every task that is ready. Wait for one to finish, then claim the next."
+	return &Action{Kind: "paused", Reason: reason, Argv: f.command("task-claim")}
 }

@@ -11,13 +11,19 @@ import (
 	"comet/workflow/internal/tasks"
 )
 
-// Facts is what is known of one change. A loader fills in only what the phase needs.
+// Facts is what is known of one change.
 type Facts struct {
 	*state.State
 	Name, Dir string
+	// FixTask is the one task that `comet done` ticks, or "".
+	FixTask string
 	// Blocker is why the change cannot be written from here, and Away whether it is at home elsewhere.
 	Blocker *fault.Issue
 	Away    bool
+	// Quick means that no process was started. Such facts give a next step, and pass no guard.
+	Quick bool
+	// HumanApproves means that only a click in the workbench confirms an archive.
+	HumanApproves bool
 
 	Tasks      TaskFacts
 	Checkpoint *CheckpointFacts
@@ -25,23 +31,28 @@ type Facts struct {
 	// AllClaimed means that no ready task is free.
 	AllClaimed bool
 
-	Proposal, Design, DesignDocument, PlanDocument, Report docs.Document
-
-	Unmapped []tasks.Unmapped
-	// Handoff is missing, stale or ready.
-	Handoff string
+	Proposal, Design, DesignDocument, PlanDocument, Report Fact[docs.Document]
+	// ReportFailed means that the report is still the one on which an earlier round failed.
+	ReportFailed Fact[bool]
+	Unmapped     Fact[[]tasks.Unmapped]
+	Handoff      Fact[docs.HandoffStatus]
 	// SpecIssues are faults in the deltas, and MergeIssues those of merging them now.
-	SpecIssues, MergeIssues []fault.Issue
+	SpecIssues, MergeIssues Fact[[]fault.Issue]
+	// Revised names the requirements that were edited after a task was ticked.
+	Revised Fact[[]string]
+	// Conflicts are what a Git merge has left unresolved. They are not among quick facts.
+	Conflicts Fact[[]fault.Issue]
+	// Warnings go with every guard's outcome.
+	Warnings []fault.Issue
 
-	// Evidence is for the phase's own scope. Repair is the verify scope, in a Build that follows a failure.
-	Evidence, Repair *evidence.Verdict
+	// Evidence is what the phase needs. Repair is the verify scope's, in Build.
+	Evidence, Repair Fact[*evidence.Verdict]
 	// Checks are the pinned commands, or else the detected ones.
 	Checks project.Checks
-
+	// ConfirmationEnded is why the user's yes no longer counts, or "". It is not among quick facts.
+	ConfirmationEnded Fact[string]
 	// Delivery is the unfinished step of an authorized delivery, or "".
-	Delivery string
-	// HumanApproves means that only a click in the workbench confirms an archive.
-	HumanApproves bool
+	Delivery Fact[string]
 }
 
 // TaskFacts summarizes tasks.md.
@@ -63,17 +74,22 @@ type CheckpointFacts struct {
 	Unresolved int
 }
 
-// CheckArgv returns the command that produces a scope's evidence, or nil if no check is known.
-func (f *Facts) CheckArgv(scope string, v *evidence.Verdict) []string {
-	argv := []string{"comet", "check", "run", f.Name, scope}
+// FixIsNext reports whether the next task is the one that `comet done` ticks.
+func (f *Facts) FixIsNext() bool {
+	return f.Phase == state.Build && f.FixTask != "" && f.Tasks.Next != nil && string(f.Tasks.Next.ID) == f.FixTask
+}
+
+// checkArgv returns the command that produces the evidence which a verdict lacks, or nil if no check is known.
+func (f *Facts) checkArgv(v *evidence.Verdict) []string {
+	argv := []string{"comet", "check", "run", f.Name, v.Scope}
 	switch {
-	case v != nil && v.Command != nil && !v.Pinned:
+	case v.Command != nil && !v.Pinned:
 		argv = append(argv, "--local")
 		if v.Command.Cwd != "." {
 			argv = append(argv, "--cwd", v.Command.Cwd)
 		}
 		return append(append(argv, "--"), v.Command.Argv...)
-	case len(f.Checks.For(scope)) > 0:
+	case len(f.Checks.For(v.Scope)) > 0:
 		return argv
 	}
 	return nil
@@ -83,4 +99,15 @@ func (f *Facts) command(verb string, rest ...string) []string {
 	return append([]string{"comet", "state", verb, f.Name}, rest...)
 }
 
-func (f *Facts) suggested(folder string) string { return folder + "/" + f.Name + ".md" }
+func (f *Facts) transitionArgv(event string) []string { return f.command("transition", event) }
+
+func (f *Facts) guardArgv() []string { return []string{"comet", "guard", f.Name, f.Phase, "--apply"} }
+
+func (f *Facts) tickArgv(id string) []string {
+	if f.Tasks.NeedsIDs {
+		return f.command("tasks", "--assign-ids")
+	}
+	return f.command("task-complete", id, "--expect", tasks.Abbreviate(f.Tasks.Revision))
+}
+
+func (f *Facts) suggested(folder string) string { return docs.Suggested(folder, f.Name) }

@@ -1,31 +1,18 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/state"
-	"comet/workflow/internal/tasks"
 )
-
-// NamedUnmapped is how many of a plan's unmapped places a refusal names.
-const NamedUnmapped = 10
 
 // condition returns what is wrong, or nothing.
 type condition func(*Facts) []fault.Issue
-
-// Outcome is the result of a list of conditions.
-type Outcome struct {
-	Passed  int           `json:"passed"`
-	Total   int           `json:"total"`
-	Blocked bool          `json:"blocked"`
-	Issues  []fault.Issue `json:"-"`
-}
 
 func entryConditions(phase string) []condition {
 	return map[string][]condition{
@@ -47,21 +34,72 @@ func exitConditions(phase string) []condition {
 	}[phase]
 }
 
+func archiveConditions() []condition {
+	return []condition{verifyPassed, proposal, design, tasksDone, currentEvidence, merges}
+}
+
+// Outcome is the result of a list of conditions.
+type Outcome struct {
+	Passed  int           `json:"passed"`
+	Total   int           `json:"total"`
+	Blocked bool          `json:"blocked"`
+	Issues  []fault.Issue `json:"-"`
+}
+
 // Entry checks that work in a phase can start or go on.
-func Entry(f *Facts, phase string) Outcome { return judge(f, phase, entryConditions(phase)) }
+func Entry(f *Facts, phase string) (Outcome, error) {
+	return failClosed(f, func() Outcome { return judge(f, phase, entryConditions(phase)) })
+}
 
 // Guard checks that a phase's work is complete. It lists every failure at once.
-func Guard(f *Facts, phase string) Outcome {
-	outcome := judge(f, phase, exitConditions(phase))
-	for _, document := range []docs.Document{f.Proposal, f.Design, f.DesignDocument, f.PlanDocument, f.Report} {
-		outcome.Issues = append(outcome.Issues, document.LanguageWarnings(f.Language)...)
+func Guard(f *Facts, phase string) (Outcome, error) {
+	outcome, err := decide(f, phase, exitConditions(phase))
+	for _, document := range []Fact[docs.Document]{f.Proposal, f.Design, f.DesignDocument, f.PlanDocument, f.Report} {
+		outcome.Issues = append(outcome.Issues, document.OrZero().LanguageWarnings(f.Language)...)
 	}
-	return outcome
+	return outcome, err
 }
 
 // Archivable checks that what was verified is what would be archived.
-func Archivable(f *Facts) Outcome {
-	return judge(f, state.Archive, []condition{verifyPassed, proposal, design, tasksDone, currentEvidence, merges})
+func Archivable(f *Facts) (Outcome, error) { return decide(f, state.Archive, archiveConditions()) }
+
+// Current judges what the change has to pass next: its phase's guard, or in Archive the archive itself.
+func Current(f *Facts) (Outcome, error) {
+	if f.Phase == state.Archive && !f.Archived {
+		return Archivable(f)
+	}
+	return Guard(f, f.Phase)
+}
+
+// AwaitsChecksAlone reports whether the phase's guard lacks nothing but what `comet done` supplies.
+func AwaitsChecksAlone(f *Facts) (bool, error) {
+	outcome, err := decide(f, f.Phase, exitConditions(f.Phase))
+	lacksMore := slices.ContainsFunc(fault.Blocking(outcome.Issues), func(issue fault.Issue) bool {
+		return issue.Code != codeEvidenceRequired && (issue.Code != codeTasksOpen || !f.FixIsNext())
+	})
+	return !lacksMore, err
+}
+
+func decide(f *Facts, phase string, conditions []condition) (Outcome, error) {
+	if f.Quick {
+		return Outcome{}, errors.New("a guard was given facts that were not compared with the files")
+	}
+	outcome, err := failClosed(f, func() Outcome { return judgeExit(f, phase, conditions) })
+	outcome.Issues = append(outcome.Issues, f.Warnings...)
+	return outcome, err
+}
+
+// judgeExit adds what holds in every phase: an unresolved merge blocks, and a revised requirement warns.
+func judgeExit(f *Facts, phase string, conditions []condition) Outcome {
+	if f.Blocker != nil || f.Phase != phase || f.Archived {
+		return judge(f, phase, conditions)
+	}
+	if !f.Quick && len(conflicts(f)) > 0 {
+		conditions = append([]condition{conflicts}, conditions...)
+	}
+	outcome := judge(f, phase, conditions)
+	outcome.Issues = append(outcome.Issues, revisedRequirements(f)...)
+	return outcome
 }
 
 func judge(f *Facts, phase string, conditions []condition) Outcome {
@@ -71,7 +109,8 @@ func judge(f *Facts, phase string, conditions []condition) Outcome {
 		conditions = []condition{func(f *Facts) []fault.Issue { return []fault.Issue{*f.Blocker} }}
 	case f.Phase != phase:
 		conditions = []condition{func(f *Facts) []fault.Issue {
-			return failure("PHASE_MISMATCH", fmt.Sprintf("%s is in %s, not %s", f.Name, f.Phase, phase), "Run", f.command("check", "--recover"))
+			message := fmt.Sprintf("%s is in %s, not %s", f.Name, f.Phase, phase)
+			return failure("PHASE_MISMATCH", message, "Run", f.command("check", "--recover"))
 		}}
 	}
 	outcome := Outcome{Total: len(conditions), Issues: []fault.Issue{}}
@@ -88,245 +127,7 @@ func judge(f *Facts, phase string, conditions []condition) Outcome {
 
 // failure builds a finding whose remedy is lead, followed by a command.
 func failure(code, message, lead string, argv []string) []fault.Issue {
-	return []fault.Issue{{Code: code, Message: message, Remediation: lead + " `" + text.Command(argv...) + "`.", Argv: argv}}
+	return []fault.Issue{{Code: code, Message: message, Remediation: lead + " " + quoted(argv) + ".", Argv: argv}}
 }
 
-func proposal(f *Facts) []fault.Issue { return f.Proposal.Problems() }
-
-func design(f *Facts) []fault.Issue {
-	if f.Preset() {
-		return nil
-	}
-	return f.Design.Problems()
-}
-
-func deltas(f *Facts) []fault.Issue { return f.SpecIssues }
-
-func merges(f *Facts) []fault.Issue { return f.MergeIssues }
-
-func tasksExist(f *Facts) []fault.Issue {
-	t := f.Tasks
-	switch {
-	case len(fault.Blocking(t.Issues)) > 0 || t.Total > 0:
-		return t.Issues
-	case !t.Exists:
-		return docs.Document{Path: t.Path}.Problems()
-	}
-	return append(slices.Clone(t.Issues), fault.Issue{Code: "TASKS_EMPTY", Path: t.Path, Message: "there is no task", Remediation: "Add a line such as `- [ ] what to do`."})
-}
-
-func tasksDone(f *Facts) []fault.Issue {
-	issues, t := tasksExist(f), f.Tasks
-	if t.Next == nil {
-		return issues
-	}
-	lead, argv := "Finish it, then run", f.tickArgv(string(t.Next.ID))
-	switch {
-	case f.Phase == state.Verify:
-		lead, argv = "Go back to Build with", f.command("transition", "verify-fail")
-	case f.Phase == state.Archive:
-		lead, argv = "Go back with", f.command("transition", "archive-reopen")
-	case t.NeedsIDs:
-		lead = "Give the tasks IDs with"
-	}
-	open := failure("TASKS_OPEN", fmt.Sprintf("%d of %s done; next is %q", t.Completed, text.Count(t.Total, "task"), text.Clip(t.Next.Text, 80)), lead, argv)
-	open[0].Path, open[0].Line = t.Path, t.Next.Line
-	return append(open, issues...)
-}
-
-func (f *Facts) tickArgv(id string) []string {
-	if f.Tasks.NeedsIDs {
-		return f.command("tasks", "--assign-ids")
-	}
-	return f.command("task-complete", id, "--expect", tasks.Abbreviate(f.Tasks.Revision))
-}
-
-func (f *Facts) completeDesignArgv() []string {
-	ref := string(f.DesignDoc)
-	if ref == "" {
-		ref = f.suggested(docs.DesignsDir)
-	}
-	return f.command("complete-design", "--design-doc", ref)
-}
-
-func recordedDesignDoc(f *Facts) []fault.Issue {
-	if f.DesignDoc == "" {
-		return nil
-	}
-	return f.DesignDocument.DesignProblems(f.Name)
-}
-
-func designDoc(f *Facts) []fault.Issue {
-	if f.DesignDoc == "" {
-		return failure("DESIGN_DOC_MISSING", "no Design Doc is recorded", "Write one with the front matter "+docs.DesignHeader(f.Name)+", then run", f.completeDesignArgv())
-	}
-	return recordedDesignDoc(f)
-}
-
-func designDocExists(f *Facts) []fault.Issue {
-	switch {
-	case f.Preset():
-		return nil
-	case f.DesignDoc == "":
-		return failure("DESIGN_DOC_MISSING", "no Design Doc is recorded", "Record it with", f.command("set", "design_doc", f.suggested(docs.DesignsDir)))
-	}
-	return f.DesignDocument.Problems()
-}
-
-func handoff(f *Facts) []fault.Issue {
-	if f.Handoff == "ready" {
-		return nil
-	}
-	return failure("HANDOFF_REQUIRED", "the handoff is "+f.Handoff, "Run", []string{"comet", "handoff", f.Name, "design", "--write"})
-}
-
-func isolated(f *Facts) []fault.Issue {
-	if f.Isolation != "" {
-		return nil
-	}
-	return failure("ISOLATION_MISSING", "no isolation is chosen", "To stay on this branch, run", f.workspaceArgv())
-}
-
-func (f *Facts) workspaceArgv() []string {
-	return []string{"comet", "classic", "workspace", "prepare", f.Name, "--isolation", "current"}
-}
-
-func configured(f *Facts) []fault.Issue {
-	readiness := f.Readiness()
-	fields, reasons := readiness.MissingFields, []string{}
-	if f.Preset() && f.BuildMode == "" {
-		fields = append(fields, "build_mode")
-	}
-	if len(fields) > 0 {
-		reasons = append(reasons, "not set: "+strings.Join(fields, ", "))
-	}
-	for _, invalid := range readiness.InvalidFields {
-		fields, reasons = append(fields, invalid.Field), append(reasons, invalid.Reason)
-	}
-	if len(fields) == 0 {
-		return nil
-	}
-	usual := map[string]string{"build_mode": "executing-plans", "tdd_mode": "tdd", "review_mode": "standard", "subagent_dispatch": "confirmed", "direct_override": "true"}
-	argv := f.command("set")
-	for _, field := range fields {
-		argv = append(argv, field, usual[field])
-	}
-	return failure("CONFIGURATION_INCOMPLETE", strings.Join(reasons, "; "), "Ask the user; for the usual choices, run", argv)
-}
-
-func notPaused(f *Facts) []fault.Issue {
-	if f.BuildPause == "" {
-		return nil
-	}
-	return failure("BUILD_PAUSED", "the user asked to pause after the plan", "When the user says to go on, run", f.command("set", "build_pause", state.Null))
-}
-
-func (f *Facts) planReady() bool {
-	plan := string(f.Plan)
-	return f.PlanDocument.Written() && path.Dir(plan) == docs.PlansDir && strings.EqualFold(path.Ext(plan), ".md")
-}
-
-func planMissing(f *Facts) []fault.Issue {
-	ref := string(f.Plan)
-	if path.Dir(ref) != docs.PlansDir || !strings.EqualFold(path.Ext(ref), ".md") {
-		ref = f.suggested(docs.PlansDir)
-	}
-	return failure("PLAN_MISSING", "there is no plan in "+docs.PlansDir, "Write "+ref+", then run", f.command("set", "plan", ref))
-}
-
-func autonomousInputs(f *Facts) []fault.Issue {
-	if f.Preset() || f.BuildMode != "autonomous" {
-		return nil
-	}
-	issues := designDocExists(f)
-	if issues == nil {
-		issues = recordedDesignDoc(f)
-	}
-	if f.Plan == "" {
-		issues = append(issues, planMissing(f)...)
-	}
-	return issues
-}
-
-func planMaps(f *Facts) []fault.Issue {
-	if f.Plan == "" {
-		return nil
-	}
-	issues := f.PlanDocument.Problems()
-	for _, unmapped := range f.Unmapped[:min(len(f.Unmapped), NamedUnmapped)] {
-		issues = append(issues, unmapped.Issue(string(f.Plan)))
-	}
-	return issues
-}
-
-func report(f *Facts) []fault.Issue {
-	recorded, problem := string(f.VerificationReport), "no verification report is recorded"
-	others := []string{f.Proposal.Path, f.Tasks.Path, f.Dir + "/" + docs.Design, string(f.DesignDoc), string(f.Plan)}
-	switch {
-	case recorded == "" && f.Preset():
-		return nil
-	case recorded == "":
-	case strings.EqualFold(path.Ext(recorded), ".md") && !slices.Contains(others, recorded):
-		return f.Report.Problems()
-	default:
-		problem = "the verification report must be a Markdown file of its own, not " + recorded
-	}
-	ref := f.suggested(docs.ReportsDir)
-	return failure("REPORT_MISSING", problem, "Write "+ref+", then run", f.command("set", "verification_report", ref))
-}
-
-func currentEvidence(f *Facts) []fault.Issue {
-	switch {
-	case f.Evidence == nil:
-		return nil
-	case f.Evidence.Holds():
-		return unanswered(f.Evidence.Unanswered)
-	case f.Phase == state.Archive:
-		return failure("EVIDENCE_STALE", f.Evidence.Reason, "Verify again: run", f.command("transition", "archive-reopen"))
-	}
-	argv := f.CheckArgv(f.Phase, f.Evidence)
-	switch {
-	case argv == nil:
-		return []fault.Issue{{Code: "EVIDENCE_REQUIRED", Message: f.Evidence.Reason,
-			Remediation: fmt.Sprintf("Run `comet check run %s %s --local -- PROGRAM ARGS...` with the command that builds or tests this project.", f.Name, f.Phase)}}
-	case f.Evidence.Failing:
-		return failure("EVIDENCE_REQUIRED", f.Evidence.Reason, "Mend the cause, then run", argv)
-	}
-	return failure("EVIDENCE_REQUIRED", f.Evidence.Reason, "Run", argv)
-}
-
-func unanswered(failures []string) (warnings []fault.Issue) {
-	for _, failure := range failures {
-		warnings = append(warnings, fault.Issue{Code: "CHECK_FAILED", Warning: true, Message: failure + " on this same content",
-			Remediation: "Another command has passed since. If this one matters, mend the cause and tell the user."})
-	}
-	return warnings
-}
-
-func verifyPending(f *Facts) []fault.Issue {
-	if f.VerifyResult == "pending" {
-		return nil
-	}
-	return failure("VERIFY_RESULT_UNEXPECTED", "verify_result is already "+f.VerifyResult, "Run", f.command("check", "--recover"))
-}
-
-func verifyPassed(f *Facts) []fault.Issue {
-	if f.VerifyResult == "pass" {
-		return nil
-	}
-	return failure("VERIFY_RESULT_UNEXPECTED", "verification has not passed", "Run", f.command("transition", "archive-reopen"))
-}
-
-func archived(f *Facts) []fault.Issue {
-	if f.Archived {
-		return nil
-	}
-	return failure("NOT_ARCHIVED", "the change is not archived yet", "Run", []string{"comet", "archive", f.Name})
-}
-
-func branchHandled(f *Facts) []fault.Issue {
-	if f.BranchStatus == "handled" || !f.Archived {
-		return nil
-	}
-	return failure("BRANCH_PENDING", "branch_status is pending", "Run", f.command("set", "branch_status", "handled"))
-}
+func quoted(argv []string) string { return "`" + text.Command(argv...) + "`" }

@@ -23,8 +23,8 @@ type Installer struct {
 	Actor   store.Actor
 }
 
-// Result says what was set up.
-type Result struct {
+// Setup says what was set up.
+type Setup struct {
 	ProjectRoot string         `json:"projectRoot"`
 	Database    string         `json:"database"`
 	Checks      project.Checks `json:"checks"`
@@ -40,12 +40,12 @@ type Result struct {
 
 // SetUp writes the configuration, with the detected checks pinned, and the
 // artifact folders. What exists stays as it is, so it is safe to repeat.
-func (in Installer) SetUp(ctx context.Context) (*Result, error) { return in.install(ctx, false) }
+func (in Installer) SetUp(ctx context.Context) (*Setup, error) { return in.install(ctx, false) }
 
 // Upgrade is SetUp, and also adds to an existing configuration the new defaults that it lacks.
-func (in Installer) Upgrade(ctx context.Context) (*Result, error) { return in.install(ctx, true) }
+func (in Installer) Upgrade(ctx context.Context) (*Setup, error) { return in.install(ctx, true) }
 
-func (in Installer) install(ctx context.Context, upgrade bool) (*Result, error) {
+func (in Installer) install(ctx context.Context, upgrade bool) (*Setup, error) {
 	existing, err := in.Project.Setting(project.ConfigPath)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (in Installer) install(ctx context.Context, upgrade bool) (*Result, error) 
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{ProjectRoot: in.Project.Dir(), Database: in.Project.DBPath}
+	result := &Setup{ProjectRoot: in.Project.Dir(), Database: in.Project.DBPath}
 	missing := in.missingFolders()
 	switch {
 	case existing == nil:
@@ -87,7 +87,7 @@ func (in Installer) install(ctx context.Context, upgrade bool) (*Result, error) 
 }
 
 // describe completes the result with the configuration that holds from now on.
-func (r *Result) describe(config *project.Config) {
+func (r *Setup) describe(config *project.Config) {
 	r.Checks = project.Checks{Build: text.List(config.Checks.Build), Verify: text.List(config.Checks.Verify)}
 	r.Issues = text.List(slices.Concat(r.Issues, config.Issues))
 	r.Added, r.Upgradable = text.List(r.Added), text.List(r.Upgradable)

@@ -3,7 +3,6 @@ package specs
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -54,7 +53,9 @@ func list(root files.Dir, dir string) (capabilities, others []string, err error)
 			switch name := entry.Name(); {
 			case strings.HasPrefix(name, "."):
 			case entry.IsDir():
-				err = cmp.Or(err, walk(path.Join(id, name)))
+				if err := walk(path.Join(id, name)); err != nil {
+					return err
+				}
 			case name == "spec.md":
 				capabilities = append(capabilities, id)
 			case strings.EqualFold(name, "spec.md"):
@@ -125,6 +126,17 @@ func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 		}
 	}
 	return c, nil
+}
+
+// Wording maps each requirement that the deltas name, with its capability, to all that they say of it.
+func (c *Change) Wording() map[string]string {
+	all := map[string]string{}
+	for _, d := range c.deltas {
+		for name, wording := range d.Wording() {
+			all[fmt.Sprintf("%q in %s", name, d.capability)] = wording
+		}
+	}
+	return all
 }
 
 // Count returns the number of delta specs.
@@ -271,4 +283,19 @@ func (c *Change) conflicts(d capabilityDelta, spec *Spec, baseOf map[[2]string]s
 			Argv:        []string{"comet", "spec", "rebase", c.name}})
 	}
 	return found
+}
+
+// ReadAll returns every main spec.
+func ReadAll(root files.Dir, specsRoot string) ([]*Spec, error) {
+	capabilities, err := Capabilities(root, specsRoot)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*Spec, len(capabilities))
+	for i, capability := range capabilities {
+		if all[i], err = Read(root, specsRoot, capability); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }

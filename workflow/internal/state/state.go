@@ -23,6 +23,13 @@ const (
 // Full is the workflow with a Design phase. The others, hotfix and tweak, are presets.
 const Full = "full"
 
+// The isolations: where a change is worked on.
+const (
+	IsolationCurrent  = "current"
+	IsolationBranch   = "branch"
+	IsolationWorktree = "worktree"
+)
+
 // FileName is the projection's name inside the change's folder.
 const FileName = ".comet.yaml"
 
@@ -74,7 +81,7 @@ func New(workflow string, defaults project.Classic) State {
 		Workflow: workflow, Phase: Open, ClassicProfile: text.Opt(workflow),
 		Language: defaults.Language, ContextCompression: defaults.ContextCompression,
 		AutoTransition: defaults.AutoTransition == "true", ReviewMode: text.Opt(defaults.ReviewMode),
-		VerifyResult: "pending", BranchStatus: "pending",
+		VerifyResult: Pending, BranchStatus: Pending,
 	}
 	if s.Preset() {
 		s.BuildMode, s.TDDMode, s.ReviewMode, s.VerifyMode = "direct", "direct", "off", "light"
@@ -109,7 +116,7 @@ func (s *State) Later(earlier *State) bool {
 		return s.Version > earlier.Version
 	case s.CheckEpoch != earlier.CheckEpoch:
 		return s.CheckEpoch > earlier.CheckEpoch
-	case s.VerifyFailures != earlier.VerifyFailures && s.VerifyResult != "pass" && earlier.VerifyResult != "pass":
+	case s.VerifyFailures != earlier.VerifyFailures && s.VerifyResult != Pass && earlier.VerifyResult != Pass:
 		return s.VerifyFailures > earlier.VerifyFailures
 	case s.Phase != earlier.Phase:
 		return slices.Index(Phases(), s.Phase) > slices.Index(Phases(), earlier.Phase)

@@ -1,0 +1,156 @@
+// Package approval binds the user's yes to what it was said of: the source, the delta specs and the proof.
+package approval
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"comet/engine/fault"
+	"comet/engine/files"
+	"comet/engine/git"
+	"comet/engine/project"
+	"comet/engine/store"
+	"comet/engine/text"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/docs"
+	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/fingerprints"
+	"comet/workflow/internal/merging"
+	"comet/workflow/internal/specs"
+	"comet/workflow/internal/state"
+)
+
+// The parts of a confirmation's fingerprint, besides one for each delta file. They read as a message names them.
+const (
+	partSource = "the source"
+	partBases  = "the requirements that the deltas alter"
+	partActor  = "who confirmed"
+)
+
+// Approvals takes and checks the confirmations of one worktree's changes.
+type Approvals struct {
+	Changes changes.Table
+	Inputs  *evidence.Reader
+	Merger  *merging.Merger
+}
+
+// Subject is what a confirmation covers, as it is now.
+type Subject struct {
+	source evidence.Manifest
+	specs  fingerprints.Fingerprint
+}
+
+// HumanOnly reports whether only a click in the workbench confirms an archive.
+func (a *Approvals) HumanOnly() bool {
+	return a.Inputs.Layout.Config.Approval == project.ApprovalWorkbench
+}
+
+// Subject looks at a change. Of a larger repository it takes the project's part; the evidence covers the rest.
+func (a *Approvals) Subject(ctx context.Context, c *changes.Change) (*Subject, error) {
+	content, err := a.Inputs.Content(ctx)
+	if err != nil {
+		return nil, err
+	}
+	outside := func(blob git.Blob) bool { return files.Within(blob.Path, "..") }
+	bases, err := a.Merger.Bases(ctx, &c.Row)
+	if err != nil {
+		return nil, err
+	}
+	subject := &Subject{
+		source: evidence.NewManifest(slices.DeleteFunc(slices.Clone(content.Files), outside)),
+		specs:  fingerprints.Fingerprint{partBases: text.Hash(text.Encode(bases))},
+	}
+	// What cannot be read here cannot be merged either, and the archive says so.
+	capabilities, _ := specs.Capabilities(a.Inputs.Layout.Root, c.File("specs"))
+	for _, capability := range capabilities {
+		a.addDocument(subject.specs, c.File(path.Join("specs", capability, "spec.md")))
+	}
+	a.addDocument(subject.specs, c.File(".openspec.yaml"))
+	return subject, nil
+}
+
+func (a *Approvals) addDocument(f fingerprints.Fingerprint, name string) {
+	if file, _ := a.Inputs.Layout.Root.ReadText(name, files.MaxDocument); file != nil {
+		f[name] = text.Hash(text.LF(string(file.Text)))
+	}
+}
+
+// Ended says why the change's confirmation no longer counts, or returns "".
+func (a *Approvals) Ended(ctx context.Context, c *changes.Change, now *Subject) (string, error) {
+	if c.ArchiveConfirmation != state.Confirmed {
+		return "", nil
+	}
+	confirmed, err := fingerprints.Read(ctx, a.Changes.DB, c.RunID, fingerprints.Confirmed)
+	if confirmed == nil { // an earlier release took it, and kept nothing to compare
+		return "", err
+	}
+	if a.HumanOnly() && confirmed[partActor] != store.Human {
+		return "no human gave it in the workbench", nil
+	}
+	worktree := evidence.Worktree{Reader: a.Inputs, Change: &c.Row}
+	changed, known := worktree.ChangedSince(ctx, now.source, confirmed[partSource])
+	if !known {
+		changed = []string{partSource}
+	}
+	delete(confirmed, partActor)
+	delete(confirmed, partSource)
+	if changed = append(changed, now.specs.Differences(confirmed)...); len(changed) == 0 {
+		return "", nil
+	}
+	return text.Clip(text.Some(changed, 3), 240) + " changed after it", nil
+}
+
+// Keep saves the list of source files, so that one which changes later can be named.
+func (s *Subject) Keep(store files.Dir) error { return s.source.Save(store) }
+
+// Record keeps what the caller's confirmation covers.
+func (a *Approvals) Record(tx *store.Tx, r *changes.Row, subject *Subject) error {
+	confirmed := fingerprints.Fingerprint{partSource: subject.source.Digest, partActor: a.Changes.Actor.Kind}
+	for name, hash := range subject.specs {
+		confirmed[name] = hash
+	}
+	return confirmed.Save(tx, r.RunID, fingerprints.Confirmed)
+}
+
+// shownPart is one thing that the workbench shows to whoever confirms.
+type shownPart struct{ name, hash string }
+
+func (a *Approvals) shown(c *changes.Change, subject *Subject) []shownPart {
+	documents := fingerprints.Fingerprint{}
+	for _, name := range append(c.RecordedDocuments(), c.File(docs.Proposal), c.File(docs.Design), c.TasksPath()) {
+		a.addDocument(documents, name)
+	}
+	const digits = 16
+	return []shownPart{
+		{partSource, subject.source.Digest[:digits]},
+		{"the delta specs", text.Hash(text.Encode(subject.specs))[:digits]},
+		{"the documents", text.Hash(text.Encode(documents))[:digits]},
+	}
+}
+
+// Digest identifies all that is shown of a change. It has a piece for each part, so that a refusal can name one.
+func (a *Approvals) Digest(c *changes.Change, subject *Subject) string {
+	var pieces []string
+	for _, part := range a.shown(c, subject) {
+		pieces = append(pieces, part.hash)
+	}
+	return strings.Join(pieces, ".")
+}
+
+// RequireShown refuses a confirmation of something other than what is there now.
+func (a *Approvals) RequireShown(c *changes.Change, subject *Subject, digest string) error {
+	pieces := strings.Split(digest, ".")
+	var differing []string
+	for i, part := range a.shown(c, subject) {
+		if i >= len(pieces) || pieces[i] != part.hash {
+			differing = append(differing, part.name)
+		}
+	}
+	if differing == nil {
+		return nil
+	}
+	return fault.New("CONFIRMATION_STALE", "%s of %s changed since you looked", strings.Join(differing, " and "), c.Name).
+		Hint("Look again, then confirm.")
+}

@@ -1,0 +1,100 @@
+// Package merging follows a change's delta specs up to their merge: the bases that they were written
+// against, the edits made after their tasks were ticked, and the merge's dry run.
+package merging
+
+import (
+	"context"
+
+	"comet/engine/fault"
+	"comet/engine/store"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/fingerprints"
+	"comet/workflow/internal/layout"
+	"comet/workflow/internal/specs"
+)
+
+// Merger works on the delta specs of one worktree's changes.
+type Merger struct {
+	Changes changes.Table
+	Layout  *layout.Layout
+}
+
+func (m *Merger) deltas(r *changes.Row) (*specs.Change, error) {
+	return specs.Load(m.Layout.Root, m.Layout.SpecsRoot(), r.Dir, r.Name)
+}
+
+// DeltasRequired is true for a full change that OpenSpec manages, unless it opts out.
+func DeltasRequired(r *changes.Row, options specs.Options) bool {
+	return !r.Preset() && options.Present && !options.SkipSpecs
+}
+
+// Problems returns what is wrong with the deltas themselves, whatever the main specs hold.
+func (m *Merger) Problems(r *changes.Row) []fault.Issue {
+	deltas, err := m.deltas(r)
+	if err != nil {
+		return []fault.Issue{fault.AsIssue(err)}
+	}
+	if DeltasRequired(r, deltas.Options) && deltas.Count() == 0 {
+		return append(deltas.Issues, specs.Missing(r.Dir))
+	}
+	return deltas.Issues
+}
+
+// Try returns the main specs as the merge would leave them. A file that cannot be read is a finding like any other.
+func (m *Merger) Try(ctx context.Context, r *changes.Row) ([]specs.File, []fault.Issue, error) {
+	bases, err := m.Bases(ctx, r)
+	if err != nil {
+		return nil, nil, err
+	}
+	deltas, unreadable := m.deltas(r)
+	if unreadable != nil {
+		return nil, []fault.Issue{fault.AsIssue(unreadable)}, nil
+	}
+	merged, issues, unreadable := deltas.Merge(bases)
+	if unreadable != nil {
+		issues = append(issues, fault.AsIssue(unreadable))
+	}
+	openSpecOnly := r.RunID == ""
+	if deltas.Count() == 0 && !deltas.Options.SkipSpecs && (openSpecOnly || DeltasRequired(r, deltas.Options)) {
+		issues = append(issues, specs.Missing(r.Dir))
+	}
+	return merged, issues, nil
+}
+
+// Wording returns a hash of what the deltas say of each requirement, or nil if they cannot be read.
+func (m *Merger) Wording(r *changes.Row) fingerprints.Fingerprint {
+	deltas, err := m.deltas(r)
+	if err != nil {
+		return nil
+	}
+	hashes := fingerprints.Fingerprint{}
+	for requirement, wording := range deltas.Wording() {
+		hashes[requirement] = fingerprints.OfText([]byte(wording))
+	}
+	return hashes
+}
+
+// NoteWording takes the requirements, as they are now, for those that the finished tasks meet.
+func (m *Merger) NoteWording(tx *store.Tx, r *changes.Row) error {
+	wording := m.Wording(r)
+	if wording == nil {
+		return nil
+	}
+	return wording.Save(tx, r.RunID, fingerprints.Ticked)
+}
+
+// Revised names the requirements that were edited since NoteWording.
+func (m *Merger) Revised(tx *store.Tx, r *changes.Row) ([]string, error) {
+	if !m.Layout.Root.Exists(r.File("specs")) {
+		return nil, nil
+	}
+	noted, err := fingerprints.Load(tx, r.RunID, fingerprints.Ticked)
+	if noted == nil {
+		return nil, err
+	}
+	present := m.Wording(r)
+	if present == nil {
+		return nil, nil
+	}
+	return present.Differences(noted), nil
+}
