@@ -171,6 +171,11 @@ func without(args []string, indexes []int) []string {
 
 func isOneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
 
+// hasWord reports whether one of the words is among args.
+func hasWord(args []string, words ...string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(words, arg) })
+}
+
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -12,7 +12,8 @@ func IsTestFile(file string) bool {
 	folders := strings.Split(path.Dir(file), "/")
 	for i, folder := range folders {
 		isSourceSet := i > 0 && folders[i-1] == "src" && (strings.HasSuffix(folder, "Test") || folder == "testFixtures")
-		if isSourceSet || isOneOf(folder, "test", "tests", "testdata", "__tests__", "__snapshots__", "__mocks__", "__fixtures__") {
+		isJests := isOneOf(folder, "__tests__", "__snapshots__", "__mocks__", "__fixtures__")
+		if isSourceSet || isJests || isOneOf(folder, "test", "tests", "testdata") {
 			return true
 		}
 		// Below src/main, a folder's name is a Java package's.
@@ -27,7 +28,8 @@ func IsTestFile(file string) bool {
 	case suffix == ".go":
 		return strings.HasSuffix(stem, "_test")
 	case suffix == ".py":
-		return isOneOf(stem, "conftest", "tests") || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test")
+		return isOneOf(stem, "conftest", "tests") || strings.HasPrefix(stem, "test_") ||
+			strings.HasSuffix(stem, "_test")
 	case suffix == ".rs":
 		return stem == "tests"
 	case isJavaScript(name):
@@ -43,7 +45,8 @@ func isJavaScript(name string) bool {
 // isNodeTestName reports whether node --test takes a file with this name, less its suffix, for a test.
 func isNodeTestName(stem string) bool {
 	hasEnding := func(ending string) bool { return strings.HasSuffix(stem, ending) }
-	return stem == "test" || strings.HasPrefix(stem, "test-") || slices.ContainsFunc([]string{".test", "-test", "_test"}, hasEnding)
+	return stem == "test" || strings.HasPrefix(stem, "test-") ||
+		slices.ContainsFunc([]string{".test", "-test", "_test"}, hasEnding)
 }
 
 // IsSettingsFile reports whether a slash path is a file that decides which tests run.
@@ -51,8 +54,9 @@ func IsSettingsFile(file string) bool {
 	name := path.Base(file)
 	switch name {
 	case "go.mod", "go.work",
-		"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini", "conftest.py",
-		"noxfile.py", "package.json", ".npmrc", "pnpm-workspace.yaml", "node.config.json", "Cargo.toml",
+		"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini",
+		"conftest.py", "noxfile.py",
+		"package.json", ".npmrc", "pnpm-workspace.yaml", "node.config.json", "Cargo.toml",
 		"pom.xml", "maven.config", "junit-platform.properties", "testng.xml",
 		"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "gradle.properties",
 		"Makefile", "makefile", "GNUmakefile", "justfile", "Justfile", "Taskfile.yml", "Taskfile.yaml":
@@ -62,7 +66,8 @@ func IsSettingsFile(file string) bool {
 	}
 	tool, rest, _ := strings.Cut(name, ".")
 	isCode := isJavaScript(name) || path.Ext(name) == ".json"
-	return isCode && isOneOf(tool, "jest", "vitest", "vite") && containsAny(rest, "config.", "workspace.", "projects.", "setup.")
+	return isCode && isOneOf(tool, "jest", "vitest", "vite") &&
+		containsAny(rest, "config.", "workspace.", "projects.", "setup.")
 }
 
 // HoldsTests reports whether a source file has tests inside it.

@@ -206,7 +206,7 @@ func (g *goEvents) packageReport(pkg *goPackage) *Report {
 	return report
 }
 
-// blameDeath fails the test that was running when the binary died, with its parents. Where several were, none is blamed.
+// blameDeath fails the test that was running when the binary died, with its parents. Of several, none is blamed.
 func (p *goPackage) blameDeath() bool {
 	var running []*goTest
 	for _, test := range p.order {

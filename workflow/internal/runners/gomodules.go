@@ -77,7 +77,8 @@ func (m goModules) choose(dir string, patterns, folders []string) []string {
 func wildcardReaches(top, inside string) bool {
 	for name := range strings.SplitSeq(inside, "/") {
 		top = filepath.Join(top, name)
-		if name[0] == '.' || name[0] == '_' || isOneOf(name, "testdata", "vendor") || isFile(filepath.Join(top, "go.mod")) {
+		ignored := name[0] == '.' || name[0] == '_' || isOneOf(name, "testdata", "vendor")
+		if ignored || isFile(filepath.Join(top, "go.mod")) {
 			return false
 		}
 	}

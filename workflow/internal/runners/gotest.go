@@ -59,7 +59,9 @@ func askGo(r *Run, c *call) reader {
 	events := &goEvents{
 		run: r, dir: dir, modules: modules, stopsEarly: stopsEarly,
 		packages: map[string]*goPackage{}, builds: map[string][]byte{},
-		printer: goPrinter{streams: &r.streams, raw: flags.on("json"), verbose: flags.on("v"), listed: len(command.packages) > 0},
+		printer: goPrinter{
+			streams: &r.streams, raw: flags.on("json"), verbose: flags.on("v"), listed: len(command.packages) > 0,
+		},
 	}
 	r.streams.translate = events.take
 	return events.report
@@ -108,8 +110,8 @@ func parseGoCommand(args []string) goCommand {
 		overlay pgo pkgdir tags toolexec exec o vet covermode coverpkg coverprofile bench benchtime blockprofile
 		blockprofilerate count cpu cpuprofile fuzz fuzztime fuzzminimizetime list memprofile memprofilerate mutexprofile
 		mutexprofilefraction outputdir parallel run shuffle skip timeout trace`)
-	switches := strings.Fields(`a n x v c json race msan asan cover work buildvcs linkshared modcacherw trimpath benchmem
-		failfast fullpath short artifacts`)
+	switches := strings.Fields(`a n x v c json race msan asan cover work buildvcs linkshared modcacherw trimpath
+		benchmem failfast fullpath short artifacts`)
 	command := goCommand{flags: goFlagSet{}, end: len(args)}
 	listEnded, mayTakeValue := false, false
 	for i := 0; i < len(args); i++ {

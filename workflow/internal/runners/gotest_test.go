@@ -12,7 +12,8 @@ import (
 func cartTests() []string {
 	return []string{
 		"passed shop/cart: TestPasses", "skipped shop/cart: TestSkips", "failed shop/cart: TestTable",
-		"passed shop/cart: TestTable/半_(a|b)", "failed shop/cart: TestTable/a/b", "failed shop/cart: TestTable/a/b/deep",
+		"passed shop/cart: TestTable/半_(a|b)", "failed shop/cart: TestTable/a/b",
+		"failed shop/cart: TestTable/a/b/deep",
 		"failed shop/cart: Example",
 	}
 }
@@ -63,8 +64,10 @@ func TestGoRunsThatEndOddly(t *testing.T) {
 	odd("hang", "-timeout=1s").has(failed, "partial")
 	odd("flaky", "-count=2").has(failed, waits, last).failsAt("TestOdd", "_odd/odd_test.go:35", "the first time")
 	odd("flaky", "-failfast").has(failed, waits, "partial")
-	s.run(runners.Request{Argv: words("env ODD=flaky go test -failfast ./_odd"), KeepGoing: true}).has(failed, waits, last)
-	s.same(words("env ODD=panic go test ./_odd")...).has(failed, "partial").failsAt("TestOdd", "_odd/odd_test.go:28", "boom")
+	s.run(runners.Request{Argv: words("env ODD=flaky go test -failfast ./_odd"), KeepGoing: true}).
+		has(failed, waits, last)
+	s.same(words("env ODD=panic go test ./_odd")...).has(failed, "partial").
+		failsAt("TestOdd", "_odd/odd_test.go:28", "boom")
 }
 
 func TestGoNarrowing(t *testing.T) {
@@ -90,7 +93,8 @@ func TestGoNarrowing(t *testing.T) {
 		{"go test ./...", runners.Request{Files: []string{"gone/gone_test.go"}}, "go test ./... -json"},
 		{"go test ./...", runners.Request{Files: []string{"tests/helper.go", price[0]}}, "go test ./... -json"},
 		{"go test -run One ./...", runners.Request{Tests: later}, "go test -run One ./price -json"},
-		{"env GOFLAGS=-run=One go test ./...", runners.Request{Tests: later}, "env GOFLAGS=-run=One go test ./price -json"},
+		{"env GOFLAGS=-run=One go test ./...", runners.Request{Tests: later},
+			"env GOFLAGS=-run=One go test ./price -json"},
 		{"go test ./... -args x", runners.Request{Tests: later}, "go test ./price -json -run=^(TestTwo)$ -args x"},
 		{"go test ./...", runners.Request{Tests: many}, "go test ./price -json"},
 	} {

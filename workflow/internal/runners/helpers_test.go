@@ -48,9 +48,9 @@ type sample struct {
 func unpack(t *testing.T, name string) *sample {
 	t.Helper()
 	s := &sample{t: t, root: filepath.Join(t.TempDir(), "my 项目")}
+	kept := words("PATH HOME TMPDIR JAVA_HOME GOCACHE GOPATH GOROOT CGO_ENABLED CARGO_HOME RUSTUP_HOME")
 	for _, entry := range os.Environ() {
-		variable, _, _ := strings.Cut(entry, "=")
-		if regexp.MustCompile(`^(PATH|HOME|TMPDIR|JAVA_HOME|GO(CACHE|PATH|ROOT)|CGO_ENABLED|(CARGO|RUSTUP)_HOME)$`).MatchString(variable) {
+		if variable, _, _ := strings.Cut(entry, "="); slices.Contains(kept, variable) {
 			s.env = append(s.env, entry)
 		}
 	}
@@ -135,8 +135,8 @@ func (s *sample) same(argv ...string) outcome {
 	plain := s.start(&runners.Run{Argv: argv, Env: s.env}, "")
 	files := s.files()
 	asked := s.run(runners.Request{Argv: argv})
-	varying := regexp.MustCompile(`\(cached\)| \(?\d+ ?ms\)?|[\d.]+ ?m?s\b(, estimated \d+ s)?|duration_ms:? [\d.]+|\d\d:\d\d:\d\d` +
-		`|0x[0-9a-f]+\??|goroutine \d+`)
+	varying := regexp.MustCompile(`\(cached\)|Duration .*| \(?[\d.]+ ?ms\)?|[\d.]+ ?m?s\b(, estimated \d+ s)?` +
+		`|duration_ms:? [\d.]+|\d\d:\d\d:\d\d|0x[0-9a-f]+\??|goroutine \d+`)
 	seen := func(o outcome) []any {
 		return []any{o.exitCode, varying.ReplaceAllString(o.stdout, ""), varying.ReplaceAllString(o.stderr, "")}
 	}
@@ -168,7 +168,8 @@ func (o outcome) has(want ...string) outcome {
 	if o.Partial {
 		got = append(got, "partial")
 	}
-	equal(o.t, "the report of "+strings.Join(o.run.Argv, " "), slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got)))
+	equal(o.t, "the report of "+strings.Join(o.run.Argv, " "),
+		slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got)))
 	return o
 }
 

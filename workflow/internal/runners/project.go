@@ -1,6 +1,7 @@
 package runners
 
 import (
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -27,6 +28,7 @@ type project struct {
 	isFile    map[string]bool
 	places    *regexp.Regexp
 	colours   *regexp.Regexp
+	fileURLs  *regexp.Regexp
 }
 
 func newProject(root string) *project {
@@ -39,8 +41,10 @@ func newProject(root string) *project {
 		root:      filepath.Clean(root),
 		spellings: spellings,
 		isFile:    map[string]bool{},
-		places:    regexp.MustCompile(`((?:[A-Z]:)?[^\s:()"'\[\]]+\.\w+)(?::\[?|", line | line )(\d+)`),
-		colours:   regexp.MustCompile(`\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)`),
+		places: regexp.MustCompile(
+			`((?:<root>[^\n:"<]*|(?:[A-Z]:)?[^\s:()"'\[\]]+)\.\w+)(?::\[?|", line | line )(\d+)`),
+		fileURLs: regexp.MustCompile(`file://\S+`),
+		colours:  regexp.MustCompile(`\x1b(?:\[[0-9;?]*[A-Za-z]|\(B)`),
 	}
 }
 
@@ -81,7 +85,7 @@ func (p *project) file(dir, name string) string {
 
 // place returns the first "file:line" in output that is one of the project's own, trying each of the absolute dirs.
 func (p *project) place(output string, dirs ...string) string {
-	output = strings.ReplaceAll(p.plain(text.Clip(output, maxKept)), "file://", "")
+	output = p.withPaths(p.plain(text.Clip(output, maxKept)))
 	// The root goes first, because it may hold spaces or brackets.
 	for _, root := range p.spellings {
 		output = strings.ReplaceAll(output, root, rootMark)
@@ -117,14 +121,31 @@ func (p *project) plain(output string) string {
 	return p.colours.ReplaceAllString(output, "")
 }
 
-// excerpt returns the first lines of output, with paths relative to the root.
+// withPaths turns the file URLs in Node's stack traces into paths.
+func (p *project) withPaths(output string) string {
+	return p.fileURLs.ReplaceAllStringFunc(output, func(address string) string {
+		name, err := url.PathUnescape(strings.TrimPrefix(address, "file://"))
+		if err != nil {
+			return address
+		}
+		return name
+	})
+}
+
+// excerpt returns the first lines of output, with paths relative to the root and without the runner's own frames.
 func (p *project) excerpt(output string) string {
 	if output == "" {
 		return ""
 	}
-	output = p.plain(text.Clip(output, maxKept))
+	var lines strings.Builder
+	for line := range strings.Lines(p.withPaths(p.plain(text.Clip(output, maxKept)))) {
+		isFrame := strings.HasPrefix(strings.TrimLeft(line, " \t"), "at ")
+		if !isFrame || !containsAny(line, "node_modules", "node:", "<anonymous>)", " org.junit.", " java.base/") {
+			lines.WriteString(line)
+		}
+	}
+	output = lines.String()
 	for _, root := range p.spellings {
-		output = strings.ReplaceAll(output, "file://"+root+"/", "")
 		output = strings.ReplaceAll(output, root+string(filepath.Separator), "")
 	}
 	return text.Clip(strings.TrimSpace(text.Printable(output)), maxOutput)

@@ -32,8 +32,8 @@ func recognisePytest(words []string) int {
 // that does not see the plug-in just runs without it. The plug-in narrows too, within what pytest would collect.
 func askPytest(r *Run, c *call) reader {
 	ignoresPath := hasFlag(c.program, "-I", "-E") || r.getenv(c, "PYTEST_DISABLE_PLUGIN_AUTOLOAD") != ""
-	runsNoTest := hasFlag(c.args, "-h", "--help", "-V", "--version", "--co", "--collect-only", "--fixtures", "--markers",
-		"--setup-only", "--setup-plan", "-f", "--looponfail")
+	runsNoTest := hasFlag(c.args, "-h", "--help", "-V", "--version", "--co", "--collect-only", "--fixtures",
+		"--markers", "--setup-only", "--setup-plan", "-f", "--looponfail")
 	if ignoresPath || runsNoTest {
 		return nil
 	}

@@ -14,7 +14,8 @@ func pythonCart() []string {
 		"passed tests/test_cart.py: test_passes", "failed tests/test_cart.py: test_fails",
 		"skipped tests/test_cart.py: test_skips", "skipped tests/test_cart.py: test_expected",
 		"passed tests/test_cart.py: TestCart::test_cases[a::b [1]]",
-		`passed tests/test_cart.py: TestCart::test_cases[x\n\u534a]`, "failed tests/test_cart.py: TestCart::test_teardown",
+		`passed tests/test_cart.py: TestCart::test_cases[x\n\u534a]`,
+		"failed tests/test_cart.py: TestCart::test_teardown",
 	}
 }
 
@@ -71,7 +72,9 @@ func TestPytestNarrowing(t *testing.T) {
 	s.run(runners.Request{Argv: words("pytest -k two"), Files: price}).has(pythonPrice()[1])
 	ignored := s.run(runners.Request{Argv: words("pytest --ignore tests/test_price.py"), Files: price}).has()
 	equal(t, "the exit status with nothing left to run", 0, ignored.exitCode)
-	oneCase := runners.Test{Name: "TestCart::test_cases[a::b [1]]", Group: "TestCart::test_cases", File: "tests/test_cart.py"}
+	oneCase := runners.Test{
+		Name: "TestCart::test_cases[a::b [1]]", Group: "TestCart::test_cases", File: "tests/test_cart.py",
+	}
 	s.run(runners.Request{Argv: words("pytest"), Tests: []runners.Test{oneCase}}).has(pythonCart()[4:6]...)
 	helper := s.prepare(runners.Request{Argv: words("pytest"), Files: []string{"tests/conftest.py", price[0]}})
 	equal(t, "narrowed to a helper", false, helper.Narrowed)

@@ -13,7 +13,7 @@ import (
 
 const (
 	// maxScripts ends scripts that call each other.
-	maxScripts = 64
+	maxScripts = 256
 	maxScript  = 8 << 10
 )
 
@@ -166,8 +166,14 @@ func (f *finder) packageScript(manager string, words []string, c call) {
 		return
 	}
 	c.dir = dir
-	c.followed = c.followed || manifest.Scripts["post"+name] != nil
-	f.script(script, args, c)
+	before, _ := manifest.Scripts["pre"+name].(string)
+	after, _ := manifest.Scripts["post"+name].(string)
+	first, main, last := c, c, c
+	first.open, last.open = false, false
+	first.followed, main.followed = true, c.followed || after != ""
+	f.script(before, nil, first)
+	f.script(script, args, main)
+	f.script(after, nil, last)
 }
 
 func cutAt(words []string, separator string) (before, after []string, found bool) {

@@ -101,7 +101,7 @@ func invalid(format string, args ...any) fault.Draft {
 
 func missingReport(runner string) error {
 	return invalid("the report of %s is missing: the run ended without writing one", runner).
-		Hint("Read the check's log to see whether the tests started. If they did, name a JUnit or TAP file in the pin's report.")
+		Hint("If the check's log shows that the tests started, name a JUnit or TAP file in the pin's report.")
 }
 
 func cutOffReport(name string) error {
@@ -110,6 +110,7 @@ func cutOffReport(name string) error {
 }
 
 func oversizedReport(name string) error {
-	return invalid("the report of %s is oversized: the limits are %d MiB and %d tests", name, MaxReportBytes>>20, MaxTests).
+	return invalid("the report of %s is oversized: the limits are %d MiB and %d tests",
+		name, MaxReportBytes>>20, MaxTests).
 		Hint("Split the suite between several pins, or leave the tests' own output out of the report.")
 }

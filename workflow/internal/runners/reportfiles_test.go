@@ -55,7 +55,8 @@ func TestPinnedReports(t *testing.T) {
 
 func TestManyTestsOfOneName(t *testing.T) {
 	t.Parallel()
-	o := unpack(t, "").pinned("r.xml", "r.xml", "<testsuite>"+strings.Repeat(`<testcase name="a"/>`, 100_000)+"</testsuite>")
+	report := "<testsuite>" + strings.Repeat(`<testcase name="a"/>`, 100_000) + "</testsuite>"
+	o := unpack(t, "").pinned("r.xml", "r.xml", report)
 	if o.err != nil || len(o.Tests) != 100_000 || o.Tests[99_999].Name != "a #100000" {
 		t.Fatalf("the tests were not all read and numbered: %v", o.err)
 	}
@@ -66,7 +67,8 @@ func TestAnyNamesStayTextAndBecomeUnique(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := unpack(t, "")
-	name := rapid.OneOf(rapid.SampledFrom([]string{"a", "a #2", "a #2 #2", "a #3"}), rapid.StringMatching(`[a<>&"'\n\t半\\#.* ]{1,6}`))
+	name := rapid.OneOf(rapid.SampledFrom([]string{"a", "a #2", "a #2 #2", "a #3"}),
+		rapid.StringMatching(`[a<>&"'\n\t半\\#.* ]{1,6}`))
 	round := 0
 	rapid.Check(t, func(t *rapid.T) {
 		names := rapid.SliceOf(name).Draw(t, "names")

@@ -39,6 +39,7 @@ type Run struct {
 
 	request Request
 	project *project
+	calls   []*call
 	readers []reader
 	// followed means that a script has steps after a runner, which a failure keeps from running.
 	followed bool
@@ -62,6 +63,12 @@ func table() []runner {
 	return []runner{
 		{"go test", recogniseGo, askGo},
 		{"pytest", recognisePytest, askPytest},
+		{"vitest", recogniseVitest, askVitest},
+		{"jest", recogniseJest, askJest},
+		{nodeTest, recogniseNodeTest, askNodeTest},
+		{"cargo test", recogniseCargo, askCargo},
+		{"maven", recogniseMaven, askMaven},
+		{"gradle", recogniseGradle, askGradle},
 	}
 }
 
@@ -82,7 +89,7 @@ func Prepare(request Request) *Run {
 	if len(calls) == 0 {
 		return run
 	}
-	run.project = newProject(request.Root)
+	run.project, run.calls = newProject(request.Root), calls
 	if len(calls) > 1 {
 		// Each call has its own selection, which one narrowing cannot respect.
 		run.request.Files, run.request.Tests = nil, nil
@@ -112,6 +119,10 @@ func (r *Run) Results(exitCode int) (*Report, error) {
 	var whole *Report
 	for _, read := range r.readers {
 		report, err := read(exitCode)
+		if err != nil && whole != nil && exitCode != 0 {
+			// An earlier runner's failure kept this one from running.
+			report, err = &Report{Partial: true}, nil
+		}
 		if err != nil {
 			return nil, err
 		}

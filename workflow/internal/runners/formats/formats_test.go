@@ -42,7 +42,8 @@ func TestReports(t *testing.T) {
   <testcase classname="" name="tests.test_a"><error message="collection failure"/></testcase>
   <error message="died"/>
 </testsuite></testsuites>`, []string{
-			"passed|shop.Cart|半 \"a\"\nb|", "failed|outer|fails|1 != 2\nat <here>", "skipped|outer > inner|skips|not today",
+			"passed|shop.Cart|半 \"a\"\nb|", "failed|outer|fails|1 != 2\nat <here>",
+			"skipped|outer > inner|skips|not today",
 			"passed|outer|flaky|", "skipped|outer|off|", "broken|tests.test_a|tests.test_a|collection failure",
 			"broken|outer||died",
 		}},

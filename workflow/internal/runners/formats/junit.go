@@ -198,7 +198,8 @@ func (j *junit) text(element xml.StartElement) (string, error) {
 		case xml.EndElement:
 			message := string(appendOutput(nil, attribute(element, "message")))
 			body := strings.TrimSpace(string(content))
-			if firstLine, _, _ := strings.Cut(body, "\n"); strings.Contains(firstLine, message) || strings.HasPrefix(body, message) {
+			firstLine, _, _ := strings.Cut(body, "\n")
+			if strings.Contains(firstLine, message) || strings.HasPrefix(body, message) {
 				return body, nil
 			}
 			return strings.TrimSpace(message + "\n" + body), nil

@@ -195,8 +195,8 @@ func (t *tap) flush() error {
 func (t *tap) emit(test *tapTest, prefix, parent string) error {
 	name := prefix + test.name
 	if !test.isSuite || test.status == Failed && !anyFailed(test.subtests) {
-		err := t.add(Case{Name: name, Status: test.status, Parent: parent, Output: string(test.output), Broken: test.isSuite})
-		if err != nil {
+		c := Case{Name: name, Status: test.status, Parent: parent, Output: string(test.output), Broken: test.isSuite}
+		if err := t.add(c); err != nil {
 			return err
 		}
 		parent = cmp.Or(parent, name)

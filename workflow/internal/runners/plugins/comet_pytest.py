@@ -9,6 +9,7 @@ import pytest
 HERE = os.path.dirname(os.path.abspath(__file__))
 KEPT = 8000
 NO_TESTS_COLLECTED = 5
+SUPPORTED = hasattr(pytest, "Stash")  # Since pytest 7.
 
 
 def leave_python_path():
@@ -25,7 +26,7 @@ def leave_python_path():
 
 
 # Only the first session is the user's. A test may start others in this process.
-unclaimed = [True] if leave_python_path() and int(pytest.__version__.split(".")[0]) >= 7 else []
+unclaimed = [True] if leave_python_path() and SUPPORTED else []
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -33,16 +34,11 @@ def pytest_load_initial_conftests(early_config):
     manager = early_config.pluginmanager
     listed = getattr(manager, "_plugin_distinfo", [])  # The header's list of plug-ins.
     listed[:] = [entry for entry in listed if getattr(entry[0], "__name__", "") != __name__]
-    if not unclaimed:
+    if not unclaimed or os.environ.get("PYTEST_XDIST_WORKER"):
         yield
         return
     unclaimed.clear()
-    with open(os.path.join(HERE, "settings.json"), encoding="utf-8") as file:
-        settings = json.load(file)
-    if settings["files"]:
-        manager.register(Narrowing(settings["files"], settings["functions"]))
-    if settings["keepGoing"]:
-        manager.register(KeepingGoing())
+    apply_settings(manager)
     reporter = Reporter(early_config)
     manager.register(reporter)
     outcome = yield
@@ -50,6 +46,21 @@ def pytest_load_initial_conftests(early_config):
     if type(error).__name__ == "ConftestImportFailure":
         reporter.write(event="broken", file=str(error.path), output=str(error))
         reporter.end(partial=True)
+
+
+def pytest_configure(config):
+    # An xdist worker collects for itself. Its results reach the controller.
+    if SUPPORTED and hasattr(config, "workerinput"):
+        apply_settings(config.pluginmanager)
+
+
+def apply_settings(manager):
+    with open(os.path.join(HERE, "settings.json"), encoding="utf-8") as file:
+        settings = json.load(file)
+    if settings["files"]:
+        manager.register(Narrowing(settings["files"], settings["functions"]))
+    if settings["keepGoing"]:
+        manager.register(KeepingGoing())
 
 
 def split_id(node_id):
@@ -129,16 +140,13 @@ class Reporter:
         self.interrupted = False
 
     def write(self, **event):
-        if hasattr(self.config, "workerinput"):
-            return  # An xdist worker's results reach the controller.
         if not self.file:
             self.file = open(os.path.join(HERE, "%d.jsonl" % time.time_ns()), "w", encoding="utf-8")
         self.file.write(json.dumps(event) + "\n")
 
     def end(self, partial):
         self.write(event="end", partial=partial)
-        if self.file:
-            self.file.close()
+        self.file.close()
 
     def path(self, node_id):
         return self.paths.get(node_id) or os.path.join(str(self.config.rootpath), node_id.partition("::")[0])
