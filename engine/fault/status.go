@@ -43,6 +43,7 @@ func statusesOf(code string) statuses {
 	case "CONTENT_TYPE":
 		return statuses{exit: 1, http: 415}
 	case "DATABASE_BUSY", "DATABASE_DAMAGED", "DATABASE_IO", "DATABASE_UNWRITABLE", "DISK_FULL",
+		"DATABASE_LEFT_BEHIND", "DATABASE_MOVED",
 		"MEMORY_UNAVAILABLE", "RECOVERY_REQUIRED", "SCHEMA_NEWER":
 		return statuses{exit: 1, http: 503}
 	}

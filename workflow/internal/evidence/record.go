@@ -66,7 +66,8 @@ func (r *Record) Insert(tx *store.Tx) error {
 	return tx.Put("evidence", "id", r)
 }
 
-func (r *Record) finish(tx *store.Tx) error {
+// Finish stores how a run ended.
+func (r *Record) Finish(tx *store.Tx) error {
 	return tx.Exec(`UPDATE evidence SET exit_code = ?, duration_ms = ?, inputs_after = ?, log_hash = ?, rewritten = ?
 		WHERE id = ? AND exit_code IS NULL`, r.ExitCode, r.DurationMS, r.InputsAfter, r.LogHash, r.Rewritten, r.ID)
 }

@@ -98,5 +98,5 @@ func (run *Run) Finish(tx *store.Tx) error {
 	if run.Restored {
 		r.InputsAfter = text.Opt(text.Hash("disturbed " + run.Inputs.Digest))
 	}
-	return r.finish(tx)
+	return r.Finish(tx)
 }
