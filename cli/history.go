@@ -1,0 +1,3 @@
+package cli
+
+func historyCommands() []command { return nil }

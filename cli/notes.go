@@ -1,0 +1,3 @@
+package cli
+
+func noteCommands() []command { return nil }
