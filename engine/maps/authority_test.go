@@ -7,36 +7,54 @@ import (
 	"comet/engine/maps"
 	"comet/engine/sessions"
 	"comet/engine/store"
+	"comet/engine/takeover"
 	"comet/engine/text"
 )
 
 // TestEveryOperationForEveryActor runs each cell in a transaction that is then rolled back.
 func TestEveryOperationForEveryActor(t *testing.T) {
 	w := newWorld(t, sampleMap)
-	grants := map[string]maps.Access{"all": {Mode: "all"}, "A": {Nodes: []string{"A"}}, "A+C": {Nodes: []string{"A", "C"}},
-		"child": {Nodes: []string{"A1"}}, "none": {Mode: "none"}, "barred": {Mode: "all"}, "stale": {Mode: "all"}, "closed": {Mode: "all"}}
+	grants := map[string]maps.Access{
+		"all":    {Mode: "all"},
+		"A":      {Nodes: []string{"A"}},
+		"A+C":    {Nodes: []string{"A", "C"}},
+		"child":  {Nodes: []string{"A1"}},
+		"none":   {Mode: "none"},
+		"barred": {Mode: "all"},
+		"stale":  {Mode: "all"},
+		"closed": {Mode: "all"},
+	}
 	actors := map[string]user{"nobody": w.as(sessions.AsAgent(w.project, nil)), "human": w.human}
 	w.human.do(update("A", `"access":[{"agentId":"barred","allow":"read"}],"bugs":[
-		{"id":"B1","title":"Everyone's","status":"open","sessions":["all","A","A+C","child","none","barred","stale","closed"]},
-		{"id":"B2","title":"Nobody's","status":"open"}]`) + "," + create("PO", "T0") + "," + update("PO", `"proposal":"proposed"`))
+		{"id":"B1","title":"Everyone's","status":"open",
+			"sessions":["all","A","A+C","child","none","barred","stale","closed"]},
+		{"id":"B2","title":"Nobody's","status":"open"}]`))
+	w.human.do(create("PO", "T0") + "," + update("PO", `"proposal":"proposed"`))
 	for name, access := range grants {
 		actors[name] = w.agent(name)
 		actors[name].do(propose("PM", "T0"))
 		must(w.behind(actors[name]).SetAccess(t.Context(), access))
 	}
 	actors["overseer"] = w.behind(actors["none"])
-	must(w.agent("successor").TakeOver(t.Context(), "stale"))
+	must(takeover.Run(t.Context(), w.agent("successor").Service, "stale"))
 	must(w.outside().Exec("UPDATE seats SET published = 1 WHERE holder = 'closed'"))
 
-	codes := map[string]string{"ok": "", "no": "FORBIDDEN", "hid": "FORBIDDEN_WORK_ITEM", "404": "NOT_FOUND", "ses": "SESSION_REQUIRED",
-		"old": "STALE_SESSION", "pub": "SESSION_REOPEN_REQUIRED", "ini": "INVALID_INITIALIZATION", "evi": "INVALID_PROPOSAL"}
+	codes := map[string]string{
+		"ok": "", "no": "FORBIDDEN", "hid": "FORBIDDEN_WORK_ITEM", "404": "NOT_FOUND",
+		"ses": "SESSION_REQUIRED", "old": "STALE_SESSION", "pub": "SESSION_REOPEN_REQUIRED",
+		"ini": "INVALID_INITIALIZATION", "evi": "INVALID_PROPOSAL",
+	}
+	const initialize = `{"type":"initialize","project":"p","node":{"id":"R","title":"Root"}}`
+	selfAccepted := strings.Replace(propose("P1", "A"), `"kind"`, `"proposal":"accepted","kind"`, 1)
+	guessedBug := update("A", `"bugs":[{"id":"B2","title":"A guess","status":"fixed"}]`)
+	relation := func(rest string) string { return `{"type":"relation",` + rest + `}` }
 	columns := strings.Fields("all A   A+C child none barred stale closed nobody human overseer")
 	covered := map[string]bool{}
 	for _, row := range [][2]string{
-		{"ini ini ini ini ini ini old pub ses ini ini", `{"type":"initialize","project":"p","node":{"id":"R","title":"Root"}}`},
+		{"ini ini ini ini ini ini old pub ses ini ini", initialize},
 		{"ok  ok  ok  ok  ok  ok  old pub ses ok  ok ", propose("P1", "A")},
 		{"evi evi evi evi evi evi old pub ses ok  ok ", create("N1", "A")},
-		{"no  no  no  no  no  no  old pub ses ok  ok ", strings.Replace(propose("P1", "A"), `"kind"`, `"proposal":"accepted","kind"`, 1)},
+		{"no  no  no  no  no  no  old pub ses ok  ok ", selfAccepted},
 		{"ok  ok  ok  no  no  no  old pub ses ok  ok ", update("A", `"purpose":"New"`)},
 		{"ok  no  no  ok  no  ok  old pub ses ok  ok ", update("A1", `"purpose":"New"`)},
 		{"ok  ok  ok  ok  ok  ok  old pub ses 404 ok ", update("PM", `"purpose":"My own proposal"`)},
@@ -45,7 +63,7 @@ func TestEveryOperationForEveryActor(t *testing.T) {
 		{"no  no  no  no  no  no  old pub ses ok  ok ", update("A", `"isNew":false`)},
 		{"no  no  no  no  no  no  old pub ses ok  ok ", update("A", `"access":[]`)},
 		{"no  no  no  no  no  no  old pub ses ok  ok ", update("A", `"memoryDocument":"Text"`)},
-		{"hid hid hid no  no  no  old pub ses ok  ok ", update("A", `"bugs":[{"id":"B2","title":"A guess","status":"fixed"}]`)},
+		{"hid hid hid no  no  no  old pub ses ok  ok ", guessedBug},
 		{"ok  no  ok  no  no  no  old pub ses ok  ok ", move("A", "C")},
 		{"ok  no  no  no  no  no  old pub ses ok  ok ", move("B", "A")},
 		{"ok  ok  ok  no  no  no  old pub ses ok  ok ", attach("A", "B3")},
@@ -54,9 +72,9 @@ func TestEveryOperationForEveryActor(t *testing.T) {
 		{"hid hid hid hid hid hid old pub ses ok  ok ", `{"type":"update-bug","bug":{"id":"B2","status":"fixed"}}`},
 		{"no  no  no  no  no  no  old pub ses ok  ok ", remove("A1")},
 		{"no  no  no  no  no  no  old pub ses ok  ok ", `{"type":"document","fields":{"flows":[]}}`},
-		{"no  no  no  no  no  no  old pub ses ok  ok ", `{"type":"relation","action":"create","fields":{"from":"A","to":"C"}}`},
-		{"no  no  no  no  no  no  old pub ses ok  ok ", `{"type":"relation","action":"update","id":"F1","fields":{"label":"heat"}}`},
-		{"no  no  no  no  no  no  old pub ses ok  ok ", `{"type":"relation","action":"delete","id":"F1"}`},
+		{"no  no  no  no  no  no  old pub ses ok  ok ", relation(`"action":"create","fields":{"from":"A","to":"C"}`)},
+		{"no  no  no  no  no  no  old pub ses ok  ok ", relation(`"action":"update","id":"F1","fields":{"label":"x"}`)},
+		{"no  no  no  no  no  no  old pub ses ok  ok ", relation(`"action":"delete","id":"F1"`)},
 		{"no  no  no  no  no  no  old pub ses ok  ok ", `{"type":"delete-work-item","kind":"bug","itemId":"B1"}`},
 	} {
 		for i, cell := range strings.Fields(row[0]) {
@@ -102,13 +120,16 @@ func TestGrants(t *testing.T) {
 	_, err = agent.SetAccess(t.Context(), maps.Access{Mode: "all"})
 	wantCode(t, err, "FORBIDDEN")
 	w.agent("b")
-	_, err = agent.TakeOver(t.Context(), "b")
+	_, err = takeover.Run(t.Context(), agent.Service, "b")
 	wantCode(t, err, "FORBIDDEN")
 
 	must(human.SetAccess(t.Context(), maps.Access{AddNodes: []string{"B"}}))
 	want(t, must(human.SetAccess(t.Context(), maps.Access{AddNodes: []string{"A", "B"}})), `["A","B"]`)
 	must(agent.Apply(t.Context(), queued))
-	for code, access := range map[string]maps.Access{"NOT_FOUND": {Nodes: []string{"absent"}}, "INVALID_SCOPE": {Mode: "all", Nodes: []string{"A"}}} {
+	for code, access := range map[string]maps.Access{
+		"NOT_FOUND":     {Nodes: []string{"absent"}},
+		"INVALID_SCOPE": {Mode: "all", Nodes: []string{"A"}},
+	} {
 		_, err = human.SetAccess(t.Context(), access)
 		wantCode(t, err, code)
 	}

@@ -7,11 +7,13 @@ import (
 	"comet/engine/maps"
 )
 
-func TestM4OnlyALiveDraftHoldsAgentsOff(t *testing.T) {
+func TestOnlyALiveDraftHoldsAgentsOff(t *testing.T) {
 	w := newWorld(t, sampleMap)
 	agent, other := w.agent("a"), w.agent("b")
 	hold := func(u user, dirty bool) error {
-		_, err := maps.Write(t.Context(), u.Service, func(m *maps.Map) (bool, error) { return true, m.HoldDraft("tab", m.Name, dirty) })
+		_, err := maps.Write(t.Context(), u.Service, func(m *maps.Map) (bool, error) {
+			return true, m.HoldDraft("tab", m.Name, dirty)
+		})
 		return err
 	}
 	read := func(u user) error {

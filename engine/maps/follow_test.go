@@ -20,7 +20,7 @@ func (u user) shape() string {
 		return strings.TrimSuffix(b.ID+"("+strings.Join(children, " ")+")", "()")
 	}
 	nodes := must(tree.Parse("the export", []byte(u.export())))
-	stored := must(maps.Peek(u.t.Context(), u.Service, func(m *maps.Map) ([]maps.Outline, error) { return m.Outline() }))
+	stored := must(maps.Peek(u.t.Context(), u.Service, (*maps.Map).Outline))
 	if len(stored) != len(nodes)-1 {
 		u.t.Fatalf("%d nodes are stored, and %d hang from the root", len(stored), len(nodes)-1)
 	}
@@ -37,7 +37,10 @@ func TestEveryConflictCanBeSettledEitherWay(t *testing.T) {
 			"T0(A(A1) N B)", "T0(A(A1) B C(C1(N)))"},
 		"an edit inside a deleted branch": {remove("C"), update("C1", `"purpose":"Kept"`), `["C1.(node)"]`,
 			"T0(A(A1) B C(C1))", "T0(A(A1) B)"},
-		"a move into a deleted branch": {remove("C") + "," + update("A1", `"title":"Ours"`), move("A1", "C1") + "," + update("A1", `"title":"Theirs"`), `["A1.title"]`,
+		"a move into a deleted branch": {
+			remove("C") + "," + update("A1", `"title":"Ours"`),
+			move("A1", "C1") + "," + update("A1", `"title":"Theirs"`),
+			`["A1.title"]`,
 			"T0(A B C(C1(A1)))", "T0(A(A1) B)"},
 	} {
 		for take, shape := range map[string]string{"main": c.forMain, "session": c.forSession} {
@@ -63,7 +66,8 @@ func TestAnImportWithAnotherRoot(t *testing.T) {
 		w := newWorld(t, "")
 		agent := w.agent("a")
 		agent.do(propose("P1", "T0"))
-		must(w.human.Import(t.Context(), "map.json", []byte(`{"root":{"id":"R","title":"Root","children":[{"id":"X","title":"X"}]}}`)))
+		const imported = `{"root":{"id":"R","title":"Root","children":[{"id":"X","title":"X"}]}}`
+		must(w.human.Import(t.Context(), "map.json", []byte(imported)))
 		want(t, agent.shape(), `"T0(P1)"`)
 		wantCode(t, agent.settle(take), "")
 		want(t, agent.shape(), `"`+shape+`"`)
@@ -75,14 +79,17 @@ func TestFieldsMergeOneByOne(t *testing.T) {
 	w := newWorld(t, sampleMap)
 	agent := w.agent("a")
 	agent.do(update("A", `"title":"Ours","purpose":"Only ours","memories":[{"text":"ours"}]`))
-	w.human.do(update("A", `"title":"Theirs","state":"failed","memories":[{"text":"theirs"}]`) + "," + update("B", `"title":"Followed"`))
-	want(t, agent.status().Conflicts, `[{"nodeId":"A","title":"Ours","field":"title","session":{"present":true,"value":"Ours"},"main":{"present":true,"value":"Theirs"}}]`)
+	theirs := update("A", `"title":"Theirs","state":"failed","memories":[{"text":"theirs"}]`)
+	w.human.do(theirs + "," + update("B", `"title":"Followed"`))
+	want(t, agent.status().Conflicts, `[{"nodeId":"A","title":"Ours","field":"title",`+
+		`"session":{"present":true,"value":"Ours"},"main":{"present":true,"value":"Theirs"}}]`)
 	want(t, agent.node("B").Title(), `"Followed"`)
 	wantCode(t, agent.settle("main", "B"), "NOT_FOUND")
 	must(w.behind(agent).SetAccess(t.Context(), maps.Access{Mode: "none"}))
 	wantCode(t, agent.settle("session"), "FORBIDDEN")
 	wantCode(t, agent.settle("main", "A"), "")
-	want(t, agent.node("A").Fields, `{"children":[],"colour":"red","memories":[{"text":"ours"},{"text":"theirs"}],"owns":["sensor/"],"purpose":"Only ours","state":"failed","title":"Theirs"}`)
+	want(t, agent.node("A").Fields, `{"children":[],"colour":"red","memories":[{"text":"ours"},{"text":"theirs"}],`+
+		`"owns":["sensor/"],"purpose":"Only ours","state":"failed","title":"Theirs"}`)
 }
 
 func TestBugsOfANodeThatMainGetsLater(t *testing.T) {
@@ -118,7 +125,7 @@ func TestAnEditThatIsUndoneLeavesNothingToPublish(t *testing.T) {
 	want(t, must(store.View(t.Context(), w.db, maps.UnpublishedLineages)), `[]`)
 }
 
-func TestM5AReadOpensTheNextGeneration(t *testing.T) {
+func TestAReadOpensTheNextGeneration(t *testing.T) {
 	w := newWorld(t, sampleMap)
 	agent, ctx := w.agent("a"), t.Context()
 	oldMain, request := w.human.status().Version, agent.request(update("A", `"purpose":"Published"`))
@@ -133,7 +140,8 @@ func TestM5AReadOpensTheNextGeneration(t *testing.T) {
 	agent.refused("SESSION_REOPEN_REQUIRED", update("A", `"purpose":"Still closed"`))
 
 	reading := must(agent.Read(ctx, maps.Query{Depth: -1}))
-	want(t, []any{reading.Generation, reading.ReadOnly, reading.Version == reading.MainVersion, string(reading.Doc) == w.human.export()}, `[2,false,true,true]`)
+	sameAsMain := reading.Version == reading.MainVersion && string(reading.Doc) == w.human.export()
+	want(t, []any{reading.Generation, reading.ReadOnly, sameAsMain}, `[2,false,true]`)
 	want(t, []any{agent.node("A").Fields["purpose"], agent.node("B").Fields["purpose"]}, `["Published","Later"]`)
 	agent.do(update("A", `"purpose":"Next"`))
 	again := must(agent.Apply(ctx, request))

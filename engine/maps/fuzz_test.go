@@ -12,7 +12,7 @@ func FuzzSearch(f *testing.F) {
 	f.Add(`sens "probe* NEAR(a b) -x 窑`)
 	f.Add("* ^ \x00")
 	f.Fuzz(func(t *testing.T, query string) {
-		_, err := maps.Read(t.Context(), newWorld(t, sampleMap).human.Service, func(m *maps.Map) ([]maps.Hit, error) { return m.Search(query, 5) })
+		_, err := newWorld(t, sampleMap).human.search(query, 5)
 		if err != nil && !fault.Is(err, "INVALID_ARGUMENT") {
 			t.Error(err)
 		}
@@ -20,8 +20,9 @@ func FuzzSearch(f *testing.F) {
 }
 
 func FuzzOperations(f *testing.F) {
-	f.Add(`{"type":"update","id":"A","fields":{"memories":[{"text":"a","also":["B"]}],"owns":["x/"]}},{"type":"move","id":"C1","parentId":"B","order":0}`)
-	f.Add(`{"type":"create","parentId":"T0","node":{"id":"D","title":"D"}},{"type":"attach-bug","id":"D","bug":{"id":"B1","title":"b"}},{"type":"delete","id":"A"}`)
+	f.Add(update("A", `"memories":[{"text":"a","also":["B"]}],"owns":["x/"]`) +
+		`,{"type":"move","id":"C1","parentId":"B","order":0}`)
+	f.Add(create("D", "T0") + "," + attach("D", "B1") + "," + remove("A"))
 	f.Fuzz(func(t *testing.T, operations string) {
 		if text.JSON("", []byte("["+operations+"]"), new([]maps.Operation)) != nil {
 			return

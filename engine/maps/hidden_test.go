@@ -24,8 +24,10 @@ func TestHiddenWorkShowsNowhere(t *testing.T) {
 	agent.do(update("A", `"title":"Ours"`))
 	mine, myTodo := workOf("visible", "a")
 	theirs, theirTodo := workOf("secret", "b")
-	w.human.do(update("A", `"title":"Theirs","bugs":[`+theirs+`,`+mine+`,{"id":"B9","title":"secret, unassigned"}],"todos":[`+myTodo+`,`+theirTodo+`]`))
-	w.human.do(`{"type":"create","parentId":"T0","node":{"id":"N","title":"New","bugs":[{"id":"B8","title":"secret"}]}}`)
+	bugs := theirs + "," + mine + `,{"id":"B9","title":"secret, unassigned"}`
+	w.human.do(update("A", `"title":"Theirs","bugs":[`+bugs+`],"todos":[`+myTodo+`,`+theirTodo+`]`))
+	const withSecret = `{"id":"N","title":"New","bugs":[{"id":"B8","title":"secret"}]}`
+	w.human.do(`{"type":"create","parentId":"T0","node":` + withSecret + `}`)
 	other.do(strings.ReplaceAll(attach("unknown", "B7")+","+attach("B", "B6"), "It fails", "secret"))
 	version := agent.status().Version
 
@@ -37,8 +39,11 @@ func TestHiddenWorkShowsNowhere(t *testing.T) {
 		}
 		return err
 	}), "")
-	search := func(query string) []maps.Hit {
-		return must(maps.Read(ctx, agent.Service, func(m *maps.Map) ([]maps.Hit, error) { return m.Search(query, 50) }))
+	search := func(queries ...string) (hits []maps.Hit) {
+		for _, query := range queries {
+			hits = append(hits, must(agent.search(query, 50))...)
+		}
+		return hits
 	}
 	for name, c := range map[string]struct {
 		answer any
@@ -53,11 +58,13 @@ func TestHiddenWorkShowsNowhere(t *testing.T) {
 		"changes, reset": {must(agent.Changes(ctx, "")), `"create"`},
 		"inbox":          {agent.inbox(), "visible bug"},
 		"cards":          {written.String(), "visible bug"},
-		"search":         {[]any{search("secret"), search("bug"), search("TODO"), search("-"), search("B7")}, "visible bug"},
+		"search":         {search("secret", "bug", "TODO", "-", "B7"), "visible bug"},
 		"unpublished":    {must(maps.Read(ctx, agent.Service, (*maps.Map).Unpublished)), "Ours"},
 		"a refusal":      {agent.publish(), "Theirs"},
 	} {
-		if encoded := text.Encode(c.answer); strings.Contains(encoded, "secret") || strings.Contains(encoded, "attach-bug") || !strings.Contains(encoded, c.shows) {
+		encoded := text.Encode(c.answer)
+		leaks := strings.Contains(encoded, "secret") || strings.Contains(encoded, "attach-bug")
+		if leaks || !strings.Contains(encoded, c.shows) {
 			t.Errorf("%s must show %s and nothing secret: %s", name, c.shows, encoded)
 		}
 	}
@@ -83,7 +90,8 @@ func TestSavingKeepsHiddenWork(t *testing.T) {
 	w.human.do(update("A", `"bugs":[`+first+`,`+mine+`,`+last+`],"todos":[`+todo+`]`))
 	want(t, agent.itemIDs("A", "bugs"), `["B-mine"]`)
 
-	agent.do(update("A", `"todos":[],"bugs":[{"id":"B-mine","title":"Renamed","status":"fixed","sessions":["b"]},{"id":"B5","title":"New","sessions":["b"]}]`))
+	const renamed = `{"id":"B-mine","title":"Renamed","status":"fixed","sessions":["b"]}`
+	agent.do(update("A", `"todos":[],"bugs":[`+renamed+`,{"id":"B5","title":"New","sessions":["b"]}]`))
 	want(t, w.human.itemIDs("A", "bugs"), `["B-first","B-mine","B-last","B5"]`)
 	want(t, w.human.itemIDs("A", "todos"), `["TD-first"]`)
 	want(t, agent.itemIDs("A", "bugs"), `["B-mine","B5"]`) // it cannot hand work to another
@@ -101,7 +109,8 @@ func TestWorkIsJudgedAgainstTheNewestMain(t *testing.T) {
 	agent.do(attach("A", "B2") + "," + attach("B", "B3"))
 	want(t, w.human.itemIDs("A", "bugs"), `["B1","B2"]`)
 
-	w.human.do(update("A", `"bugs":[{"id":"B2","title":"It fails","status":"open","sessions":["b"]}]`) + `,{"type":"update-bug","bug":{"id":"B3","status":"resolved"}}`)
+	reassign := update("A", `"bugs":[{"id":"B2","title":"It fails","status":"open","sessions":["b"]}]`)
+	w.human.do(reassign + `,{"type":"update-bug","bug":{"id":"B3","status":"resolved"}}`)
 	agent.refused("FORBIDDEN_WORK_ITEM", `{"type":"update-bug","bug":{"id":"B2","status":"fixed"}}`)
 	agent.refused("VERSION_CONFLICT", `{"type":"update-bug","bug":{"id":"B3","status":"fixed"}}`)
 	want(t, agent.node("B").Item("bugs", "B3")["status"], `"resolved"`)

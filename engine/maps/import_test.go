@@ -35,7 +35,8 @@ func TestOldShapesLoseNothing(t *testing.T) {
 	// A Session saves the old lists as it read them, while the human edits the same node.
 	agent := w.agent("a")
 	seen := agent.node("N1").Fields
-	agent.do(update("N1", `"purpose":"Reads heat","memories":`+text.Encode(seen["memories"])+`,"bugs":`+text.Encode(seen["bugs"])))
+	lists := `"memories":` + text.Encode(seen["memories"]) + `,"bugs":` + text.Encode(seen["bugs"])
+	agent.do(update("N1", `"purpose":"Reads heat",`+lists))
 	w.human.do(update("N1", `"state":"success"`))
 	wantCode(t, agent.publish(), "")
 	sensor := tree.AsObject(wanted["root"]).Objects("children")[1]

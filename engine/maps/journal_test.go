@@ -30,13 +30,15 @@ func TestADamagedJournal(t *testing.T) {
 				t.Fatal("no damage was found", err)
 			}
 			records := func(upTo int) (all string, highest int) {
-				wantCode(t, outside.QueryRow("SELECT group_concat(hash || summary || data), max(seq) FROM journal WHERE seq <= ?", upTo).Scan(&all, &highest), "")
+				const query = "SELECT group_concat(hash || summary || data), max(seq) FROM journal WHERE seq <= ?"
+				wantCode(t, outside.QueryRow(query, upTo).Scan(&all, &highest), "")
 				return all, highest
 			}
 			original, highest := records(1000)
 
 			status := agent.status()
-			want(t, []any{status.ReadOnly, status.Recovery != "", must(agent.Changes(ctx, cursor)).JournalGap}, "[true,true,true]")
+			hasGap := func() bool { return must(agent.Changes(ctx, cursor)).JournalGap }
+			want(t, []any{status.ReadOnly, status.Recovery != "", hasGap()}, "[true,true,true]")
 			want(t, w.agent("newcomer").node("B").Fields["purpose"], `"Second"`)
 			agent.refused("RECOVERY_REQUIRED", update("A", `"purpose":"Blocked"`))
 			w.human.refused("RECOVERY_REQUIRED", update("A", `"purpose":"Blocked"`))
@@ -52,7 +54,7 @@ func TestADamagedJournal(t *testing.T) {
 			want(t, must(w.human.AcceptGap(ctx, w.human.status().Version, true)).ReadOnly, "false")
 
 			batch := agent.inbox()
-			want(t, []any{batch.JournalGap, len(batch.Changes), must(agent.Changes(ctx, cursor)).JournalGap}, "[true,2,true]")
+			want(t, []any{batch.JournalGap, len(batch.Changes), hasGap()}, "[true,2,true]")
 			agent.do(update("A", `"purpose":"Writable again"`))
 			kept, _ := records(highest)
 			_, found, _ := w.db.VerifyJournal(ctx)
@@ -74,7 +76,8 @@ func TestCursors(t *testing.T) {
 	}), "")
 	first := must(w.human.Changes(ctx, start))
 	second := must(w.human.Changes(ctx, first.Cursor))
-	want(t, []any{first.Reset, first.More, len(first.Changes), second.More, len(second.Changes), second.Changes[0].Summary}, `[false,true,1000,false,5,"1000"]`)
+	want(t, []any{first.Reset, first.More, len(first.Changes)}, `[false,true,1000]`)
+	want(t, []any{second.More, len(second.Changes), second.Changes[0].Summary}, `[false,5,"1000"]`)
 	want(t, must(w.human.Changes(ctx, second.Cursor)).Changes, "[]")
 	for _, unknown := range []string{"", "nonsense", "1-0000000000000000", "99999-" + strings.Repeat("a", 16)} {
 		reset := must(w.human.Changes(ctx, unknown))
@@ -94,8 +97,10 @@ func TestInboxGivesNetChangesWithoutEcho(t *testing.T) {
 	w.human.do(update("C", `"title":"Door"`))
 	batch := agent.inbox()
 	want(t, []int{len(batch.Events), batch.IgnoredOwnEvents}, "[3,2]")
-	want(t, batch.Changes, `[{"id":"A","title":"Sensor","type":"updated","fields":{"purpose":{"before":{"present":true,"value":"Own"},"after":{"present":true,"value":"The human's"}}}},`+
-		`{"id":"C","title":"Door","type":"updated","fields":{"state":{"before":{"present":false},"after":{"present":true,"value":"success"}}}}]`)
+	want(t, batch.Changes, `[{"id":"A","title":"Sensor","type":"updated","fields":`+
+		`{"purpose":{"before":{"present":true,"value":"Own"},"after":{"present":true,"value":"The human's"}}}},`+
+		`{"id":"C","title":"Door","type":"updated","fields":`+
+		`{"state":{"before":{"present":false},"after":{"present":true,"value":"success"}}}}]`)
 
 	w.human.do(move("A1", "B") + "," + remove("C1") + "," + update("B", `"purpose":"`+strings.Repeat("长", 2000)+`"`))
 	want(t, []bool{agent.inbox().Redelivered, agent.inbox().Receipt == batch.Receipt}, "[true,true]")
@@ -103,7 +108,8 @@ func TestInboxGivesNetChangesWithoutEcho(t *testing.T) {
 	ack(batch) // must not swallow what came later
 	batch = agent.inbox()
 	moved, long, deleted := batch.Changes[0], batch.Changes[1].Fields["purpose"].After, batch.Changes[2]
-	want(t, []any{moved.Type, moved.ParentBefore, moved.ParentAfter, long.Truncated, len(long.Preview) <= 1600, deleted.Type}, `["moved","A","B",true,true,"deleted"]`)
+	want(t, []any{moved.Type, moved.ParentBefore, moved.ParentAfter, deleted.Type}, `["moved","A","B","deleted"]`)
+	want(t, []bool{long.Truncated, len(long.Preview) <= 1600}, `[true,true]`)
 	ack(batch)
 
 	wantCode(t, agent.publish(), "")
@@ -115,5 +121,6 @@ func TestInboxGivesNetChangesWithoutEcho(t *testing.T) {
 	}
 	w.human.do(strings.Join(many, ","))
 	batch = agent.inbox()
-	want(t, []any{batch.Truncated, len(batch.Changes), batch.Events[0].Truncated, len(text.Encode(batch)) < 64<<10}, "[true,100,true,true]")
+	short := len(text.Encode(batch)) < 64<<10
+	want(t, []any{batch.Truncated, len(batch.Changes), batch.Events[0].Truncated, short}, "[true,100,true,true]")
 }

@@ -30,7 +30,8 @@ func (s set) words() []string { return strings.Fields(string(s)) }
 func (s set) plus(other set) set { return setOf(append(s.words(), other.words()...)...) }
 
 func (s set) minus(other set) set {
-	return setOf(slices.DeleteFunc(s.words(), func(word string) bool { return slices.Contains(other.words(), word) })...)
+	inOther := func(word string) bool { return slices.Contains(other.words(), word) }
+	return setOf(slices.DeleteFunc(s.words(), inOther)...)
 }
 
 type modelMap map[string]modelNode
@@ -119,7 +120,8 @@ func mergeModel(base, ours, theirs modelNode, take string) (merged modelNode, co
 	if merged.Title, clean = threeWay(base.Title, ours.Title, theirs.Title, take); !clean {
 		conflicts = append(conflicts, "title")
 	}
-	merged.Memories = ours.Memories.plus(theirs.Memories).minus(base.Memories.minus(ours.Memories)).minus(base.Memories.minus(theirs.Memories))
+	removed := base.Memories.minus(ours.Memories).plus(base.Memories.minus(theirs.Memories))
+	merged.Memories = ours.Memories.plus(theirs.Memories).minus(removed)
 	merged.Bugs = ours.Bugs.plus(theirs.Bugs)
 	return merged, conflicts
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"comet/engine/maps"
 	"comet/engine/tree"
 )
 
@@ -45,7 +44,9 @@ func TestRefusedOperationsChangeNothing(t *testing.T) {
 		{"DUPLICATE_ID", attach("B", "B1")},
 		{"DUPLICATE_ID", update("A", `"todos":[{"id":"B1","title":"A bug's ID"}]`)},
 	} {
-		if err := w.human.try(update("C", `"purpose":"Half"`) + "," + c[1]); codeOf(err) != c[0] || !strings.HasPrefix(err.Error(), "operation 2") && c[0] != "INVALID_REFERENCE" {
+		err := w.human.try(update("C", `"purpose":"Half"`) + "," + c[1])
+		judgedAtTheEnd := c[0] == "INVALID_REFERENCE"
+		if codeOf(err) != c[0] || !judgedAtTheEnd && !strings.HasPrefix(err.Error(), "operation 2") {
 			t.Errorf("%s: got %s %v, want %s", c[1], codeOf(err), err, c[0])
 		}
 	}
@@ -56,7 +57,8 @@ func TestInitialize(t *testing.T) {
 	w := newWorld(t, `{"v":1,"bootstrap":"pending","root":null}`)
 	agent := w.agent("a")
 	agent.refused("INITIALIZATION_REQUIRED", propose("P1", "T0"))
-	agent.do(`{"type":"initialize","project":"kiln","node":{"id":"T0","title":"Kiln","kind":"module"}},` + propose("P1", "T0"))
+	const initialize = `{"type":"initialize","project":"kiln","node":{"id":"T0","title":"Kiln","kind":"module"}}`
+	agent.do(initialize + "," + propose("P1", "T0"))
 	want(t, agent.shape(), `"T0(P1)"`)
 	want(t, agent.node(tree.DocumentID).Fields, `{"bootstrap":"proposed","project":"kiln","v":1}`)
 	w.behind(agent).do(update("P1", `"proposal":"accepted"`))
@@ -107,14 +109,21 @@ func TestTwoMovesThatAreTooDeepTogether(t *testing.T) {
 func TestSearch(t *testing.T) {
 	w := newWorld(t, sampleMap)
 	w.human.do(update("A", `"memories":[{"text":"An old text"}]`))
-	w.human.do(update("A", `"memories":[{"id":"zh","text":"修复路由缓存的问题"},{"id":"dash","text":"The rate-limit is \"soft\" (NOT hard)"},{"id":"space","text":"rate limit"},
-		{"id":"cpp","text":"C++ uses a->b, 100%"},{"id":"crab","text":"🦀rewrite Ünïcode"}]`) + "," + update("C", `"proposal":"cancelled"`))
+	w.human.do(update("A", `"memories":[
+		{"id":"zh","text":"修复路由缓存的问题"},
+		{"id":"dash","text":"The rate-limit is \"soft\" (NOT hard)"},
+		{"id":"space","text":"rate limit"},
+		{"id":"cpp","text":"C++ uses a->b, 100%"},
+		{"id":"crab","text":"🦀rewrite Ünïcode"}]`) + "," + update("C", `"proposal":"cancelled"`))
 	for query, found := range map[string]string{
-		"路由": "zh", "缓": "zh", "由路": "", "路由 问题": "zh", "rate-limit": "dash", "LIMIT rate": "space dash", `"soft"`: "dash", "(NOT": "dash", "c++": "cpp", "->": "cpp",
-		"%": "cpp", `"`: "dash", "*": "", "rewr": "crab", "🦀": "crab", "üNÏ": "crab", "old": "", "door": "", "burner/": "B", "sensor OR burner": "",
+		"路由": "zh", "缓": "zh", "由路": "", "路由 问题": "zh",
+		"rate-limit": "dash", "LIMIT rate": "space dash", `"soft"`: "dash", "(NOT": "dash", `"`: "dash",
+		"c++": "cpp", "->": "cpp", "%": "cpp", "*": "",
+		"rewr": "crab", "🦀": "crab", "üNÏ": "crab",
+		"old": "", "door": "", "burner/": "B", "sensor OR burner": "",
 	} {
 		var ids []string
-		for _, hit := range must(maps.Read(t.Context(), w.human.Service, func(m *maps.Map) ([]maps.Hit, error) { return m.Search(query, 10) })) {
+		for _, hit := range must(w.human.search(query, 10)) {
 			if ids = append(ids, hit.ItemID); hit.In == "node" {
 				ids[len(ids)-1] = hit.NodeID
 			}

@@ -32,7 +32,10 @@ func TestAgainstModel(t *testing.T) {
 		})
 	}
 	t.Log(seen)
-	for _, situation := range []string{"field conflict", "held for the tree", "settled for main", "settled for session", "published", "refused publication", "shared bug", "waiting bug"} {
+	for _, situation := range []string{
+		"field conflict", "held for the tree", "settled for main", "settled for session",
+		"published", "refused publication", "shared bug", "waiting bug",
+	} {
 		if seen[situation] == 0 && !t.Failed() {
 			t.Errorf("no history had the situation %q", situation)
 		}
@@ -57,13 +60,23 @@ func newHistory(t *testing.T, seed uint64, seen map[string]int) *history {
 	h.main, _, _ = h.actual(w.human)
 	for _, id := range []string{"a", "b"} {
 		h.agents = append(h.agents, w.agent(id))
-		h.sessions = append(h.sessions, &modelSession{view: gomaps.Clone(h.main), base: gomaps.Clone(h.main), followed: gomaps.Clone(h.main), listed: map[string]set{}})
+		h.sessions = append(h.sessions, &modelSession{
+			view:     gomaps.Clone(h.main),
+			base:     gomaps.Clone(h.main),
+			followed: gomaps.Clone(h.main),
+			listed:   map[string]set{},
+		})
 	}
 	return h
 }
 
 func toModel(node *tree.Node) modelNode {
-	n := modelNode{Parent: node.ParentID, Position: node.Position, Title: node.Title(), Purpose: node.Fields.Text("purpose")}
+	n := modelNode{
+		Parent:   node.ParentID,
+		Position: node.Position,
+		Title:    node.Title(),
+		Purpose:  node.Fields.Text("purpose"),
+	}
 	for _, memory := range node.Fields.Objects("memories") {
 		n.Memories = n.Memories.plus(set(memory.Text("text")))
 	}
@@ -148,7 +161,8 @@ func (h *history) edit(u user, s *modelSession) {
 	switch kind := h.IntN(12); {
 	case kind < 3:
 		id, u = fmt.Sprint("N", h.IntN(7)), human
-		operation = fmt.Sprintf(`{"type":"create","parentId":%q,"node":{"id":%q,"title":"t%d","memories":[],"bugs":[]}}`, other, id, h.count%2)
+		const form = `{"type":"create","parentId":%q,"node":{"id":%q,"title":"t%d","memories":[],"bugs":[]}}`
+		operation = fmt.Sprintf(form, other, id, h.count%2)
 		if node = (modelNode{Parent: other, Title: fmt.Sprint("t", h.count%2)}); view[id].exists() {
 			code = "DUPLICATE_ID"
 		}
@@ -167,11 +181,14 @@ func (h *history) edit(u user, s *modelSession) {
 		node.Purpose = fmt.Sprint("p", h.IntN(3))
 		operation = update(id, `"purpose":"`+node.Purpose+`"`)
 	case kind == 8:
-		node.Memories = setOf(append(node.Memories.words()[min(h.IntN(2), len(node.Memories.words())):], fmt.Sprint("m", h.count))...)
+		old := node.Memories.words()
+		kept := old[min(h.IntN(2), len(old)):]
+		node.Memories = setOf(append(kept, fmt.Sprint("m", h.count))...)
 		operation = update(id, `"memories":[{"text":"`+strings.Join(node.Memories.words(), `"},{"text":"`)+`"}]`)
 	case s == nil && node.Bugs != "":
 		bug := pickOne(h, node.Bugs.words())
-		operation, node.Bugs = `{"type":"delete-work-item","kind":"bug","itemId":"`+bug+`","nodeId":"`+id+`"}`, node.Bugs.minus(set(bug))
+		operation = `{"type":"delete-work-item","kind":"bug","itemId":"` + bug + `","nodeId":"` + id + `"}`
+		node.Bugs = node.Bugs.minus(set(bug))
 	default:
 		bug := fmt.Sprint("B", h.count)
 		operation, node.Bugs = attach(id, bug), node.Bugs.plus(set(bug))
@@ -279,7 +296,11 @@ func (h *history) settle(agent user, s *modelSession) {
 			if allowed = []modelNode{merged.content()}; take == "session" && merged.exists() != ours.exists() {
 				allowed = []modelNode{ours.content()}
 			}
-			if winner := map[string]modelNode{"main": theirs, "session": ours}[take]; slices.Contains(held[id], "parentId") {
+			winner := ours
+			if take == "main" {
+				winner = theirs
+			}
+			if slices.Contains(held[id], "parentId") {
 				h.same("the parent of "+id, after[id].Parent, winner.Parent)
 			}
 		case held[id] != nil && stillHeld[id] == nil:

@@ -93,7 +93,8 @@ func (u user) status() *maps.Status { return must(u.Status(u.t.Context())) }
 // request is operations on the version that the user last saw. Unlike a read, it does not follow Main.
 func (u user) request(operations string) maps.Request {
 	request := maps.Request{OperationID: text.RandomID(12)}
-	request.BaseVersion = must(maps.Peek(u.t.Context(), u.Service, func(m *maps.Map) (string, error) { return m.Name, nil }))
+	version := func(m *maps.Map) (string, error) { return m.Name, nil }
+	request.BaseVersion = must(maps.Peek(u.t.Context(), u.Service, version))
 	if err := text.JSON("operations", []byte("["+operations+"]"), &request.Operations); err != nil {
 		panic(err)
 	}
@@ -125,6 +126,10 @@ func (u user) node(id string) *tree.Node {
 
 func (u user) export() string {
 	return string(must(u.Read(u.t.Context(), maps.Query{Depth: -1})).Doc)
+}
+
+func (u user) search(query string, limit int) ([]maps.Hit, error) {
+	return maps.Read(u.t.Context(), u.Service, func(m *maps.Map) ([]maps.Hit, error) { return m.Search(query, limit) })
 }
 
 func (u user) publish() error {
@@ -196,6 +201,13 @@ func attach(id, bug string) string {
 }
 
 func propose(id, parent string) string {
-	proposal := maps.Proposal{ParentID: parent, Title: "Node " + id, Purpose: "Does one thing", Reason: "It is new", Basis: "new-module", Files: []string{id + "/main.go"}}
+	proposal := maps.Proposal{
+		ParentID: parent,
+		Title:    "Node " + id,
+		Purpose:  "Does one thing",
+		Reason:   "It is new",
+		Basis:    "new-module",
+		Files:    []string{id + "/main.go"},
+	}
 	return text.Encode(proposal.Operation(id, "work", []string{id + "/"}, tree.Object{"text": "Begun"}))
 }

@@ -19,7 +19,8 @@ func FuzzRemoteNode(f *testing.F) {
 		} else if node == nil {
 			return
 		}
-		if again, err := decodeNode(pathOf("N1"), []byte(text.Encode(node))); err != nil || text.Encode(again) != text.Encode(node) {
+		again, err := decodeNode(pathOf("N1"), []byte(text.Encode(node)))
+		if err != nil || text.Encode(again) != text.Encode(node) {
 			t.Errorf("%s does not survive a push: %v", text.Encode(node), err)
 		}
 	})

@@ -18,7 +18,13 @@ func FuzzParse(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(oldShapes)
-	for _, seed := range []string{`{"root":null}`, "\uFEFF{\"root\":{\"id\":\"a\",\"title\":\"b\"}}\r\n", `null`, `{"root":[]}`, `{"root":{"id":"a","title":"b","children":[7]}}`} {
+	for _, seed := range []string{
+		`{"root":null}`,
+		"\uFEFF{\"root\":{\"id\":\"a\",\"title\":\"b\"}}\r\n",
+		`null`,
+		`{"root":[]}`,
+		`{"root":{"id":"a","title":"b","children":[7]}}`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {
@@ -33,7 +39,9 @@ func FuzzParse(f *testing.F) {
 			node.Keys()
 		}
 		var given, written any
-		if text.JSON("input", raw, &given) != nil || text.JSON("output", []byte(text.Indent(tree.Assemble(nodes))), &written) != nil || !reflect.DeepEqual(given, written) {
+		output := []byte(text.Indent(tree.Assemble(nodes)))
+		bothDecode := text.JSON("input", raw, &given) == nil && text.JSON("output", output, &written) == nil
+		if !bothDecode || !reflect.DeepEqual(given, written) {
 			t.Fatalf("gave %s\ngot  %s", text.Encode(given), text.Encode(written))
 		}
 	})
