@@ -22,10 +22,6 @@ const (
 	split       = "split"
 )
 
-func (s *Signal) lineageID() string { return s.Seat }
-
-func (s *Signal) setLineageID(id string) { s.Seat = id }
-
 // Signal is one prompt, or one part of it.
 type Signal struct {
 	ID         string `db:"id" json:"id"`
@@ -41,6 +37,10 @@ type Signal struct {
 	ItemID    string `db:"item_id" json:"item_id,omitempty"`
 	CreatedAt string `db:"created_at" json:"created_at"`
 }
+
+func (s *Signal) lineageID() string { return s.Seat }
+
+func (s *Signal) setLineageID(id string) { s.Seat = id }
 
 func newSignal(tx *store.Tx, caller sessions.Caller, turn, prompt string) *Signal {
 	preview := []rune(text.Clip(strings.TrimSpace(prompt), 2000))
