@@ -225,7 +225,8 @@ interface Session {
   id: string;
   view: string;
   label: string;
-  platform: string;
+  /** What people call its host, or "". */
+  host: string;
   role: string;
   branch: string | null;
   worktree: string;

@@ -14,8 +14,6 @@ import { noSessions, sessionNameRow, sessionRoleRow } from "../parts/session.js"
 import { badge, note, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
 
 const roles = ["executor", "tester", "coordinator"];
-/** @type {Record<string, string | undefined>} */
-const hostNames = { claude: "Claude Code", codex: "Codex", cursor: "Cursor" };
 
 export const sessionsPage = () => [header(t("Sessions"), null), loaded(allSessions(), listAndSession)];
 
@@ -70,7 +68,7 @@ function sessionFacts(session) {
   const setRole = (role) => post("/api/role", { sessionId: session.id, role });
   return facts([
     [t("Role"), termSelect(t("Role"), session.role, roles, setRole)],
-    [t("Host"), hostNames[session.platform]],
+    [t("Host"), session.host],
     [t("Worktree"), h("code", session.worktree)],
     [t("Inbox"), session.inboxPending ? badge(t("Has changes to read"), "warn") : t("Up to date")],
     [t("May edit"), grantView(session)],
