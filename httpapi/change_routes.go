@@ -26,19 +26,21 @@ func (s *site) board(r *request) (object, error) {
 type confirmation struct {
 	RunID        string `json:"runId"`
 	StateVersion int    `json:"stateVersion"`
+	// Digest is that of what the page showed. Without one, the change is confirmed as it is now.
+	Digest string `json:"digest"`
 }
 
-func (s *site) confirmArchive(r *request, in confirmation) (*workflow.Gate, error) {
+func (s *site) confirmArchive(r *request, in confirmation) (*workflow.Passage, error) {
 	service, err := s.workflow(r)
 	if err != nil {
 		return nil, err
 	}
-	return service.Confirm(r.ctx, in.RunID, in.StateVersion)
+	return service.ConfirmShown(r.ctx, in.RunID, in.StateVersion, in.Digest)
 }
 
 // renderedChange is a change's details, with its documents as HTML and its specs as diffs.
 type renderedChange struct {
-	*workflow.Dossier
+	*workflow.Details
 	Documents []renderedDocument `json:"documents"`
 	Specs     []specDiff         `json:"specs"`
 }
@@ -59,7 +61,7 @@ func (s *site) change(r *request) (*renderedChange, error) {
 	if err != nil {
 		return nil, err
 	}
-	details, err := service.Dossier(r.ctx, r.QueryParam("run"))
+	details, err := service.Details(r.ctx, r.QueryParam("run"))
 	if err != nil {
 		return nil, err
 	}

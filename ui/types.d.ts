@@ -123,6 +123,9 @@ interface Change {
   branch: string | null;
   home: string | null;
   runId: string | null;
+  stateVersion: number;
+  /** Identifies what a confirmation would cover. */
+  digest?: string;
   progress: { total: number; completed: number };
   nextAction: { kind: string; reason: string; argv?: string[]; askUser?: boolean };
 }
@@ -130,7 +133,6 @@ interface Change {
 interface ChangeDetails {
   summary: Change;
   configuration: Record<string, unknown>;
-  stateVersion: number;
   tasks: Task[];
   guard: Guard | null;
   evidence: Evidence;

@@ -1,5 +1,5 @@
 // A verified change, whose archive a person confirms.
-import { get, post, url } from "../core/api.js";
+import { post } from "../core/api.js";
 import { t } from "../core/i18n.js";
 import { href } from "../core/route.js";
 import { linkButton, primaryButton } from "../parts/controls.js";
@@ -18,13 +18,19 @@ export function archiveCard(change) {
   });
 }
 
-/** @param {Change} change @param {number} [stateVersion] the one on screen, if there is one */
-export const confirmArchiveButton = (change, stateVersion) =>
-  primaryButton(t("Confirm archive"), () => confirmArchive(change, stateVersion));
+/**
+ * Other content gets another button, so a press that began before a refresh confirms nothing. The press that brings
+ * the window to the front is such a one.
+ * @param {Change} change
+ */
+export const confirmArchiveButton = (change) =>
+  primaryButton(t("Confirm archive"), () => confirmArchive(change), { key: change.digest });
 
-/** @param {Change} change @param {number} [stateVersion] */
-async function confirmArchive({ runId, name }, stateVersion) {
-  stateVersion ??= (await get(url("/api/change", { run: runId }))).stateVersion;
-  await post("/api/change/confirm", { runId, stateVersion });
+/**
+ * The server refuses if the change is no longer what the page showed, and says what differs.
+ * @param {Change} shown
+ */
+async function confirmArchive({ runId, name, stateVersion, digest }) {
+  await post("/api/change/confirm", { runId, stateVersion, digest });
   notify(t("Confirmed. The agent can now archive {name}.", { name }));
 }

@@ -48,7 +48,7 @@ function changeView(details) {
   const all = tabs();
   const current = all.find((tab) => tab.name === route().params.tab) ?? all[0];
   const links = all.map((tab) => tabLink(tab, tab === current));
-  return [stepper(details.summary), nextStep(details), h("nav.tabs", links), current.view(details)];
+  return [stepper(details.summary), nextStep(details.summary), h("nav.tabs", links), current.view(details)];
 }
 
 /** @param {Tab} tab @param {boolean} isCurrent */
@@ -75,19 +75,19 @@ export function nextStepText(change) {
   return change.nextAction.reason;
 }
 
-/** @param {ChangeDetails} details */
-function nextStep(details) {
-  return callout(details.summary.nextAction.askUser ? "warn" : "accent",
+/** @param {Change} change */
+function nextStep(change) {
+  return callout(change.nextAction.askUser ? "warn" : "accent",
     h("div.strong", t("Next step")),
-    h("p.text", prose(nextStepText(details.summary))),
-    nextStepAction(details),
+    h("p.text", prose(nextStepText(change))),
+    nextStepAction(change),
   );
 }
 
-/** @param {ChangeDetails} details */
-function nextStepAction({ summary, stateVersion }) {
-  if (awaitsConfirmation(summary)) return controls(confirmArchiveButton(summary, stateVersion));
-  const { argv } = summary.nextAction;
+/** @param {Change} change */
+function nextStepAction(change) {
+  if (awaitsConfirmation(change)) return controls(confirmArchiveButton(change));
+  const { argv } = change.nextAction;
   return argv && copyableCommand(commandLine(argv));
 }
 
