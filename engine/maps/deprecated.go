@@ -26,6 +26,6 @@ func (s *Service) TakeOver(ctx context.Context, from string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return session.TakeOver(m.tx, from) //nolint:staticcheck // deprecated together
+		return session.TakeOver(m.tx, from)
 	})
 }

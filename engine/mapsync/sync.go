@@ -80,11 +80,12 @@ func (s *Syncer) Sync(ctx context.Context) (*Status, error) {
 // conclude stores how the sync went. It returns the sync's failure rather than its own.
 func (s *Syncer) conclude(ctx context.Context, failure error) error {
 	err := s.update(ctx, func(tx *store.Tx) error {
-		if failure != nil {
+		s.state.Confirmed = failure == nil
+		if s.state.Confirmed {
+			s.state.SyncedAt = text.Opt(tx.Timestamp())
+		} else {
 			s.state.Error = text.Opt(fault.From(failure).Message)
-			return nil
 		}
-		s.state.Confirmed, s.state.SyncedAt = true, text.Opt(tx.Timestamp())
 		return nil
 	})
 	if failure != nil {
