@@ -134,7 +134,7 @@ func (s *Service) Refresh(ctx context.Context) error {
 	for _, c := range here {
 		err = errors.Join(err, s.tasks.Refresh(ctx, c))
 	}
-	return err
+	return errors.Join(err, s.notebook().Refresh(ctx))
 }
 
 // Holding makes the following operations speak for the claim with this token, which may be "".

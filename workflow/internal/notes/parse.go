@@ -12,16 +12,20 @@ import (
 // Parse returns the notes of a notes.md in the file's order, retired ones included. It cannot fail: whatever a
 // person or a merge has left there is a note, apart from headings, comments and conflict markers.
 func Parse(content []byte) []Note {
-	decoded, err := text.Decode(FileName, content)
-	if err != nil {
-		decoded = []byte(strings.TrimPrefix(strings.ToValidUTF8(string(content), "\uFFFD"), "\uFEFF"))
-	}
-	entries := parseEntries(strings.Split(text.LF(string(decoded)), "\n"))
+	entries := parseEntries(splitKeepingEnds(decode(content)))
 	notes := make([]Note, len(entries))
 	for i, e := range entries {
 		notes[i] = e.Note
 	}
 	return notes
+}
+
+// decode returns a file's text without its byte order mark. Bytes that are not UTF-8 stay as they are.
+func decode(content []byte) string {
+	if decoded, err := text.Decode(FileName, content); err == nil {
+		return string(decoded)
+	}
+	return strings.TrimPrefix(string(content), "\uFEFF")
 }
 
 // entry is a note, and the lines from first up to end that it was read from.
@@ -34,7 +38,7 @@ func parseEntries(lines []string) []entry {
 	var entries []entry
 	section, wrapping := Decision, false
 	for number, line := range lines {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(strings.ToValidUTF8(line, "\uFFFD"))
 		if title, isHeading := heading(line); isHeading {
 			section, wrapping = cmp.Or(kindNamed(title), Decision), false
 			continue

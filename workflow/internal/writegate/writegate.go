@@ -21,6 +21,7 @@ import (
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/lookup"
+	"comet/workflow/internal/notes"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 )
@@ -45,7 +46,7 @@ func (g *Gate) Judge(ctx context.Context, caller sessions.Caller, file string, t
 		return denial, nil
 	}
 	isScratch := slices.Contains(strings.Split(file, "/"), ".comet") || files.Within(file, ".superpowers")
-	if mode == project.GuardOff || write.Merging || isScratch {
+	if mode == project.GuardOff || write.Merging || isScratch || notes.IsFile(g.Layout, file) {
 		return nil, nil
 	}
 	denial, err := g.judgeByPlace(ctx, caller, file)
