@@ -72,7 +72,9 @@ func list(ctx context.Context, repo *Repo, dir string, keep func(string) bool) (
 func worktreeModes(ctx context.Context, repo *Repo, dir string) (map[string]string, []string, error) {
 	// Submodules are looked at one by one. The settings undo those that hide an edit which kept its time.
 	git := call{dir: dir, settings: []string{"core.trustctime=true", "core.checkStat=default"}}
-	args := []string{"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"}
+	args := []string{
+		"status", "--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all",
+	}
 	prefix := repo.Prefix(dir)
 	if prefix != "" {
 		args = append(args, "--", ".")
@@ -101,17 +103,18 @@ func (l *listing) add(ctx context.Context, repo *Repo, dir string, doubtful map[
 	var present []*entry
 	for _, path := range slices.Sorted(maps.Keys(doubtful)) {
 		e, abs := doubtful[path], filepath.Join(dir, path)
-		info, err := os.Lstat(abs)
+		info, _ := os.Lstat(abs)
+		found := info != nil
 		switch {
-		case err != nil && e.sparse:
+		case !found && e.sparse:
 			l.unseen = append(l.unseen, e.indexed)
-		case err == nil && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0):
+		case found && (info.Mode().IsRegular() || info.Mode()&fs.ModeSymlink != 0):
 			present = append(present, e)
-		case err == nil && Open(abs) != nil:
+		case found && Open(abs) != nil:
 			if !repo.hasWorktreeAt(abs) {
 				l.nested = append(l.nested, path)
 			}
-		case err == nil && e.indexed.Mode == modeSubmodule:
+		case found && e.indexed.Mode == modeSubmodule:
 			l.unseen = append(l.unseen, e.indexed)
 		case e.unwatched:
 			l.overlooked = append(l.overlooked, path)

@@ -23,7 +23,7 @@ func Open(dir string) *Repo {
 		return nil
 	}
 	if !info.IsDir() {
-		gitDir = resolve(dir, strings.TrimPrefix(firstLine(gitDir), "gitdir: "))
+		gitDir = linkedDir(dir)
 	}
 	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err != nil {
 		return nil
@@ -80,7 +80,7 @@ func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
 	for line := range strings.SplitSeq(out, "\n") {
 		if path, ok := strings.CutPrefix(line, "worktree "); ok {
 			top = resolve(r.Top, path)
-		} else if line == "branch refs/heads/"+branch && Open(top) != nil {
+		} else if line == "branch refs/heads/"+branch && r.hasWorktreeAt(top) {
 			return top, nil
 		}
 	}
@@ -111,38 +111,11 @@ func (r *Repo) Detour() *Detour {
 	return nil
 }
 
-func (r *Repo) has(marker string) bool {
-	_, err := os.Stat(filepath.Join(r.Dir, marker))
+func (r *Repo) has(marker string) bool { return exists(filepath.Join(r.Dir, marker)) }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
 	return err == nil
-}
-
-// Reconnect repairs the worktrees that were moved along with the main one, in which they lie.
-func (r *Repo) Reconnect(ctx context.Context) error {
-	registered, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
-	for _, entry := range registered {
-		link := firstLine(filepath.Join(r.CommonDir, "worktrees", entry.Name(), "gitdir"))
-		if _, err := os.Stat(link); err == nil || r.MainTop() == "" {
-			continue
-		}
-		if top := movedTo(r.MainTop(), filepath.Dir(link), entry.Name()); top != "" {
-			if _, err := Run(ctx, r.MainTop(), "worktree", "repair", top); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// movedTo looks below main for the worktree that was at old, by ever longer ends of that path.
-func movedTo(main, old, name string) string {
-	parts := strings.Split(filepath.ToSlash(old), "/")
-	for i := len(parts) - 1; i > 0; i-- {
-		top := filepath.Join(main, filepath.Join(parts[i:]...))
-		if strings.HasSuffix(firstLine(filepath.Join(top, ".git")), "/worktrees/"+name) {
-			return top
-		}
-	}
-	return ""
 }
 
 func firstLine(path string) string {

@@ -2,6 +2,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
+	"comet/engine/text"
 )
 
 // Project is one worktree of a project, as seen from one folder.
@@ -33,6 +35,9 @@ func Find(start string, getenv func(string) string) (*Project, error) {
 	home, _ := filepath.EvalSymlinks(Home(getenv))
 	for dir := cwd; ; dir = filepath.Dir(dir) {
 		p.Repo = git.Open(dir)
+		if p.Repo == nil && git.IsBroken(dir) && !p.goesWithoutGit(dir) {
+			return nil, brokenWorktree(dir)
+		}
 		// The home folder's .comet holds the user's defaults, not a project.
 		if p.Root == "" && (p.Repo != nil || dir != home && marked(dir)) {
 			p.Root = files.Dir(dir)
@@ -50,6 +55,26 @@ func Find(start string, getenv func(string) string) (*Project, error) {
 		p.DBPath, err = filepath.Abs(override)
 	}
 	return p, err
+}
+
+// goesWithoutGit reports whether a project has a database that needs no repository, as it does in a
+// container that mounts the worktree alone.
+func (p *Project) goesWithoutGit(top string) bool {
+	root := cmp.Or(p.Dir(), top)
+	return p.Getenv("COMET_DB") != "" || exists(filepath.Join(root, folderDatabase))
+}
+
+// brokenWorktree refuses a worktree that would otherwise pass for a new project, or for a part of the main one.
+func brokenWorktree(top string) error {
+	refusal := fault.New("WORKTREE_BROKEN", "the worktree's repository has moved or is gone").
+		At(filepath.Join(top, ".git"), 0)
+	for dir := top; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if repo := git.Open(dir); repo != nil && repo.Registers(top) {
+			return refusal.Hint("Run `%s`.", text.Command("git", "-C", dir, "worktree", "repair", top))
+		}
+	}
+	return refusal.Hint("Run `%s` in the repository. If that is not on this machine, set COMET_DB to a database file.",
+		text.Command("git", "worktree", "repair", top))
 }
 
 func realFolder(name string) (resolved string, found bool) {

@@ -69,7 +69,8 @@ func (w *Workspaces) cargoOf(ctx context.Context, c *changes.Change) (carried ca
 			carried.all = append(carried.all, name)
 		}
 	}
-	carried.untracked, err = git.Fields(ctx, dir, append([]string{"ls-files", "--others", "-z", "--"}, carried.all...)...)
+	others := append([]string{"ls-files", "--others", "-z", "--"}, carried.all...)
+	carried.untracked, err = git.Fields(ctx, dir, others...)
 	return carried, err
 }
 
@@ -81,7 +82,8 @@ func (w *Workspaces) requireRoom(ctx context.Context, home *project.Project, nam
 		theirs, _ := home.Root.Read(name, files.MaxRequest)
 		if theirs != nil && !bytes.Equal(ours, theirs) {
 			return fault.New("WORKTREE_DIRTY", "moving the change would replace uncommitted edits").
-				At(home.Root.Abs(name), 0).Hint("Ask the user whose they are; commit or remove them, then prepare again.")
+				At(home.Root.Abs(name), 0).
+				Hint("Ask the user whose they are; commit or remove them, then prepare again.")
 		}
 	}
 	return err

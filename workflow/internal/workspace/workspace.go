@@ -80,10 +80,13 @@ func (w *Workspaces) existing(ctx context.Context, name string) (*changes.Change
 		return nil, err
 	}
 	c, err := w.Finder.Find(ctx, name)
-	if lookup.IsFree(err) || err == nil && !c.Active() {
+	if lookup.IsFree(err) {
 		return nil, nil
 	}
-	return c, err
+	if err != nil || !c.Active() {
+		return nil, err
+	}
+	return c, nil
 }
 
 func (w *Workspaces) mayMove(ctx context.Context, c *changes.Change, options Options, branch string) error {
@@ -155,7 +158,8 @@ func (w *Workspaces) switchToNewBranch(ctx context.Context, commit string, resul
 	}
 	if !result.CreatedBranch {
 		return fault.New("BRANCH_EXISTS", "the branch %s already exists", branch).
-			Hint("Run `%s` and prepare again, or choose another with --change-branch.", text.Command("git", "switch", branch))
+			Hint("Run `%s` and prepare again, or choose another with --change-branch.",
+				text.Command("git", "switch", branch))
 	}
 	dirty, err := w.Layout.DirtySource(ctx)
 	if err != nil {

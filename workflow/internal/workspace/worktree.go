@@ -19,10 +19,10 @@ import (
 	"comet/workflow/internal/state"
 )
 
-// worktreeOf returns the top of the worktree that has a branch, or "". It finds one that was moved with the repository.
+// worktreeOf returns the top of the worktree that has a branch, or "". It finds one that was moved or copied.
 func (w *Workspaces) worktreeOf(ctx context.Context, branch string) (string, error) {
 	repo := w.Layout.Project.Repo
-	if err := repo.Reconnect(ctx); err != nil {
+	if err := repo.Reconnect(); err != nil {
 		return "", err
 	}
 	return repo.WorktreeOf(ctx, branch)
