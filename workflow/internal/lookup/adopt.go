@@ -28,7 +28,8 @@ func (f *Finder) arrival(ctx context.Context, r *changes.Row, file stateFile) *s
 		if !candidate.belongsTo(r.RunID) {
 			continue
 		}
-		if candidate.driftFrom(r) == nil || candidate.state.Later(&r.State) && f.Layout.Committed(ctx, candidate.path()) {
+		same := candidate.driftFrom(r) == nil
+		if same || candidate.state.Later(&r.State) && f.Layout.Committed(ctx, candidate.path()) {
 			return &candidate
 		}
 	}
@@ -66,7 +67,8 @@ func (f *Finder) discover(ctx context.Context, name string, retired *changes.Row
 		}
 	}
 	return nil, fault.New(codeNotFound, "there is no change named %s", name).
-		Hint("List the changes with `comet status --all`, or start it with `comet state init %s full|hotfix|tweak`.", name)
+		Hint("List the changes with `comet status --all`, "+
+			"or start it with `comet state init %s full|hotfix|tweak`.", name)
 }
 
 func (f *Finder) discoverState(ctx context.Context, name string, file stateFile) (*changes.Change, error) {

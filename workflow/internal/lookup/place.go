@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/git"
@@ -34,7 +36,8 @@ func (f *Finder) place(ctx context.Context, r *changes.Row) *changes.Change {
 	if bound == "" || bound == branch {
 		return c
 	}
-	message := fmt.Sprintf("%s is bound to the branch %s, and this is %s", r.Name, bound, cmp.Or(branch, "a detached HEAD"))
+	here := cmp.Or(branch, "a detached HEAD")
+	message := fmt.Sprintf("%s is bound to the branch %s, and this is %s", r.Name, bound, here)
 	var hint string
 	switch detour := p.Repo.Detour(); {
 	case branch == "" && detour != nil:
@@ -70,7 +73,11 @@ func detourHint(detour *git.Detour) string {
 
 // hasBranch looks on the remotes too, since `git switch` does.
 func (f *Finder) hasBranch(ctx context.Context, name string) bool {
-	return git.Succeeds(ctx, f.Layout.Project.Dir(), "show-ref", "--quiet", "--", name)
+	local, remote := "refs/heads/"+name, "refs/remotes/*/"+name
+	refs, _ := git.Run(ctx, f.Layout.Project.Dir(), "for-each-ref", "--format=%(refname)", local, remote)
+	return slices.ContainsFunc(strings.Fields(refs), func(ref string) bool {
+		return ref == local || strings.HasPrefix(ref, "refs/remotes/") // local also matches name/other
+	})
 }
 
 // BranchMissing returns the refusal for a change whose branch exists nowhere, or nil.

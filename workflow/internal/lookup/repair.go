@@ -69,7 +69,8 @@ func yieldName(tx *store.Tx, c *changes.Change, runID string) error {
 
 func (f *Finder) takeOnRequest(tx *store.Tx, c *changes.Change, r *changes.Row) error {
 	// Confirming is the user's act, which an edit cannot stand in for.
-	if r.Active() && r.ArchiveConfirmation == state.Confirmed && (c.Archived || c.ArchiveConfirmation != state.Confirmed) {
+	wasConfirmed := !c.Archived && c.ArchiveConfirmation == state.Confirmed
+	if r.Active() && r.ArchiveConfirmation == state.Confirmed && !wasConfirmed {
 		r.ArchiveConfirmation = state.Pending
 	}
 	r.Version = max(r.Version, c.Version)

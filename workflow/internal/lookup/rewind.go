@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ const (
 	keyHead   = "/head"
 	tracked   = "tracked"
 	untracked = "untracked"
+	// merged is a tracked main spec that the archive rewrote.
+	merged = "merged"
 )
 
 // Footprint notes which files hold the work that is being archived, so that it shows when Git takes
@@ -57,6 +58,9 @@ func (f *Finder) Footprint(ctx context.Context, r *changes.Row, specs []string) 
 	indexed, err := git.Fields(ctx, dir, append([]string{"ls-files", "-z", "--"}, paths...)...)
 	for _, name := range indexed {
 		footprint[name] = tracked
+		if slices.Contains(specs, name) {
+			footprint[name] = merged
+		}
 	}
 	return footprint, err
 }
@@ -103,11 +107,11 @@ func (f *Finder) retired(ctx context.Context, r *changes.Row) (*changes.Change, 
 func (w rewind) cause(ctx context.Context) (cause string, undo []string) {
 	l, dir := w.Layout, w.row.Dir
 	if l.Root.Exists(dir) {
-		undone := w.back || w.hasTracked() && w.workIsGone(ctx)
-		if !undone || l.InCommit(ctx, "HEAD", dir) {
+		undone := w.back || w.isUndone(ctx, w.paths(merged)) || w.hasTracked() && w.workIsGone(ctx)
+		if !undone || l.InCommit(ctx, "HEAD", dir) || !w.back && w.ownBranchHasWork(ctx) {
 			return "", nil
 		}
-		return "Git has since taken its edits back, and only the uncommitted archive folder is left", nil
+		return "Git has since taken edits of it back, and its archive folder is not committed", nil
 	}
 	if w.wasRenamed() || !w.back && l.InCommit(ctx, "HEAD", dir) {
 		return "", nil
@@ -123,12 +127,27 @@ func (w rewind) cause(ctx context.Context) (cause string, undo []string) {
 		return "", nil
 	}
 	if commit := w.lastHolder(ctx); commit != "" {
-		undo = []string{"git", "merge", commit}
+		undo = w.bringBack(ctx, commit)
 	}
 	if w.back {
 		return "its archive is gone and its folder is back", undo
 	}
 	return "its archive is gone: no branch has it, as after a reset or the deletion of a branch", undo
+}
+
+// bringBack returns the command that brings a commit's work here. A stash is made of commits too.
+func (w rewind) bringBack(ctx context.Context, commit string) []string {
+	stashes, _ := git.Run(ctx, w.Layout.Project.Dir(), "stash", "list", "--no-show-signature", "--format=%gd %H %P")
+	for line := range strings.Lines(stashes) {
+		if name, _, _ := strings.Cut(line, " "); strings.Contains(line, " "+commit) && !w.isBaseOf(ctx, commit, name) {
+			return []string{"git", "stash", "pop", name}
+		}
+	}
+	return []string{"git", "merge", commit}
+}
+
+func (w rewind) isBaseOf(ctx context.Context, commit, stash string) bool {
+	return git.IsAncestor(ctx, w.Layout.Project.Dir(), commit, stash+"^")
 }
 
 func (w rewind) refusal(ctx context.Context, cause string, undo []string) error {
@@ -164,30 +183,55 @@ func (w rewind) isLost(ctx context.Context, atHome bool) bool {
 	if w.lastCommit(ctx, refs...) != "" {
 		return false
 	}
-	if w.back || w.footprint == nil {
+	if w.back {
 		return true
+	}
+	if w.footprint == nil { // only a commit that had it tells a loss from tidying
+		return w.lastHolder(ctx) != ""
+	}
+	if w.ownBranchHasWork(ctx) {
+		return false
 	}
 	return w.workIsGone(ctx) || !git.IsAncestor(ctx, p.Dir(), w.footprint[keyHead], "HEAD")
 }
 
-func (w rewind) hasTracked() bool {
-	return slices.Contains(slices.Collect(maps.Values(w.footprint)), tracked)
+// paths returns the footprint's files of these kinds.
+func (w rewind) paths(kinds ...string) (paths []string) {
+	for name, kind := range w.footprint {
+		if slices.Contains(kinds, kind) {
+			paths = append(paths, name)
+		}
+	}
+	return paths
 }
+
+func (w rewind) hasTracked() bool { return len(w.paths(tracked, merged)) > 0 }
 
 // workIsGone reports whether the footprint's files are as they were before the work. A reset leaves
 // untracked files behind, so those tell only where there are no others.
 func (w rewind) workIsGone(ctx context.Context) bool {
-	var paths []string
-	for name, kind := range w.footprint {
-		if kind == tracked || kind == untracked {
-			paths = append(paths, name)
-		}
-	}
-	if len(paths) == 0 || !w.hasTracked() && slices.ContainsFunc(paths, w.Layout.Root.Exists) {
+	paths := w.paths(tracked, merged, untracked)
+	if !w.hasTracked() && slices.ContainsFunc(paths, w.Layout.Root.Exists) {
 		return false
 	}
-	diff := []string{"diff", "--quiet", "--no-ext-diff", w.footprint[keyBefore], "--"}
-	return git.Succeeds(ctx, w.Layout.Project.Dir(), append(diff, paths...)...)
+	return w.isUndone(ctx, paths)
+}
+
+// isUndone reports whether files are as they were before the work: here, or in the given revision.
+func (w rewind) isUndone(ctx context.Context, paths []string, revision ...string) bool {
+	diff := []string{"diff", "--quiet", "--no-ext-diff", w.footprint[keyBefore]}
+	diff = slices.Concat(diff, revision, []string{"--"}, paths)
+	return len(paths) > 0 && git.Succeeds(ctx, w.Layout.Project.Dir(), diff...)
+}
+
+// ownBranchHasWork reports whether the work is merely out of sight, on the branch where it was done.
+func (w rewind) ownBranchHasWork(ctx context.Context) bool {
+	p, branch := w.Layout.Project, string(w.row.BoundBranch)
+	if branch == "" || branch == p.Branch(ctx) {
+		return false
+	}
+	tip := git.Commit(ctx, p.Dir(), "refs/heads/"+branch)
+	return tip != "" && !w.isUndone(ctx, w.paths(tracked, merged, untracked), tip)
 }
 
 func (w rewind) wasRenamed() bool {
@@ -211,9 +255,9 @@ func (w rewind) lastCommit(ctx context.Context, options ...string) string {
 	return commit
 }
 
-// lastHolder returns a commit that has the archive, even one that only the reflog remembers.
+// lastHolder returns a commit that has the archive, even one that only the reflog or a stash remembers.
 func (w rewind) lastHolder(ctx context.Context) string {
-	return w.lastCommit(ctx, "--all", "--reflog", "--no-patch", "--no-renames", "--diff-filter=AM")
+	return w.lastCommit(ctx, "--all", "--reflog", "--full-history", "--no-patch", "--no-renames", "--diff-filter=AM")
 }
 
 func (w rewind) isRevert(ctx context.Context, commit string) bool {
@@ -235,7 +279,15 @@ func (f *Finder) Rewound(ctx context.Context) (rewound []*changes.Change, err er
 		if err != nil {
 			return nil, err
 		}
-		if c.Rewound() {
+		if !c.Rewound() {
+			continue
+		}
+		// Once its name is taken again, the commands that would settle it mean the newer change.
+		named, err := f.Changes.Named(ctx, r.Name)
+		if err != nil {
+			return nil, err
+		}
+		if named != nil && named.RunID == r.RunID {
 			rewound = append(rewound, c)
 		}
 	}

@@ -180,5 +180,6 @@ func (f *Finder) defaultName(ctx context.Context) (string, error) {
 		return rewound[0], nil
 	}
 	return "", fault.New(CodeRequired, "no change is active here").
-		Hint("Start one with `comet fix SUMMARY` or `comet state init NAME full`; `comet status --all` lists the others.")
+		Hint("Start one with `comet fix SUMMARY` or `comet state init NAME full`; " +
+			"`comet status --all` lists the others.")
 }
