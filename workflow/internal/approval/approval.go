@@ -54,13 +54,13 @@ func (a *Approvals) Subject(ctx context.Context, c *changes.Change) (*Subject, e
 		return nil, err
 	}
 	outside := func(blob git.Blob) bool { return files.Within(blob.Path, "..") }
-	bases, err := a.Merger.Bases(ctx, &c.Row)
+	bases, err := a.Merger.Replaced(ctx, &c.Row)
 	if err != nil {
 		return nil, err
 	}
 	subject := &Subject{
 		source: evidence.NewManifest(slices.DeleteFunc(slices.Clone(content.Files), outside)),
-		specs:  fingerprints.Fingerprint{partBases: text.Hash(text.Encode(bases))},
+		specs:  fingerprints.Fingerprint{partBases: hashBases(bases)},
 	}
 	// What cannot be read here cannot be merged either, and the archive says so.
 	capabilities, _ := specs.Capabilities(a.Inputs.Layout.Root, c.File("specs"))
@@ -69,6 +69,14 @@ func (a *Approvals) Subject(ctx context.Context, c *changes.Change) (*Subject, e
 	}
 	a.addDocument(subject.specs, c.File(".openspec.yaml"))
 	return subject, nil
+}
+
+func hashBases(bases []specs.Base) string {
+	var all strings.Builder
+	for _, base := range bases {
+		all.WriteString(base.Capability + "\n" + base.Text + "\n")
+	}
+	return fingerprints.OfText([]byte(all.String()))
 }
 
 func (a *Approvals) addDocument(f fingerprints.Fingerprint, name string) {
@@ -151,6 +159,7 @@ func (a *Approvals) RequireShown(c *changes.Change, subject *Subject, digest str
 	if differing == nil {
 		return nil
 	}
-	return fault.New("CONFIRMATION_STALE", "%s of %s changed since you looked", strings.Join(differing, " and "), c.Name).
+	parts := strings.Join(differing, " and ")
+	return fault.New("CONFIRMATION_STALE", "%s of %s changed since you looked", parts, c.Name).
 		Hint("Look again, then confirm.")
 }

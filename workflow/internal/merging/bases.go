@@ -33,6 +33,17 @@ func (m *Merger) presentBases(r *changes.Row) ([]specs.Base, error) {
 	return deltas.Bases()
 }
 
+// Replaced returns what a merge would overwrite: the requirements as they are now, followed by the
+// bases that they have departed from. Recording a base that was missing does not alter it.
+func (m *Merger) Replaced(ctx context.Context, r *changes.Row) ([]specs.Base, error) {
+	present, _ := m.presentBases(r) // the guards report deltas that cannot be read
+	stored, err := m.Bases(ctx, r)
+	departed := slices.DeleteFunc(stored, func(base specs.Base) bool {
+		return !slices.ContainsFunc(present, func(now specs.Base) bool { return now.ConflictsWith(base) })
+	})
+	return append(present, departed...), err
+}
+
 func dropBases(tx *store.Tx, runID string) error {
 	return tx.Exec("DELETE FROM spec_bases WHERE run_id = ?", runID)
 }

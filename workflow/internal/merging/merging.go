@@ -85,9 +85,6 @@ func (m *Merger) NoteWording(tx *store.Tx, r *changes.Row) error {
 
 // Revised names the requirements that were edited since NoteWording.
 func (m *Merger) Revised(tx *store.Tx, r *changes.Row) ([]string, error) {
-	if !m.Layout.Root.Exists(r.File("specs")) {
-		return nil, nil
-	}
 	noted, err := fingerprints.Load(tx, r.RunID, fingerprints.Ticked)
 	if noted == nil {
 		return nil, err

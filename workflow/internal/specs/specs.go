@@ -59,7 +59,8 @@ func list(root files.Dir, dir string) (capabilities, others []string, err error)
 			case name == "spec.md":
 				capabilities = append(capabilities, id)
 			case strings.EqualFold(name, "spec.md"):
-				return fault.New("SPEC_DELTA_INVALID", "a spec file is named spec.md, in lower case").At(path.Join(dir, id, name), 0).Hint("Rename it.")
+				return fault.New("SPEC_DELTA_INVALID", "a spec file is named spec.md, in lower case").
+					At(path.Join(dir, id, name), 0).Hint("Rename it.")
 			case strings.EqualFold(path.Ext(name), ".md"):
 				others = append(others, path.Join(dir, id, name))
 			}
@@ -74,12 +75,18 @@ func list(root files.Dir, dir string) (capabilities, others []string, err error)
 // misplaced finds the deltas that the merge would pass over because of their names.
 func misplaced(root files.Dir, paths []string) (found []fault.Issue) {
 	for _, name := range paths {
-		if file, _ := root.ReadText(name, files.MaxDocument); file != nil && bytes.Contains(bytes.ToLower(file.Text), []byte("### requirement")) {
-			found = append(found, fault.Issue{Code: "SPEC_DELTA_INVALID", Path: name, Message: "this file has requirements, but only a spec.md is merged",
-				Remediation: "Move it to specs/<capability>/spec.md."})
+		file, _ := root.ReadText(name, files.MaxDocument)
+		if file != nil && bytes.Contains(bytes.ToLower(file.Text), []byte("### requirement")) {
+			found = append(found, misplacedDelta(name, "this file has requirements, but only a spec.md is merged"))
 		}
 	}
 	return found
+}
+
+func misplacedDelta(name, message string) fault.Issue {
+	return fault.Issue{
+		Code: "SPEC_DELTA_INVALID", Path: name, Message: message, Remediation: "Move it to specs/<capability>/spec.md.",
+	}
 }
 
 // ReadOptions reads a change's .openspec.yaml.
@@ -108,9 +115,10 @@ func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 	for _, capability := range capabilities {
 		deltaPath := path.Join(dir, "specs", capability, "spec.md")
 		if capability == "" || options.SkipSpecs {
-			issue := fault.Issue{Code: "SPEC_DELTA_INVALID", Path: deltaPath, Message: "a delta spec needs a capability folder", Remediation: "Move it to specs/<capability>/spec.md."}
+			issue := misplacedDelta(deltaPath, "a delta spec needs a capability folder")
 			if options.SkipSpecs {
-				issue.Message, issue.Remediation = "there is a delta spec, but .openspec.yaml says skip_specs", "Remove one of the two."
+				issue.Message = "there is a delta spec, but .openspec.yaml says skip_specs"
+				issue.Remediation = "Remove one of the two."
 			}
 			c.Issues = append(c.Issues, issue)
 			continue
@@ -151,7 +159,9 @@ func Missing(dir string) fault.Issue {
 func issues(findings []delta.Finding, deltaPath, specPath string) []fault.Issue {
 	converted := make([]fault.Issue, len(findings))
 	for i, f := range findings {
-		converted[i] = fault.Issue{Code: f.Code, Message: f.Message, Warning: f.Warning, Path: deltaPath, Line: f.Line, Remediation: f.Remedy}
+		converted[i] = fault.Issue{
+			Code: f.Code, Message: f.Message, Warning: f.Warning, Path: deltaPath, Line: f.Line, Remediation: f.Remedy,
+		}
 		if f.InSpec {
 			converted[i].Path = specPath
 		}
@@ -186,7 +196,8 @@ func Read(root files.Dir, specsRoot, capability string) (*Spec, error) {
 		s.Content = string(s.file.Text)
 	}
 	parsed, findings := delta.ParseSpec(s.Content)
-	s.parsed, s.Purpose, s.Requirements, s.Issues = parsed, parsed.Purpose, text.List(parsed.Requirements), issues(findings, s.Path, s.Path)
+	s.parsed, s.Purpose, s.Requirements = parsed, parsed.Purpose, text.List(parsed.Requirements)
+	s.Issues = issues(findings, s.Path, s.Path)
 	return s, nil
 }
 
@@ -195,6 +206,12 @@ type Base struct {
 	Capability  string `db:"capability" json:"capability"`
 	Requirement string `db:"requirement" json:"requirement"`
 	Text        string `db:"text" json:"text"`
+}
+
+// ConflictsWith reports whether other is the same requirement in other words.
+func (b Base) ConflictsWith(other Base) bool {
+	same := b.Capability == other.Capability && b.Requirement == other.Requirement
+	return same && text.OneLine(b.Text) != text.OneLine(other.Text)
 }
 
 // Bases returns the present text of each requirement that the change modifies, renames or removes.
@@ -249,7 +266,10 @@ func (c *Change) Merge(bases []Base) ([]File, []fault.Issue, error) {
 			found = append(found, conflicts...)
 			continue
 		}
-		result, findings := d.Merge(delta.Target{Capability: d.capability, Change: c.name, Text: spec.Content, Exists: spec.Exists(), MayRetire: c.Options.RetireCapabilities})
+		result, findings := d.Merge(delta.Target{
+			Capability: d.capability, Change: c.name, Text: spec.Content, Exists: spec.Exists(),
+			MayRetire: c.Options.RetireCapabilities,
+		})
 		found = append(found, issues(findings, d.path, spec.Path)...)
 		if result.Changed {
 			merged = append(merged, mergedFile(spec, result))
@@ -259,8 +279,11 @@ func (c *Change) Merge(bases []Base) ([]File, []fault.Issue, error) {
 }
 
 func mergedFile(spec *Spec, result delta.Result) File {
-	file := File{Path: spec.Path, Content: result.Text, Created: !spec.Exists(), Deleted: result.Retired, After: []byte(result.Text),
-		Added: result.Added, Modified: result.Modified, Removed: result.Removed, Renamed: result.Renamed}
+	file := File{
+		Path: spec.Path, Content: result.Text, Created: !spec.Exists(), Deleted: result.Retired,
+		Added: result.Added, Modified: result.Modified, Removed: result.Removed, Renamed: result.Renamed,
+		After: []byte(result.Text),
+	}
 	if spec.Exists() {
 		file.Before, file.After = spec.file.Raw, spec.file.Edited(file.After)
 	}
@@ -277,10 +300,13 @@ func (c *Change) conflicts(d capabilityDelta, spec *Spec, baseOf map[[2]string]s
 		if !recorded || text.OneLine(base) == text.OneLine(current.Text) || d.Applied(spec.parsed, name) {
 			continue
 		}
-		found = append(found, fault.Issue{Code: "SPEC_CONFLICT", Path: spec.Path, Line: current.Line, Expected: base, Actual: current.Text,
+		rebase := []string{"comet", "spec", "rebase", c.name}
+		found = append(found, fault.Issue{
+			Code: "SPEC_CONFLICT", Path: spec.Path, Line: current.Line, Expected: base, Actual: current.Text,
 			Message:     fmt.Sprintf("requirement %q was altered after %s took it as its base", name, c.name),
-			Remediation: fmt.Sprintf("Bring the present text into %s, then run `comet spec rebase %s`.", d.path, c.name),
-			Argv:        []string{"comet", "spec", "rebase", c.name}})
+			Remediation: fmt.Sprintf("Bring the present text into %s, then run `%s`.", d.path, text.Command(rebase...)),
+			Argv:        rebase,
+		})
 	}
 	return found
 }

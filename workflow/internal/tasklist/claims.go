@@ -69,10 +69,10 @@ func taskClaimed(r *changes.Row, c *Claim) error {
 func (l *Lists) Held(tx *store.Tx, r *changes.Row) (*Claim, error) {
 	const query = "SELECT * FROM claims WHERE run_id = ? AND token_hash = ?"
 	held, err := store.One[Claim](tx, query, r.RunID, text.Hash(l.Token))
-	if held == nil && err == nil {
-		return nil, claimLost(r.Name)
+	if held != nil || err != nil {
+		return held, err
 	}
-	return held, err
+	return nil, claimLost(r.Name)
 }
 
 func requireReady(tx *store.Tx, r *changes.Row, task *tasks.Task) error {

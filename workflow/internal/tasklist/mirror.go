@@ -11,6 +11,7 @@ import (
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
+	"comet/workflow/internal/fingerprints"
 	"comet/workflow/internal/tasks"
 )
 
@@ -162,14 +163,31 @@ func (l *Lists) Mirror(tx *store.Tx, r *changes.Row) (*List, error) {
 		return stored, nil
 	}
 	list, err := replaceRows(tx, r.RunID, stored.file)
-	if err != nil || stored.FileHash == "" || list.Completed == stored.Completed {
+	if err != nil || list.Completed == stored.Completed {
 		return list, err
+	}
+	if stored.Completed == 0 && r.Active() {
+		if err := l.firstTickByHand(tx, r); err != nil {
+			return nil, err
+		}
+	}
+	if stored.FileHash == "" {
+		return list, nil
 	}
 	summary := fmt.Sprintf("tasks.md was edited: %d of %d done", list.Completed, list.Total)
 	if err := l.Changes.Log(tx, r, "task.edit", summary); !fault.Is(err, "RECOVERY_REQUIRED") {
 		return list, err
 	}
 	return list, nil // reads go on while the journal is damaged
+}
+
+// firstTickByHand keeps a wording that was noted earlier: an edit since may have come after the tick.
+func (l *Lists) firstTickByHand(tx *store.Tx, r *changes.Row) error {
+	noted, err := fingerprints.Load(tx, r.RunID, fingerprints.Ticked)
+	if noted != nil || err != nil {
+		return err
+	}
+	return l.OnFirstTick(tx, r)
 }
 
 func replaceRows(tx *store.Tx, runID string, file *files.File) (*List, error) {
