@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
-	"fmt"
 	"net/url"
 	"slices"
 	"strings"
@@ -101,21 +100,27 @@ func (r *Record) Pending() string {
 	v := r.Observed
 	switch {
 	case v.BranchGone:
-		return "The branch " + r.TargetBranch + " is gone. Ask the user; if its work is merged here, authorize a local delivery on this branch with --replace."
+		return "The branch " + r.TargetBranch + " is gone. Ask the user; " +
+			"if its work is merged here, authorize a local delivery on this branch with --replace."
 	case !v.ArchiveCommitted:
 		return "Commit the archived change on " + r.TargetBranch + ", unless that is done, then verify the delivery."
 	case v.Reason != "":
-		return "The archive is committed, but " + v.Reason + ". Mend that, then verify; do not push or open a pull request twice."
+		return "The archive is committed, but " + v.Reason + ". " +
+			"Mend that, then verify; do not push or open a pull request twice."
 	case v.RemoteStatus == notChecked:
 		return "The archive is committed. Verify first, to learn what is already on " + r.Remote + "."
 	case v.RemoteStatus == missing:
-		return fmt.Sprintf("The archive is committed. Run `%s`, unless that is done, then verify the delivery.", text.Command("git", "push", r.Remote, r.TargetBranch))
+		push := text.Command("git", "push", r.Remote, r.TargetBranch)
+		return "The archive is committed. Run `" + push + "`, unless that is done, then verify the delivery."
 	}
-	return "The branch is pushed, and had no pull request when last asked. Open one, unless that is done, then verify the delivery."
+	return "The branch is pushed, and had no pull request when last asked. " +
+		"Open one, unless that is done, then verify the delivery."
 }
 
 func invalid(format string, args ...any) error {
-	return fault.New("DELIVERY_INVALID", format, args...).Hint(`Give {"action":"local|push|pr","targetBranch":"the change's own branch"}, and optionally remote, commit and prUrl.`)
+	return fault.New("DELIVERY_INVALID", format, args...).
+		Hint(`Give {"action":"local|push|pr","targetBranch":"the change's own branch"}, ` +
+			`and optionally remote, commit and prUrl.`)
 }
 
 // Normalize checks the request by itself and fills in the default remote.
@@ -132,7 +137,7 @@ func (q *Request) Normalize() error {
 		return invalid("a local delivery has no remote")
 	case strings.HasPrefix(q.Remote, "-") || strings.ContainsAny(q.Remote, ": \t\n\\"):
 		return invalid("remote must be a remote's name, such as origin")
-	case q.Commit != "" && (len(q.Commit) != 40 && len(q.Commit) != 64 || strings.Trim(q.Commit, "0123456789abcdef") != ""):
+	case q.Commit != "" && !isFullHash(q.Commit):
 		return invalid("commit must be a full hash")
 	case q.PRURL != "" && q.Action != "pr":
 		return invalid("prUrl goes with the action pr")
@@ -140,9 +145,16 @@ func (q *Request) Normalize() error {
 	return nil
 }
 
+func isFullHash(s string) bool {
+	return (len(s) == 40 || len(s) == 64) && strings.Trim(s, "0123456789abcdef") == ""
+}
+
 // newRecord makes the record for a first request.
 func newRecord(ctx context.Context, dir, runID string, q Request) (*Record, error) {
-	r := &Record{SchemaVersion: 1, Request: q, RunID: runID, AuthorizationID: text.RandomID(20), Observed: Unobserved("needsVerification")}
+	r := &Record{
+		SchemaVersion: 1, Request: q, RunID: runID, AuthorizationID: text.RandomID(20),
+		Observed: Unobserved("needsVerification"),
+	}
 	if q.Action == "local" {
 		return r, nil
 	}
@@ -155,9 +167,10 @@ func newRecord(ctx context.Context, dir, runID string, q Request) (*Record, erro
 
 // Amend adds a commit or a pull request's URL. What the user authorized cannot change.
 func (r *Record) Amend(q Request) error {
-	if q.Action != r.Action || q.TargetBranch != r.TargetBranch || q.Remote != r.Remote || q.Commit != "" && r.Commit != "" && q.Commit != r.Commit {
-		return fault.New("DELIVERY_CHANGED", "the authorized delivery is %s on %s, and only prUrl may change", r.Action, r.TargetBranch).
-			Hint("If the user wants another delivery, add --replace.")
+	otherCommit := q.Commit != "" && r.Commit != "" && q.Commit != r.Commit
+	if q.Action != r.Action || q.TargetBranch != r.TargetBranch || q.Remote != r.Remote || otherCommit {
+		return fault.New("DELIVERY_CHANGED", "the authorized delivery is %s on %s, and only prUrl may change",
+			r.Action, r.TargetBranch).Hint("If the user wants another delivery, add --replace.")
 	}
 	if q.Commit != "" && q.Commit != r.Commit || q.PRURL != "" && q.PRURL != r.PRURL {
 		r.Commit, r.PRURL = cmp.Or(q.Commit, r.Commit), cmp.Or(q.PRURL, r.PRURL)
@@ -174,7 +187,8 @@ func (r *Record) checkPRURL() error {
 	if err != nil || parsed.Scheme != "https" || parsed.User != nil || parsed.Host == "" {
 		return invalid("prUrl must be an https address without credentials")
 	}
-	if repository := hostedRepository(r.RemoteURL); repository != "" && !strings.HasPrefix(strings.ToLower(parsed.Hostname()+parsed.Path), strings.ToLower(repository)+"/") {
+	repository, address := hostedRepository(r.RemoteURL), strings.ToLower(parsed.Hostname()+parsed.Path)
+	if repository != "" && !strings.HasPrefix(address, strings.ToLower(repository)+"/") {
 		return invalid("prUrl is not in the repository %s", repository)
 	}
 	return nil
@@ -184,13 +198,17 @@ func (r *Record) checkPRURL() error {
 func remoteURL(ctx context.Context, dir, remote string) (string, error) {
 	fetch, err := git.Run(ctx, dir, "remote", "get-url", "--all", remote)
 	if err != nil {
-		return "", fault.New("REMOTE_UNAVAILABLE", "there is no remote named %s", remote).Hint("Add it with `git remote add`, or deliver with the action local.")
+		return "", fault.New("REMOTE_UNAVAILABLE", "there is no remote named %s", remote).
+			Hint("Add it with `git remote add`, or deliver with the action local.")
 	}
-	if push, _ := git.Run(ctx, dir, "remote", "get-url", "--all", "--push", remote); push != fetch || strings.Contains(fetch, "\n") {
-		return "", fault.New("DELIVERY_INVALID", "%s does not fetch from and push to one address", remote).Hint("Use a remote that does, so that the push can be verified.")
+	push, _ := git.Run(ctx, dir, "remote", "get-url", "--all", "--push", remote)
+	if push != fetch || strings.Contains(fetch, "\n") {
+		return "", fault.New("DELIVERY_INVALID", "%s does not fetch from and push to one address", remote).
+			Hint("Use a remote that does, so that the push can be verified.")
 	}
 	if git.HasCredentials(fetch) {
-		return "", fault.New("DELIVERY_INVALID", "the address of %s holds credentials", remote).Hint("Move them to a Git credential helper.")
+		return "", fault.New("DELIVERY_INVALID", "the address of %s holds credentials", remote).
+			Hint("Move them to a Git credential helper.")
 	}
 	return fetch, nil
 }

@@ -45,7 +45,8 @@ func (o observer) observe(ctx context.Context, r *Record, online bool) error {
 			return err
 		}
 	}
-	r.Complete = v.ArchiveCommitted && (r.Action == "local" || r.Action == "push" && v.RemoteVerified || r.Action == "pr" && v.PRVerified)
+	arrived := r.Action == "local" || r.Action == "push" && v.RemoteVerified || r.Action == "pr" && v.PRVerified
+	r.Complete = v.ArchiveCommitted && arrived
 	if v.Status = "needsVerification"; r.Complete {
 		v.Status = "complete"
 	}
@@ -70,17 +71,21 @@ func (o observer) archiveCommit(ctx context.Context, r *Record, tip string) (com
 	}
 	found := r.Commit
 	if found == "" && tip != "" && o.Dir != "" {
-		found, _ = git.Run(ctx, dir, "log", "-1", "--format=%H", tip, "--", o.Dir)
+		found, _ = git.Run(ctx, dir, "log", "-1", "--no-show-signature", "--format=%H", tip, "--", o.Dir)
 	}
 	if found == "" || git.Commit(ctx, dir, found) == "" {
 		return "", false
 	}
-	if o.Dir == "" || tip == "" || !git.IsAncestor(ctx, dir, found, tip) || !git.Succeeds(ctx, dir, "diff", "--quiet", found, tip, "--", o.Dir) {
+	if o.Dir == "" || tip == "" || !git.IsAncestor(ctx, dir, found, tip) {
+		return "", true
+	}
+	if !git.Succeeds(ctx, dir, "diff", "--quiet", found, tip, "--", o.Dir) {
 		return "", true
 	}
 	path := o.Dir + "/" + state.FileName
 	raw, _ := git.Pipe(ctx, dir, nil, "cat-file", "blob", found+":./"+path)
-	if committed, err := state.Parse(path, o.Change, raw); err != nil || !committed.Archived || committed.RunID != r.RunID {
+	committed, err := state.Parse(path, o.Change, raw)
+	if err != nil || !committed.Archived || committed.RunID != r.RunID {
 		return "", true
 	}
 	if o.Project.Branch(ctx) == r.TargetBranch {
@@ -93,14 +98,15 @@ func (o observer) archiveCommit(ctx context.Context, r *Record, tip string) (com
 
 func (o observer) askRemote(ctx context.Context, r *Record, v *Verification) error {
 	address, err := remoteURL(ctx, o.Project.Dir(), r.Remote)
-	if err == nil && address != r.RemoteURL {
+	switch {
+	case err != nil:
+		v.RemoteStatus, v.Reason = unavailable, fault.From(err).Message
+	case address != r.RemoteURL:
 		return fault.New("DELIVERY_CHANGED", "%s no longer points to the authorized %s", r.Remote, r.RemoteURL).
-			Hint("Ask the user. After a yes, authorize again with `comet state delivery %s --file - --replace`.", o.Change)
-	}
-	v.Reason = ""
-	if v.RemoteStatus = unavailable; err != nil {
-		v.Reason = fault.From(err).Message
-	} else {
+			Hint("Ask the user. After a yes, authorize again with `comet state delivery %s --file - --replace`.",
+				o.Change)
+	default:
+		v.Reason = ""
 		v.RemoteStatus = o.remoteStatus(ctx, r, v)
 	}
 	v.RemoteVerified = v.RemoteStatus == verified || v.RemoteStatus == unavailable && v.RemoteVerified

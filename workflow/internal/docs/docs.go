@@ -94,7 +94,8 @@ func (d Document) Problems() []fault.Issue {
 		return []fault.Issue{fault.AsIssue(d.Err)}
 	case d.File == nil:
 		return []fault.Issue{{
-			Code: CodeMissing, Path: d.Path, Message: "the file is missing", Remediation: "Write it, or restore it from Git.",
+			Code: CodeMissing, Path: d.Path, Message: "the file is missing",
+			Remediation: "Write it, or restore it from Git.",
 		}}
 	case d.Blank:
 		return []fault.Issue{{
@@ -124,9 +125,10 @@ func (d Document) LanguageWarnings(language string) []fault.Issue {
 	}
 	const enough = 20
 	han, words := 0, 0
+	endsWord := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }
 	for _, line := range prose(d.File.Text) {
 		line, _, _ = strings.Cut(line, "<!--")
-		words += len(strings.FieldsFunc(line, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) }))
+		words += len(strings.FieldsFunc(line, endsWord))
 		for _, r := range line {
 			if unicode.Is(unicode.Han, r) {
 				han++
@@ -135,7 +137,8 @@ func (d Document) LanguageWarnings(language string) []fault.Issue {
 	}
 	if language == "zh-CN" && han < enough && words >= enough || language == "en" && han > enough && han > words {
 		return []fault.Issue{{
-			Code: "DOCUMENT_LANGUAGE", Warning: true, Path: d.Path, Message: "the text does not seem to be in " + language,
+			Code: "DOCUMENT_LANGUAGE", Warning: true, Path: d.Path,
+			Message:     "the text does not seem to be in " + language,
 			Remediation: "Translate it, or change the language with `comet state set`.",
 		}}
 	}

@@ -58,7 +58,8 @@ func (d Document) DesignProblems(change string) []fault.Issue {
 		return []fault.Issue{fault.AsIssue(err)}
 	}
 	var wrong []string
-	for _, want := range [][2]string{{"comet_change", change}, {"role", "technical-design"}, {"canonical_spec", "openspec"}} {
+	wanted := [][2]string{{"comet_change", change}, {"role", "technical-design"}, {"canonical_spec", "openspec"}}
+	for _, want := range wanted {
 		if !strings.EqualFold(fields[want[0]].Value, want[1]) {
 			wrong = append(wrong, want[0]+": "+want[1])
 		}
@@ -66,8 +67,11 @@ func (d Document) DesignProblems(change string) []fault.Issue {
 	if wrong == nil {
 		return nil
 	}
-	return []fault.Issue{{Code: "DESIGN_DOC_INVALID", Path: d.Path, Line: 1, Message: "the front matter lacks " + strings.Join(wrong, ", "),
-		Remediation: "Start the file with " + DesignHeader(change) + " between two --- lines."}}
+	return []fault.Issue{{
+		Code: "DESIGN_DOC_INVALID", Path: d.Path, Line: 1,
+		Message:     "the front matter lacks " + strings.Join(wrong, ", "),
+		Remediation: "Start the file with " + DesignHeader(change) + " between two --- lines.",
+	}}
 }
 
 // WithFrontMatter returns content with each key set in its header, leaving all other bytes.
@@ -81,8 +85,8 @@ func WithFrontMatter(content []byte, pairs ...[2]string) []byte {
 		line := pair[0] + ": " + pair[1] + newline
 		key := regexp.MustCompile(fmt.Sprintf(`^(%[1]s|"%[1]s"|'%[1]s')\s*:(\s|$)`, regexp.QuoteMeta(pair[0])))
 		if i := slices.IndexFunc(front, key.MatchString); i >= 0 {
-			end := i + 1
-			for end < len(front)-1 && (front[end][0] == ' ' || strings.HasPrefix(front[end], "- ")) { // the old value goes on
+			end := i + 1 // the old value may go on below
+			for end < len(front)-1 && (front[end][0] == ' ' || strings.HasPrefix(front[end], "- ")) {
 				end++
 			}
 			front = slices.Replace(front, i, end, line)
@@ -93,7 +97,9 @@ func WithFrontMatter(content []byte, pairs ...[2]string) []byte {
 	edited := []byte(strings.Join(front, "") + body)
 	old, oldErr := Document{File: &files.File{Text: content}}.FrontMatter()
 	fields, err := Document{File: &files.File{Text: edited}}.FrontMatter()
-	if oldErr == nil && (err != nil || len(fields) < len(old) || slices.ContainsFunc(pairs, func(pair [2]string) bool { return fields[pair[0]].Value != pair[1] })) {
+	unset := func(pair [2]string) bool { return fields[pair[0]].Value != pair[1] }
+	spoiled := err != nil || len(fields) < len(old) || slices.ContainsFunc(pairs, unset)
+	if spoiled && oldErr == nil {
 		return content // a header such as {a: b} takes no line, and is worth more than a mark
 	}
 	return edited

@@ -80,7 +80,8 @@ func HandoffPaths(dir, compression string) (jsonPath, markdownPath string) {
 func (h *Handoff) Markdown(full, specsOnly bool) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Handoff: %s\n\n", h.Change)
-	fmt.Fprintf(&out, "Written by comet from the files below, which remain the authority.\n\nContext hash: %s\n", h.Hash)
+	out.WriteString("Written by comet from the files below, which remain the authority.\n\n")
+	fmt.Fprintf(&out, "Context hash: %s\n", h.Hash)
 	for _, source := range h.Sources {
 		fmt.Fprintf(&out, "\n## %s\n\nSHA-256: %s\n", source.Path, source.SHA256)
 		if specsOnly && !full && path.Base(source.Path) != "spec.md" {

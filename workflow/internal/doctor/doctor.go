@@ -38,7 +38,8 @@ func database(ctx context.Context, db *store.DB, path string) Examination {
 	problems, err := db.Check(ctx)
 	e.Add(err)
 	for _, problem := range problems {
-		e.Add(fault.New("DATABASE_DAMAGED", "%s", text.OneLine(problem)).Hint("Run `comet restore FILE` with a backup."))
+		e.Add(fault.New("DATABASE_DAMAGED", "%s", text.OneLine(problem)).
+			Hint("Run `comet restore FILE` with a backup."))
 	}
 	return e
 }
@@ -57,14 +58,15 @@ func journal(ctx context.Context, db *store.DB) Examination {
 func fileWork(ctx context.Context, db *store.DB) Examination {
 	e := Examination{Name: "file work"}
 	e.Add(db.Settle(ctx))
-	// The folder exists only after a conflict.
-	_ = fs.WalkDir(os.DirFS(string(db.Dir())), store.UnappliedDir, func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			e.Add(fault.New("FILE_CONFLICT", "comet could not write this, because someone had edited the project's file").
-				At(db.Dir().Abs(name), 0).Hint("Bring what is missing into the project's file, then delete this copy."))
+	report := func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
 		}
-		return err
-	})
+		e.Add(fault.New("FILE_CONFLICT", "comet could not write this, because someone had edited the project's file").
+			At(db.Dir().Abs(name), 0).Hint("Bring what is missing into the project's file, then delete this copy."))
+		return nil
+	}
+	_ = fs.WalkDir(os.DirFS(string(db.Dir())), store.UnappliedDir, report) // the folder exists only after a conflict
 	return e
 }
 

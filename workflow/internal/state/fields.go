@@ -26,13 +26,15 @@ type field struct {
 func (s *State) fields() []field {
 	const transition = "comet guard NAME PHASE --apply"
 	workflows := oneOf(Full, "hotfix", "tweak")
+	buildModes := oneOf("subagent-driven-development", "executing-plans", "autonomous", "direct")
+	confirmations := oneOf("pending", "confirmed")
 	return []field{
 		{"workflow", &s.Workflow, workflows, "comet state transition NAME preset-escalate"},
 		{"phase", &s.Phase, oneOf(Phases()...), transition},
 		{"language", &s.Language, oneOf("en", "zh-CN"), ""},
 		{"context_compression", &s.ContextCompression, oneOf("off", "beta"), ""},
 		{"auto_transition", &s.AutoTransition, nil, ""},
-		{"build_mode", &s.BuildMode, oneOf("subagent-driven-development", "executing-plans", "autonomous", "direct"), ""},
+		{"build_mode", &s.BuildMode, buildModes, ""},
 		{"tdd_mode", &s.TDDMode, oneOf("tdd", "direct"), ""},
 		{"review_mode", &s.ReviewMode, oneOf("off", "standard", "thorough"), ""},
 		{"verify_mode", &s.VerifyMode, oneOf("light", "full"), ""},
@@ -53,7 +55,7 @@ func (s *State) fields() []field {
 		{"check_epoch", &s.CheckEpoch, nil, transition},
 		{"branch_status", &s.BranchStatus, oneOf("pending", "handled"), ""},
 		{"verified_at", &s.VerifiedAt, date, ""},
-		{"archive_confirmation", &s.ArchiveConfirmation, oneOf("pending", "confirmed"), "comet state transition NAME archive-confirm"},
+		{"archive_confirmation", &s.ArchiveConfirmation, confirmations, "comet state transition NAME archive-confirm"},
 		{"archived", &s.Archived, nil, "comet archive NAME"},
 		{"abandoned", &s.Abandoned, nil, "comet state abandon NAME"},
 		{"classic_profile", &s.ClassicProfile, workflows, "comet state transition NAME preset-escalate"},
@@ -73,7 +75,8 @@ func oneOf(allowed ...string) func(string) (string, error) {
 
 // word accepts a name that is safe to hand to git as an argument.
 func word(value string) (string, error) {
-	if value == "" || value[0] == '-' || len(value) > 255 || strings.ContainsAny(value, " \t\r\n") || text.Printable(value) != value {
+	isOneWord := value != "" && !strings.ContainsAny(value, " \t\r\n") && text.Printable(value) == value
+	if !isOneWord || value[0] == '-' || len(value) > 255 {
 		return "", fmt.Errorf("use one word of at most 255 bytes that does not start with %q", "-")
 	}
 	return value, nil
@@ -81,7 +84,8 @@ func word(value string) (string, error) {
 
 func date(value string) (string, error) {
 	day := value[:min(len(value), len(time.DateOnly))] // YAML writers may append a time
-	if _, err := time.Parse(time.DateOnly, day); err != nil || len(value) > len(day) && !strings.ContainsRune("Tt ", rune(value[len(day)])) {
+	runsOn := len(value) > len(day) && !strings.ContainsRune("Tt ", rune(value[len(day)]))
+	if _, err := time.Parse(time.DateOnly, day); err != nil || runsOn {
 		return "", fmt.Errorf("use a date such as %s", time.DateOnly)
 	}
 	return day, nil
@@ -180,11 +184,14 @@ func (s *State) Set(change, key, value string) error {
 	}
 	switch {
 	case !known:
-		return fault.New("CLASSIC_FIELD_UNKNOWN", "there is no field %q", key).Hint("Set one of: %s.", strings.Join(s.settable(), ", "))
+		return fault.New("CLASSIC_FIELD_UNKNOWN", "there is no field %q", key).
+			Hint("Set one of: %s.", strings.Join(s.settable(), ", "))
 	case f.owner != "":
-		return fault.New("FIELD_PROTECTED", "%s cannot be set directly", key).Hint("It changes through `%s`.", strings.NewReplacer("NAME", change, "PHASE", s.Phase).Replace(f.owner))
+		owner := strings.NewReplacer("NAME", change, "PHASE", s.Phase).Replace(f.owner)
+		return fault.New("FIELD_PROTECTED", "%s cannot be set directly", key).Hint("It changes through `%s`.", owner)
 	case key == "isolation" && value == Null:
-		return fault.New("CLASSIC_FIELD_VALUE_INVALID", "isolation cannot be unset").Hint("Use one of: current, branch, worktree.")
+		return fault.New("CLASSIC_FIELD_VALUE_INVALID", "isolation cannot be unset").
+			Hint("Use one of: current, branch, worktree.")
 	}
 	return invalidValue(key, value, f.set(value), "", 0)
 }
@@ -196,7 +203,8 @@ func invalidValue(key, value string, err error, path string, line int) error {
 	if fault.Is(err, "INVALID_PATH") {
 		return fault.New("INVALID_PATH", "%s: %v", key, err).At(path, line).Hint("%s", fault.From(err).Hint)
 	}
-	return fault.New("CLASSIC_FIELD_VALUE_INVALID", "%s cannot be %q", key, text.Clip(value, 80)).At(path, line).Hint("For %s, %v.", key, err)
+	return fault.New("CLASSIC_FIELD_VALUE_INVALID", "%s cannot be %q", key, text.Clip(value, 80)).At(path, line).
+		Hint("For %s, %v.", key, err)
 }
 
 func (s *State) settable() (keys []string) {

@@ -48,7 +48,7 @@ func Parse(path, change string, raw []byte) (*State, error) {
 		return nil, err
 	}
 	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode {
-		return nil, fault.New("INVALID_YAML", "expected lines of the form `key: value`").At(path, 1).Hint("Restore the file from Git.")
+		return nil, damaged(path, 1, "expected lines of the form `key: value`")
 	}
 	s := New(Full, project.Classic{Language: "en", ContextCompression: "off", AutoTransition: "true"})
 	s.Workflow, s.Phase, s.ClassicProfile = "", "", ""
@@ -57,12 +57,16 @@ func Parse(path, change string, raw []byte) (*State, error) {
 	}
 	switch {
 	case s.Workflow == "" || s.Phase == "":
-		return nil, fault.New("INVALID_YAML", "workflow and phase are both required").At(path, 0).Hint("Restore the file from Git.")
+		return nil, damaged(path, 0, "workflow and phase are both required")
 	case s.Archived && (s.Phase != Archive || s.Abandoned):
-		return nil, fault.New("INVALID_YAML", "archived is true, but the phase is %s", s.Phase).At(path, 0).Hint("Restore the file from Git.")
+		return nil, damaged(path, 0, "archived is true, but the phase is %s", s.Phase)
 	}
 	s.RunID = cmp.Or(s.RunID, DerivedID(change, string(s.CreatedAt), string(s.BaseRef)))
 	return &s, nil
+}
+
+func damaged(path string, line int, format string, args ...any) error {
+	return fault.New("INVALID_YAML", format, args...).At(path, line).Hint("Restore the file from Git.")
 }
 
 func (s *State) read(path string, pairs []*yaml.Node) error {
@@ -70,7 +74,8 @@ func (s *State) read(path string, pairs []*yaml.Node) error {
 	for i := 0; i < len(pairs); i += 2 {
 		key, value := pairs[i], pairs[i+1]
 		if seen[key.Value] {
-			return fault.New("INVALID_YAML", "%s appears twice", key.Value).At(path, key.Line).Hint("Keep one of the two lines.")
+			return fault.New("INVALID_YAML", "%s appears twice", key.Value).At(path, key.Line).
+				Hint("Keep one of the two lines.")
 		}
 		seen[key.Value] = true
 		f, known := s.field(key.Value)
@@ -79,7 +84,7 @@ func (s *State) read(path string, pairs []*yaml.Node) error {
 			key.HeadComment = ""
 			other.Content = append(other.Content, key, value)
 		case value.Kind != yaml.ScalarNode:
-			return fault.New("INVALID_YAML", "%s must be a single value", key.Value).At(path, value.Line).Hint("Restore the file from Git.")
+			return damaged(path, value.Line, "%s must be a single value", key.Value)
 		case value.Tag == "!!null" || value.Value == "" || value.Value == Null:
 			f.clear()
 		default:
@@ -92,12 +97,15 @@ func (s *State) read(path string, pairs []*yaml.Node) error {
 		return nil
 	}
 	kept, err := yaml.Marshal(&other)
-	if err == nil && yaml.Unmarshal(kept, new(yaml.Node)) != nil {
-		return fault.New("INVALID_YAML", "the keys that comet does not use cannot be kept apart from its own").At(path, other.Content[0].Line).
-			Hint("Write their values out, with no alias.")
+	if err != nil {
+		return err
+	}
+	if yaml.Unmarshal(kept, new(yaml.Node)) != nil {
+		return fault.New("INVALID_YAML", "the keys that comet does not use cannot be kept apart from its own").
+			At(path, other.Content[0].Line).Hint("Write their values out, with no alias.")
 	}
 	s.OtherKeys = string(kept)
-	return err
+	return nil
 }
 
 func (s *State) otherKey(key string) (string, bool) {

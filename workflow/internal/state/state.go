@@ -133,7 +133,8 @@ func CheckName(name string) error {
 		return nil
 	}
 	return fault.New("CHANGE_NAME_INVALID", "%q is not a change name", text.Clip(name, 120)).
-		Hint("Use up to 100 lower-case letters, digits and single hyphens, starting with a letter, like add-login. `archive` is reserved.")
+		Hint("Use up to 100 lower-case letters, digits and single hyphens, starting with a letter, like add-login. " +
+			"`archive` is reserved.")
 }
 
 // Readiness lists what must still be decided before a full change can be built.
@@ -167,7 +168,8 @@ func (s *State) Readiness() Readiness {
 		r.InvalidFields = append(r.InvalidFields, InvalidField{"review_mode", "an autonomous build needs a review"})
 	}
 	if s.BuildMode == "direct" && (s.DirectOverride == nil || !*s.DirectOverride) {
-		r.InvalidFields = append(r.InvalidFields, InvalidField{"direct_override", "a full change builds directly only with the user's override"})
+		const reason = "a full change builds directly only with the user's override"
+		r.InvalidFields = append(r.InvalidFields, InvalidField{"direct_override", reason})
 	}
 	return r
 }
