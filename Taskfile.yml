@@ -36,6 +36,7 @@ tasks:
     desc: Run the full form of the reliability tests, then the race detector on the server
     cmds:
       - TORTURE=full go test ./fixtures/torture -count 1 -timeout 60m {{.CLI_ARGS}}
+      - TORTURE=full go test ./fixtures/soundness -count 1 -timeout 60m {{.CLI_ARGS}}
       - CGO_ENABLED=1 go test -race ./httpapi/...
 
   docs:
