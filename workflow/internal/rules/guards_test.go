@@ -16,7 +16,7 @@ import (
 
 // Each flaw is put to every gate, so a row also says which gates let it through.
 func TestEachGateRefusesItsOwnFlaws(t *testing.T) {
-	const lost, open = docs.CodeMissing, "TASKS_OPEN"
+	const lost, open, noDoc = docs.CodeMissing, "TASKS_OPEN", "DESIGN_DOC_MISSING"
 	everywhere := func(code string) [5]string { return [5]string{code, code, code, code, code} }
 	for _, row := range []struct {
 		flaw, workflow string
@@ -36,7 +36,7 @@ func TestEachGateRefusesItsOwnFlaws(t *testing.T) {
 		{"a faulty delta", state.Full, badDelta, [5]string{"BAD_DELTA", "BAD_DELTA", "", "BAD_DELTA", ""}},
 		{"a delta that does not merge", state.Full, badMerge, [5]string{4: "BAD_MERGE"}},
 		{"conflict markers", state.Full, conflicted, everywhere("CONFLICT_MARKERS")},
-		{"no Design Doc", state.Full, noDesignDoc, [5]string{1: "DESIGN_DOC_MISSING"}},
+		{"no Design Doc", state.Full, noDesignDoc, [5]string{1: noDoc}},
 		{"a lost Design Doc", state.Full, lostDesignDoc, [5]string{1: lost}},
 		{"a stale handoff", state.Full, func(f *Facts) { f.Handoff = Known(docs.HandoffStale) }, [5]string{1: "HANDOFF_REQUIRED"}},
 		{"no isolation", hotfix, unisolated, [5]string{2: "ISOLATION_MISSING"}},
@@ -49,7 +49,8 @@ func TestEachGateRefusesItsOwnFlaws(t *testing.T) {
 		{"autonomous with no plan", state.Full, both(autonomous, noPlan), [5]string{2: "PLAN_MISSING"}},
 		{"autonomous with no plan", hotfix, both(autonomous, noPlan), everywhere("")},
 		{"autonomous with a lost Design Doc", state.Full, both(autonomous, lostDesignDoc), [5]string{1: lost, 2: lost}},
-		{"a lost plan", state.Full, func(f *Facts) { f.PlanDocument = missing(f.PlanDocument) }, [5]string{2: lost}},
+		{"autonomous with no Design Doc", state.Full, both(autonomous, noDesignDoc), [5]string{1: noDoc, 2: noDoc}},
+		{"a lost plan", state.Full, lostPlan, [5]string{2: lost}},
 		{"no report", state.Full, noReport, [5]string{3: "REPORT_MISSING"}},
 		{"no report", hotfix, noReport, everywhere("")},
 		{"a lost report", state.Full, func(f *Facts) { f.Report = missing(f.Report) }, [5]string{3: lost}},
@@ -112,8 +113,10 @@ func TestTheArchiveGuardLooksAtAnArchivedChange(t *testing.T) {
 		"NOT_ARCHIVED":   unchanged,
 		"BRANCH_PENDING": func(f *Facts) { f.Archived = true },
 		"TASKS_OPEN":     both(isArchived, openTask),
+
+		"ARTIFACT_MISSING ARTIFACT_MISSING": both(isArchived, both(noProposal, noDesign)),
 	} {
-		outcome, err := Guard(ready(hotfix, state.Archive, edit), state.Archive)
+		outcome, err := Guard(ready(state.Full, state.Archive, edit), state.Archive)
 		requireOutcome(t, outcome, err, want)
 	}
 	outcome, err := Current(ready(hotfix, state.Archive, isArchived, staleEvidence, conflicted))
@@ -182,6 +185,7 @@ func TestARefusalCarriesItsRemedy(t *testing.T) {
 		{state.Archive, staleEvidence, "comet state transition c archive-reopen"},
 		{state.Build, unconfigured, "comet state set c build_mode executing-plans"},
 		{state.Build, both(autonomous, noPlan), "comet state set c plan " + planPath},
+		{state.Design, noDesignDoc, "comet state complete-design c --design-doc " + designDocPath},
 		{state.Verify, noReport, "comet state set c verification_report " + reportPath},
 	} {
 		outcome, err := Current(ready(state.Full, row.phase, row.edit))
@@ -207,6 +211,8 @@ func TestAwaitsChecksAlone(t *testing.T) {
 		"the fix's task in Verify": {state.Verify, fix("t2"), false},
 		"the fix's task, paused":   {state.Build, both(fix("t2"), paused), false},
 		"another task of a fix":    {state.Build, fix("t1"), false},
+		"a task without an ID":     {state.Build, both(openTask, func(f *Facts) { f.Tasks.Next.ID = "" }), false},
+		"a fix that is ticked":     {state.Build, func(f *Facts) { f.FixTask = "t2" }, true},
 		"a task":                   {state.Build, openTask, false},
 		"a delta":                  {state.Verify, badDelta, false},
 	} {
@@ -266,4 +272,14 @@ func TestEveryRuleFailsClosed(t *testing.T) {
 			t.Errorf("%s answers %+v, %v", rule, answer, err)
 		}
 	}
+}
+
+// The loader reads nothing of a change that is away, nor another phase's facts.
+func TestARefusalForThePlaceOrThePhaseNeedsNoFact(t *testing.T) {
+	f := &Facts{State: ready(hotfix, state.Build).State}
+	outcome, err := Guard(f, state.Verify)
+	requireOutcome(t, outcome, err, "PHASE_MISMATCH")
+	elsewhere(f)
+	outcome, err = Guard(f, state.Build)
+	requireOutcome(t, outcome, err, "BRANCH_MISMATCH")
 }

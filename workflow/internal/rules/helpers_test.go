@@ -92,6 +92,7 @@ func noDesignDoc(f *Facts)    { f.DesignDoc = "" }
 func lostDesignDoc(f *Facts)  { f.DesignDocument = missing(f.DesignDocument) }
 func otherDesignDoc(f *Facts) { f.DesignDocument = written(designDocPath, "No front matter.") }
 func noPlan(f *Facts)         { f.Plan, f.PlanDocument = "", Known(docs.Document{}) }
+func lostPlan(f *Facts)       { f.PlanDocument = missing(f.PlanDocument) }
 func noReport(f *Facts)       { f.VerificationReport, f.Report = "", Known(docs.Document{}) }
 func failedReport(f *Facts)   { f.ReportFailed = Known(true) }
 func noTasks(f *Facts)        { f.Tasks.Total, f.Tasks.Completed = 0, 0 }

@@ -1,9 +1,13 @@
 package rules
 
 import (
+	"io"
+	"strings"
 	"testing"
 
+	"comet/engine/fault"
 	"comet/engine/text"
+	"comet/workflow/internal/docs"
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/state"
 )
@@ -54,7 +58,10 @@ func TestNextInDesign(t *testing.T) {
 
 const tick = "comet state task-complete c t2 --expect rev"
 
-func uncompared(f *Facts) { f.Quick, f.Evidence.OrZero().Status = true, evidence.NotRevalidated }
+func uncompared(f *Facts) {
+	f.Quick, f.Conflicts = true, Fact[[]fault.Issue]{}
+	f.Evidence.OrZero().Status = evidence.NotRevalidated
+}
 
 func TestNextInBuild(t *testing.T) {
 	failedVerify := func(f *Facts) {
@@ -66,6 +73,9 @@ func TestNextInBuild(t *testing.T) {
 		{"modes", both(unconfigured, noPlan), "configure?: comet state set c build_mode executing-plans"},
 		{"plan", both(noPlan, unmapped), "plan: comet state set c plan " + planPath},
 		{"plan out of place", func(f *Facts) { f.Plan = "plan.md" }, "plan: comet state set c plan " + planPath},
+		{"plan that is lost", lostPlan, "plan: comet state set c plan " + planPath},
+		{"plan that is no Markdown", func(f *Facts) { f.Plan += ".sh" }, "plan: comet state set c plan " + planPath},
+		{"plan that cannot be read", func(f *Facts) { f.PlanDocument = Known(docs.Document{Err: io.EOF}) }, "plan"},
 		{"mapping", both(unmapped, paused), "reconcile-plan: comet state sync-plan c"},
 		{"mapping without IDs", both(unmapped, needsIDs), "reconcile-plan: comet state tasks c --assign-ids"},
 		{"pause", both(paused, noTasks), "paused?: comet state set c build_pause null"},
@@ -170,6 +180,26 @@ func TestMustReopen(t *testing.T) {
 	} {
 		if got, err := MustReopen(ready(hotfix, state.Archive, row.edit)); got != row.want || err != nil {
 			t.Errorf("%s: %v, %v", name, got, err)
+		}
+	}
+}
+
+func TestAReasonNamesWhatStandsInTheWay(t *testing.T) {
+	for _, row := range []struct {
+		workflow, phase string
+		edit            edit
+		want            string
+	}{
+		{state.Full, state.Open, both(badDelta, noDesign), "design.md"},
+		{hotfix, state.Open, badDelta, "it is wrong"},
+		{state.Full, state.Design, both(noDesignDoc, noProposal), "proposal.md"},
+		{state.Full, state.Design, badDelta, "it is wrong"},
+		{state.Full, state.Build, func(f *Facts) { f.VerifyResult = state.Fail }, reportPath},
+		{state.Full, state.Archive, both(unconfirmed, revised), "Lockout"},
+		{hotfix, state.Archive, staleEvidence, "a.go"},
+	} {
+		if action, err := Next(ready(row.workflow, row.phase, row.edit)); !strings.Contains(action.Reason, row.want) {
+			t.Errorf("%q (%v) does not name %q", action.Reason, err, row.want)
 		}
 	}
 }

@@ -90,6 +90,7 @@ func TestWriteSource(t *testing.T) {
 		"paused":                             {hotfix, paused, ""},
 		"on another branch":                  {hotfix, elsewhere, ""},
 		"no plan":                            {state.Full, noPlan, ""},
+		"a lost plan":                        {state.Full, lostPlan, ""},
 		"no Design Doc":                      {state.Full, noDesignDoc, ""},
 		"autonomous with no isolation":       {state.Full, both(autonomous, unisolated), ""},
 		"autonomous with no review":          {state.Full, both(autonomous, func(f *Facts) { f.ReviewMode = "off" }), ""},

@@ -3,6 +3,8 @@ package state
 import (
 	"strings"
 	"testing"
+
+	"comet/engine/project"
 )
 
 func TestSetRefusesWhatAGateDependsOn(t *testing.T) {
@@ -36,6 +38,7 @@ func TestSet(t *testing.T) {
 		{"base_ref", longest + "a", invalid},
 		{"base_ref", "a b", invalid},
 		{"base_ref", "", invalid},
+		{"base_ref", "a\x1bb", invalid},
 		{"created_at", "2026-01-02", "2026-01-02"},
 		{"created_at", "2026-01-023", invalid},
 		{"plan", "../p.md", "INVALID_PATH"},
@@ -83,6 +86,53 @@ func TestANameIsSafeAsAFolder(t *testing.T) {
 	} {
 		if err := CheckName(name); (err == nil) != want {
 			t.Errorf("%q: %v", name, err)
+		}
+	}
+}
+
+func TestAFullChangeStartsWithItsModesUndecided(t *testing.T) {
+	if s := New(Full, project.Classic{ReviewMode: "standard"}); s.BuildMode != "" || s.ReviewMode != "standard" {
+		t.Errorf("%+v", s)
+	}
+}
+
+func TestStatus(t *testing.T) {
+	for fields, want := range map[string]string{"": "active", "archived=true": "archived", "abandoned=true": "abandoned"} {
+		if s := stateWith(t, fields); s.Status() != want || s.Active() != (want == "active") {
+			t.Errorf("%q is %s", fields, s.Status())
+		}
+	}
+}
+
+func TestOnlyTheVersionIsNoDifference(t *testing.T) {
+	s, other := stateWith(t, ""), stateWith(t, "state_version=3")
+	if keys := s.Differences(other); keys != nil {
+		t.Errorf("%v differ", keys)
+	}
+	if other.OtherKeys = "ticket: 12\n"; s.Differences(other) == nil {
+		t.Error("another tool's key is no difference")
+	}
+}
+
+// Other tools read the file with their own YAML readers, some of which take off for false.
+func TestTheFileQuotesWhatYAMLWouldMisread(t *testing.T) {
+	for _, branch := range []string{"off", "123", "a:", "#1"} {
+		file := string(stateWith(t, "abandoned=true bound_branch="+branch).Render())
+		for _, line := range []string{`bound_branch: "` + branch + `"`, "abandoned: true", "plan: null", "phase: open"} {
+			if !strings.Contains(file, line) {
+				t.Errorf("%s is not in\n%s", line, file)
+			}
+		}
+	}
+}
+
+func TestAFileCannotBeBothArchivedAndAbandoned(t *testing.T) {
+	const archived = "workflow: full\nphase: archive\narchived: true\n"
+	for source, want := range map[string]string{
+		archived: "", archived + "abandoned: true\n": "INVALID_YAML", "phase: open\n": "INVALID_YAML",
+	} {
+		if _, err := Parse(FileName, "c", []byte(source)); codeOf(err) != want {
+			t.Errorf("%q: %v", source, err)
 		}
 	}
 }
