@@ -2,6 +2,7 @@ package hosts
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -41,6 +42,9 @@ func examine(p *project.Project, h host.Description) []fault.Issue {
 		}
 		if changed == h.SkillsFolder {
 			issue.Warning, issue.Message = true, "the skills are not those of this comet"
+		}
+		if filepath.IsAbs(changed) {
+			issue.Warning, issue.Message = true, "checks in the sandbox of "+h.Title+" cannot write the database"
 		}
 		outdated = append(outdated, issue)
 	}

@@ -35,7 +35,8 @@ func FuzzJSONSettings(f *testing.F) {
 		`"hooks": {"Stop": [{"hooks": [{"command": "comet hook stop"}]}, 7]}}`)
 	f.Add("{\r\n\t\"a\": [1e9, \"\\u00e9\\\"\"]\r\n}")
 	f.Fuzz(func(t *testing.T, content string) {
-		for _, s := range []setting{sampleHooks(host.GroupedHooks), sampleHooks(host.FlatHooks), sampleJSON()} {
+		settings := []setting{sampleHooks(host.GroupedHooks), sampleHooks(host.FlatHooks), sampleJSON(), sampleRules()}
+		for _, s := range settings {
 			fuzzSetting(t, s, content, func(s string) bool { return json.Valid([]byte(s)) })
 		}
 	})
@@ -46,10 +47,11 @@ func FuzzTOMLSettings(f *testing.F) {
 		"[mcp_servers.other]\ncommand = 'o'\n")
 	f.Add("sandbox_workspace_write = { network_access = true }\r\n")
 	f.Fuzz(func(t *testing.T, content string) {
-		servers := sampleTOML("/my repo/.git/comet")
-		fuzzSetting(t, servers, content, func(s string) bool {
-			_, err := servers.parse(s)
-			return err == nil
-		})
+		for _, s := range []setting{sampleTOML(), tomlRoot{"config.toml", "/my repo/.git/comet"}} {
+			fuzzSetting(t, s, content, func(content string) bool {
+				_, err := parseTOML("config.toml", content)
+				return err == nil
+			})
+		}
 	})
 }

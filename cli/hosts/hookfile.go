@@ -7,23 +7,22 @@ import (
 
 	"comet/engine/host"
 	"comet/engine/shell"
+	"comet/engine/text"
 )
 
 // hookFile edits a host's list of hooks. comet's have no matcher, so they also see tools that a host adds later.
 type hookFile struct {
 	host.HookFile
 	hostName string
+	reply    func(host.Event, host.Answer) any
 }
 
-type handler struct {
-	Type    string `json:"type,omitempty"`
-	Command string `json:"command"`
-	Timeout int    `json:"timeout"`
-}
+// notInstalled must need no quoting in a shell.
+const notInstalled = "This project uses comet, which is missing here or too old, so its hooks are off. To get it, " +
+	"unpack a release of comet into a folder on PATH, or run go install ./cmd/comet in its source."
 
-type handlerGroup struct {
-	Hooks []handler `json:"hooks"`
-}
+// fallbackOperator separates comet's command from what answers in its place.
+const fallbackOperator = " || "
 
 func (f hookFile) path() string { return f.Path }
 
@@ -31,13 +30,48 @@ func (f hookFile) arguments(hook host.Hook) []string {
 	return []string{"hook", string(hook.Event), "--platform", f.hostName}
 }
 
-func (f hookFile) entry(hook host.Hook) any {
-	h := handler{Command: "comet " + strings.Join(f.arguments(hook), " "), Timeout: hook.Timeout}
-	if f.Format == host.FlatHooks {
-		return h
+func (f hookFile) bareCommand(hook host.Hook) string {
+	return "comet " + strings.Join(f.arguments(hook), " ")
+}
+
+// command keeps a host usable without comet. Some hosts deny a tool whose hook fails, and all complain of it.
+func (f hookFile) command(hook host.Hook) string {
+	if !f.Fallback {
+		return f.bareCommand(hook)
 	}
-	h.Type = "command"
-	return handlerGroup{[]handler{h}}
+	reply := "{}"
+	if hook.Event == host.SessionStart {
+		reply = text.Encode(f.reply(hook.Event, host.Answer{Notice: notInstalled}))
+	}
+	return f.bareCommand(hook) + fallbackOperator + "echo '" + reply + "'"
+}
+
+func (f hookFile) entry(hook host.Hook) any {
+	handler := map[string]any{"command": f.command(hook), "timeout": hook.Timeout}
+	if f.WindowsKey != "" {
+		handler[f.WindowsKey] = f.bareCommand(hook)
+	}
+	if f.Format == host.FlatHooks {
+		return handler
+	}
+	handler["type"] = "command"
+	return map[string]any{"hooks": []any{handler}}
+}
+
+// addFallbacks brings the commands that the first release wrote up to date, and keeps the rest of each handler.
+func (f hookFile) addFallbacks(j *jsonText) {
+	for _, found := range slices.Backward(cometHandlers(j)) { // an edit moves what follows it
+		isBare := func(hook host.Hook) bool { return f.bareCommand(hook) == found.command }
+		i := slices.IndexFunc(f.Hooks, isBare)
+		if i < 0 || !f.Fallback {
+			continue
+		}
+		command, _ := j.find(found.handler, "command")
+		if _, has := j.find(found.handler, f.WindowsKey); !has && f.WindowsKey != "" {
+			j.add(found.handler, f.WindowsKey, found.command)
+		}
+		j.splice(command.start, command.end, text.Encode(f.command(f.Hooks[i])))
+	}
 }
 
 // add leaves a right handler as it is, so the user may give it a full path, a matcher or another timeout.
@@ -47,6 +81,7 @@ func (f hookFile) add(content string) (string, error) {
 		return "", err
 	}
 	present := f.sweep(j, f.Hooks)
+	f.addFallbacks(j)
 	if _, versioned := j.find(j.root(), "version"); f.Format == host.FlatHooks && !versioned {
 		j.add(j.root(), "version", 1)
 	}
@@ -95,8 +130,9 @@ func (f hookFile) sweep(j *jsonText, wanted []host.Hook) (present []host.Hook) {
 
 // cometHandler is a handler that runs `comet hook`.
 type cometHandler struct {
-	key       string
-	arguments []string
+	key, command string
+	handler      node
+	arguments    []string
 	// path leads from the root to what must be cut to remove it.
 	path []node
 }
@@ -108,11 +144,13 @@ func cometHandlers(j *jsonText) (found []cometHandler) {
 	}
 	for _, list := range j.children(hooks) {
 		consider := func(candidate node, belowList ...node) {
-			var h handler
-			j.decode(candidate, &h)
-			if argv, _ := shell.Split(h.Command); runsComet(argv, "hook") {
-				path := append([]node{j.root(), hooks, list}, belowList...)
-				found = append(found, cometHandler{key: list.key, arguments: argv[1:], path: path})
+			h := cometHandler{key: list.key, handler: candidate}
+			if command, has := j.find(candidate, "command"); has {
+				j.decode(command, &h.command)
+			}
+			if h.arguments = hookArguments(h.command); h.arguments != nil {
+				h.path = append([]node{j.root(), hooks, list}, belowList...)
+				found = append(found, h)
 			}
 		}
 		for _, entry := range j.children(list) {
@@ -130,6 +168,18 @@ func cometHandlers(j *jsonText) (found []cometHandler) {
 		}
 	}
 	return found
+}
+
+// hookArguments returns comet's arguments in a command that runs `comet hook`, or nil.
+func hookArguments(command string) []string {
+	command, _, _ = strings.Cut(command, fallbackOperator)
+	if argv, _ := shell.Split(command); runsComet(argv, "hook") {
+		return argv[1:]
+	}
+	if words := strings.Fields(command); runsComet(words, "hook") && strings.Contains(words[0], `\`) {
+		return words[1:] // a path on Windows, whose backslashes quote nothing
+	}
+	return nil
 }
 
 // runsComet reports whether argv runs this command of comet's, by any path and on any system.

@@ -24,14 +24,24 @@ type setting interface {
 
 // settingsOf chooses the editor for each of a host's files.
 func settingsOf(p *project.Project, h host.Description) []setting {
-	var servers setting
+	settings := []setting{hooksOf(h)}
+	switch h.RuleFile.Format {
+	case host.JSONRules:
+		settings = append(settings, jsonRules{h.RuleFile})
+	case host.LineRules:
+		settings = append(settings, ownFile{h.RuleFile.Path, "#", strings.Join(h.RuleFile.Rules(), "\n") + "\n"})
+	}
 	switch h.ServerFile.Format {
 	case host.JSONServers:
-		servers = jsonServers{h.ServerFile}
+		settings = append(settings, jsonServers{h.ServerFile})
 	case host.TOMLServers:
-		servers = tomlServers{h.ServerFile, databaseFolder(p)}
+		settings = append(settings, tomlServers{h.ServerFile}, releasedRoots{h.ServerFile.Path, databaseFolder(p)})
 	}
-	return []setting{hookFile{h.HookFile, h.Name}, servers}
+	return settings
+}
+
+func hooksOf(h host.Description) setting {
+	return hookFile{h.HookFile, h.Name, h.Reply}
 }
 
 // described returns the named hosts, each once, in comet's own order.
@@ -49,7 +59,21 @@ func Installed(p *project.Project) (names []string) {
 	return names
 }
 
+// Seen returns the hosts that the project is used with, and that do not have comet.
+func Seen(p *project.Project) (names []string) {
+	installed := Installed(p)
+	for _, h := range host.All() {
+		if !slices.Contains(installed, h.Name) && slices.ContainsFunc(h.Signs, p.Root.Exists) {
+			names = append(names, h.Name)
+		}
+	}
+	return names
+}
+
 func holdsComet(p *project.Project, s setting) bool {
+	if _, mayBeTheUsers := s.(jsonRules); mayBeTheUsers {
+		return false
+	}
 	file, err := read(p, s.path())
 	if err != nil {
 		return false

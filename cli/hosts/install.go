@@ -31,6 +31,7 @@ func (w *Work) install(h host.Description) error {
 	if err := w.setSkills(h.SkillsFolder, Pages(), result); err != nil {
 		return err
 	}
+	result.Issues = append(result.Issues, hiddenRoots(w.project, h)...)
 	if _, err := exec.LookPath("comet"); err != nil {
 		result.Issues = append(result.Issues, fault.Issue{
 			Code:        "NOT_ON_PATH",

@@ -12,15 +12,21 @@ import (
 
 func sampleHooks(format host.HookFormat) setting {
 	hooks := []host.Hook{{Key: "Stop", Event: host.Stop}, {Key: "PreToolUse", Event: host.PreToolUse}}
-	return hookFile{host.HookFile{Path: "hooks.json", Format: format, Hooks: hooks}, "claude"}
+	file := host.HookFile{Path: "hooks.json", Format: format, Hooks: hooks, Fallback: true, WindowsKey: "onWindows"}
+	return hookFile{HookFile: file, hostName: "claude"}
 }
 
 func sampleJSON() setting {
 	return jsonServers{host.ServerFile{Path: "mcp.json", Args: []string{"mcp"}}}
 }
 
-func sampleTOML(databaseFolder string) tomlServers {
-	return tomlServers{host.ServerFile{Path: "config.toml", Args: []string{"mcp"}}, databaseFolder}
+func sampleRules() setting {
+	rules := func() []string { return []string{"one", "two"} }
+	return jsonRules{host.RuleFile{Path: "rules.json", Keys: []string{"permissions", "allow"}, Rules: rules}}
+}
+
+func sampleTOML() setting {
+	return tomlServers{host.ServerFile{Path: "config.toml", Args: []string{"mcp"}}}
 }
 
 // roundTrip checks that adding can be repeated and that removing gives back every byte.
@@ -51,7 +57,7 @@ func TestJSONKeepsTheUsersBytes(t *testing.T) {
 			"        \"Other\": null\n    },\n    \"last\": []\n}",
 		`{"mcpServers": {"other": {"command": "comet-like"}} , "hooks":{"Stop":[{"command":"say 'done"}]}}`,
 	} {
-		for _, s := range []setting{sampleHooks(host.GroupedHooks), sampleJSON()} {
+		for _, s := range []setting{sampleHooks(host.GroupedHooks), sampleJSON(), sampleRules()} {
 			if added := roundTrip(t, s, original); !json.Valid([]byte(added)) {
 				t.Errorf("invalid JSON: %s", added)
 			}
@@ -92,8 +98,8 @@ func TestTOMLKeepsTheUsersBytes(t *testing.T) {
 			"[profiles.p.sandbox_workspace_write]\nwritable_roots = ['/p']\n",
 	} {
 		const folder = `/my "repo"/.git/comet`
-		added := roundTrip(t, sampleTOML(folder), original)
-		got, err := sampleTOML(folder).parse(added)
+		added := roundTrip(t, sampleTOML(), roundTrip(t, tomlRoot{"config.toml", folder}, original))
+		got, err := parseTOML("config.toml", added)
 		if err != nil || !slices.Contains(got.Sandbox.Roots, folder) || !got.Servers.Comet.isComet() {
 			t.Errorf("%q gives %+v, %v", added, got, err)
 		}
@@ -101,11 +107,13 @@ func TestTOMLKeepsTheUsersBytes(t *testing.T) {
 }
 
 func TestTOMLRemovalSparesWhatCameLater(t *testing.T) {
-	c := sampleTOML("../.git/comet")
+	c := tomlRoot{"config.toml", "../.git/comet"}
 	added, _ := c.add("")
+	added, _ = sampleTOML().add(added)
 	added = strings.Replace(added, rootsNote+"\n", rootsNote+"\nnetwork_access = true\n", 1)
 	const later = "\n# mine\n[tui]\ntheme = 'dark'\n"
-	removed, err := c.remove(added + "startup_timeout_sec = 5\n\n[mcp_servers.comet.env]\nA = 'b'\n" + later)
+	removed, _ := sampleTOML().remove(added + "startup_timeout_sec = 5\n\n[mcp_servers.comet.env]\nA = 'b'\n" + later)
+	removed, err := c.remove(removed)
 	if want := "[sandbox_workspace_write]\nnetwork_access = true\n" + later; removed != want || err != nil {
 		t.Errorf("got %q, %v; want %q", removed, err, want)
 	}
@@ -121,13 +129,42 @@ func TestRefusalsNameTheLine(t *testing.T) {
 		{sampleHooks(host.GroupedHooks), "\n[]", "HOST_CONFIG_INVALID", 2},
 		{sampleHooks(host.GroupedHooks), "{\"hooks\": {\n\"Stop\": {}}}", "HOST_CONFIG_INVALID", 2},
 		{sampleJSON(), "{\"mcpServers\": {\n\"comet\": {\"url\": \"x\"}}}", "HOST_CONFLICT", 2},
-		{sampleTOML("x"), "a = 1\nb = \n", "HOST_CONFIG_INVALID", 2},
-		{sampleTOML("x"), "[sandbox_workspace_write]\nwritable_roots = 3\n", "HOST_CONFIG_INVALID", 2},
-		{sampleTOML("x"), "mcp_servers = { a = { command = 'a' } }\n", "HOST_CONFLICT", 0},
-		{sampleTOML("x"), "[mcp_servers.comet]\ncommand = 'npx'\n", "HOST_CONFLICT", 0},
+		{sampleTOML(), "a = 1\nb = \n", "HOST_CONFIG_INVALID", 2},
+		{sampleTOML(), "[sandbox_workspace_write]\nwritable_roots = 3\n", "HOST_CONFIG_INVALID", 2},
+		{sampleTOML(), "mcp_servers = { a = { command = 'a' } }\n", "HOST_CONFLICT", 0},
+		{sampleTOML(), "[mcp_servers.comet]\ncommand = 'npx'\n", "HOST_CONFLICT", 0},
 	} {
 		if _, err := test.setting.add(test.content); !fault.Is(err, test.code) || fault.From(err).Line != test.line {
 			t.Errorf("%q: got %v, want %s on line %d", test.content, err, test.code, test.line)
+		}
+	}
+}
+
+func TestReleasedCommandsGetTheirFallback(t *testing.T) {
+	const onWindows = `{"command": "C:\\tools\\comet.exe hook pre-tool-use --platform claude"}`
+	const before = `{"hooks": {"PreToolUse": [{"hooks": [` + onWindows + `]}],
+		"Stop": [{"hooks": [{"command": "comet hook stop --platform claude", "timeout": 5}]}]}}`
+	added, err := sampleHooks(host.GroupedHooks).add(before)
+	if err != nil || strings.Count(added, "pre-tool-use") != 1 {
+		t.Errorf("got %s, %v", added, err)
+	}
+	const repaired = `"comet hook stop --platform claude || echo '{}'", "timeout": 5`
+	for _, want := range []string{onWindows, repaired, `"onWindows": "comet hook stop --platform claude"`} {
+		if !strings.Contains(added, want) {
+			t.Errorf("%s is missing from %s", want, added)
+		}
+	}
+}
+
+func TestReleasedRootsGo(t *testing.T) {
+	const table = "[sandbox_workspace_write]\nwritable_roots = "
+	for before, want := range map[string]string{
+		table + `["../.git/comet"]` + rootsNote + "\n":                              "",
+		table + `["/home/ann/shop/.git/comet", "../.git/comet"]` + rootsNote + "\n": "",
+		table + `["/srv/shop/.git/comet/projects/api", "/data", "/cache"]` + "\n":   table + `["/cache"]` + "\n",
+	} {
+		if got, err := (releasedRoots{"config.toml", "/data"}).add(before); got != want || err != nil {
+			t.Errorf("%q gives %q, %v", before, got, err)
 		}
 	}
 }

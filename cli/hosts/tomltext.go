@@ -30,11 +30,18 @@ func (e tomlEdit) apply(path, content string) (string, error) {
 	for _, candidate := range e.candidates {
 		rest, value := e.split(candidate)
 		if rest != nil && reflect.DeepEqual(rest, wantedRest) && reflect.DeepEqual(orNil(value), orNil(e.value)) {
-			return candidate, nil
+			return emptyIfBlank(candidate), nil
 		}
 	}
 	return "", fault.New("HOST_CONFLICT", "comet cannot edit %s in the form that it has here", e.table).At(path, 0).
 		Hint("%s, then run the command again.", e.byHand)
+}
+
+func emptyIfBlank(content string) string {
+	if strings.TrimSpace(content) == "" {
+		return ""
+	}
+	return content
 }
 
 // split parses content into the edited value and all the rest, which is nil for invalid TOML.

@@ -26,8 +26,9 @@ type Work struct {
 	Results []Result
 	project *project.Project
 	// kind is that of the journal's record.
-	kind  string
-	edits []edit
+	kind      string
+	edits     []edit
+	userEdits []userEdit
 }
 
 type edit struct {
@@ -59,6 +60,7 @@ func (w *Work) editSettings(h host.Description, change func(setting, string) (st
 			result.Changed = append(result.Changed, name)
 		}
 	}
+	w.editSandbox(h, change, result)
 	return result, nil
 }
 
@@ -83,8 +85,20 @@ func (w *Work) stage(file *files.File, content string) {
 	w.edits = append(w.edits, e)
 }
 
-// Apply makes all the edits or none.
+// Apply makes all the edits in the project or none, and then those in the user's own settings.
 func (w *Work) Apply(ctx context.Context, db *store.DB, actor store.Actor) error {
+	if err := w.applyInProject(ctx, db, actor); err != nil {
+		return err
+	}
+	for _, e := range w.userEdits {
+		if err := e.folder.Replace(e.name, e.content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Work) applyInProject(ctx context.Context, db *store.DB, actor store.Actor) error {
 	if len(w.edits) == 0 {
 		return nil
 	}

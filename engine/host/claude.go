@@ -8,11 +8,18 @@ func claude() Description {
 		SessionVariables: []string{"CLAUDE_SESSION_ID", "CLAUDE_CODE_SESSION_ID"},
 		Precedence:       20,
 
-		HookFile: HookFile{Path: ".claude/settings.json", Format: GroupedHooks, Hooks: commonHooks(
+		HookFile: HookFile{Path: ".claude/settings.json", Format: GroupedHooks, Fallback: true, Hooks: commonHooks(
 			Hook{"PostToolUseFailure", PostToolUseFailure, usualTimeout},
 			Hook{"StopFailure", StopFailure, usualTimeout},
 		)},
-		ServerFile:   ServerFile{Path: ".mcp.json", Format: JSONServers, Args: []string{"mcp"}},
+		ServerFile: ServerFile{Path: ".mcp.json", Format: JSONServers, Args: []string{"mcp"}},
+		RuleFile: RuleFile{
+			Path:   ".claude/settings.json",
+			Format: JSONRules,
+			Keys:   []string{"permissions", "allow"},
+			Rules:  claudeRules,
+		},
+		Signs:        []string{".claude", "CLAUDE.md"},
 		SkillsFolder: ".claude/skills",
 		Activate:     "Start a new conversation, and approve the MCP server when asked.",
 
@@ -28,4 +35,14 @@ func claude() Description {
 		},
 		ExitedBadly: commonExitedBadly,
 	}
+}
+
+func claudeRules() (rules []string) {
+	for _, command := range Bookkeeping() {
+		rules = append(rules, "Bash(comet "+command+" *)")
+	}
+	for _, tool := range BookkeepingTools() {
+		rules = append(rules, "mcp__comet__"+tool)
+	}
+	return rules
 }

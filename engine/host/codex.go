@@ -1,6 +1,10 @@
 package host
 
-import "comet/engine/text"
+import (
+	"strings"
+
+	"comet/engine/text"
+)
 
 func codex() Description {
 	return Description{
@@ -11,13 +15,19 @@ func codex() Description {
 		SessionVariables: []string{"CODEX_SESSION_ID", "CODEX_THREAD_ID"},
 		Precedence:       10,
 
-		HookFile: HookFile{Path: ".codex/hooks.json", Format: GroupedHooks, Hooks: commonHooks(
-			Hook{"Interrupt", Interrupt, partingTimeout},
-		)},
+		HookFile: HookFile{
+			Path:       ".codex/hooks.json",
+			Format:     GroupedHooks,
+			Hooks:      commonHooks(Hook{"Interrupt", Interrupt, partingTimeout}),
+			Fallback:   true,
+			WindowsKey: "commandWindows",
+		},
 		ServerFile:   ServerFile{Path: ".codex/config.toml", Format: TOMLServers, Args: []string{"mcp"}},
+		RuleFile:     RuleFile{Path: ".codex/rules/comet.rules", Format: LineRules, Rules: codexRules},
+		Signs:        []string{".codex"},
 		SkillsFolder: ".agents/skills",
 		Activate:     "Trust the project, then approve the hooks under /hooks.",
-		SandboxHint:  "list it under sandbox_workspace_write.writable_roots",
+		Sandbox:      &Sandbox{HomeVariable: "CODEX_HOME", HomeFolder: ".codex", File: "config.toml"},
 
 		Read:  readCodex,
 		Reply: replyCodex,
@@ -31,6 +41,15 @@ func codex() Description {
 
 		Wake: wakeCodex,
 	}
+}
+
+// codexRules let these commands write the database before the sandbox has been told of it.
+func codexRules() (rules []string) {
+	for _, command := range Bookkeeping() {
+		pattern := text.Encode(strings.Fields("comet " + command))
+		rules = append(rules, "prefix_rule(pattern="+pattern+`, decision="allow")`)
+	}
+	return rules
 }
 
 func readCodex(input []byte) (Payload, error) {

@@ -33,6 +33,7 @@ func cursor() Description {
 			// Cursor does not promise to start a server in the project's folder.
 			Args: []string{"mcp", "--root", "${workspaceFolder}"},
 		},
+		Signs:        []string{".cursor", ".cursorrules"},
 		SkillsFolder: ".agents/skills",
 		Activate:     "Trust the workspace, enable the MCP server, and start a new conversation.",
 

@@ -5,6 +5,10 @@ type HookFile struct {
 	Path   string
 	Format HookFormat
 	Hooks  []Hook
+	// Fallback means that a POSIX shell runs each command, which can so answer for a comet that is not installed.
+	Fallback bool
+	// WindowsKey is where a handler has its command for Windows, if the host has such a key.
+	WindowsKey string
 }
 
 // HookFormat is the layout of a HookFile. Package cli/hosts has an editor for each.
@@ -15,6 +19,8 @@ const (
 	GroupedHooks HookFormat = iota
 	// FlatHooks is {"version": 1, "hooks": {KEY: [HANDLER]}}.
 	FlatHooks
+	// PluginHooks is a JavaScript module that is all comet's. It adds the MCP server too.
+	PluginHooks
 )
 
 // Hook has the host run `comet hook` at one event.
@@ -40,6 +46,30 @@ type ServerFormat int
 const (
 	// JSONServers is {"mcpServers": {NAME: SERVER}}.
 	JSONServers ServerFormat = iota
-	// TOMLServers is [mcp_servers.NAME], in a file that also lists the folders that the sandbox may write.
+	// TOMLServers is [mcp_servers.NAME].
 	TOMLServers
+	// PluginServers needs no editor: see PluginHooks.
+	PluginServers
+)
+
+// RuleFile is where a host lists what may run without a prompt. It may be the same file as its HookFile.
+type RuleFile struct {
+	Path   string
+	Format RuleFormat
+	// Keys lead to the list, in a JSON file.
+	Keys []string
+	// Rules returns comet's entries, or its lines.
+	Rules func() []string
+}
+
+// RuleFormat is the layout of a RuleFile. Package cli/hosts has an editor for each.
+type RuleFormat int
+
+const (
+	// NoRules is for a host that takes none from a project.
+	NoRules RuleFormat = iota
+	// JSONRules is a list of strings.
+	JSONRules
+	// LineRules is a file that is all comet's.
+	LineRules
 )

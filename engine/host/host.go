@@ -5,7 +5,6 @@ package host
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 )
 
 // All returns every host, in the order in which comet lists and installs them.
@@ -26,11 +25,14 @@ type Description struct {
 	// What `comet init --host` installs.
 	HookFile     HookFile
 	ServerFile   ServerFile
+	RuleFile     RuleFile
 	SkillsFolder string
 	// Activate is what the user must then still do in the host.
 	Activate string
-	// SandboxHint says how to let the host's sandbox write a folder, if it has to be told.
-	SandboxHint string
+	// Signs are the files and folders that show that a project is used with the host.
+	Signs []string
+	// Sandbox is set for a host whose sandbox keeps Git's folder, and so the database, read-only.
+	Sandbox *Sandbox
 
 	// Read decodes a hook's input.
 	Read func(input []byte) (Payload, error)
@@ -71,15 +73,4 @@ func Names() (names []string) {
 func Title(name string) string {
 	d, _ := Named(name)
 	return d.Title
-}
-
-// SandboxHints says, for each host that has to be told, how to let its sandbox write a folder.
-func SandboxHints() string {
-	var hints []string
-	for _, d := range All() {
-		if d.SandboxHint != "" {
-			hints = append(hints, "in "+d.Title+", "+d.SandboxHint)
-		}
-	}
-	return strings.Join(hints, "; ")
 }
