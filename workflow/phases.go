@@ -146,10 +146,15 @@ type Edit struct {
 	Path string
 	// Tree means that everything below it goes too.
 	Tree bool
+	// Some means that Path is a folder, of whose files some may be rewritten.
+	Some bool
 }
 
 // JudgeEdit is the one write gate. It returns why the edit is denied, or nil;
 // with `guard: warn` the reason is a warning. An allowed edit starts no process.
 func (s *Service) JudgeEdit(ctx context.Context, caller sessions.Caller, edit Edit) (*fault.Issue, error) {
+	if edit.Some {
+		return s.writeGate.JudgeSome(ctx, caller, edit.Path)
+	}
 	return s.writeGate.Judge(ctx, caller, edit.Path, edit.Tree)
 }

@@ -26,6 +26,8 @@ type Write struct {
 	Tree bool
 	// Entry means that a link at Path is itself replaced or removed, not written through.
 	Entry bool
+	// Some means that Path is a folder, of whose files some may be rewritten.
+	Some bool
 }
 
 // unknown stands for a word whose value depends on an expansion.

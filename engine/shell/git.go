@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"slices"
 	"strings"
 )
@@ -26,18 +27,40 @@ func (a *analyzer) git(args []string, line string) {
 		}
 	case verb == "mv":
 		there.transfer(verb, rest, line)
-	case verb == "rm" && has("--cached"), verb == "restore" && has("--staged") && !has("--worktree"): // the index only
+	case verb == "rm" && hasAny(rest, "--cached -n --dry-run"), verb == "restore" && restoresIndexOnly(rest):
 	case verb == "rm":
 		there.writeAll(operands(rest, "-s --source"), Write{Tree: true, Entry: true}, line)
 	case verb == "restore":
 		there.writeAll(operands(rest, "-s --source"), replaced, line)
 	case verb == "checkout" && has("--"):
 		there.writeAll(rest[slices.Index(rest, "--")+1:], replaced, line)
-	case verb == "checkout" && has("."): // no branch has that name
-		there.writeAll([]string{"."}, replaced, line)
+	case verb == "checkout" && len(there.checkedOutPaths(rest)) > 0:
+		there.writeAll(there.checkedOutPaths(rest), replaced, line)
 	default:
 		a.unverified(line)
 	}
+}
+
+func restoresIndexOnly(args []string) bool {
+	// What follows -s is a revision, whose letters are no flags.
+	flags := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-s") })
+	staged := hasAny(args, "--staged") || hasFlag(flags, "S")
+	return staged && !hasAny(args, "--worktree") && !hasFlag(flags, "W")
+}
+
+// checkedOutPaths returns the paths of a checkout without "--". The first word may be a branch: it counts only
+// as ".", which no branch is named, or as a file that is there. A folder of that name proves nothing.
+func (a *analyzer) checkedOutPaths(args []string) []string {
+	words := operands(args, "--conflict")
+	if len(words) == 0 || hasAny(args, "-b -B -t --track --orphan --detach") {
+		return nil
+	}
+	info, err := os.Stat(a.abs(words[0]))
+	isFile := err == nil && !info.IsDir()
+	if isFile || strings.HasPrefix(words[0], ".") || strings.HasSuffix(words[0], "/") {
+		return words
+	}
+	return words[1:]
 }
 
 // skipGitOptions returns the subcommand and its arguments, and follows -C to its folder.

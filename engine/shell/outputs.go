@@ -15,23 +15,40 @@ func outputsOf(name string, args []string) (paths []string, known bool) {
 		paths = []string{option(args, "of")}
 	case "uniq":
 		_, paths = splitFirst(operands(args, "-f -s -w"))
-	case "chmod", "chown":
-		_, paths = splitFirst(operands(args, ""))
+	case "chmod", "chown", "chgrp":
+		paths = operands(args, "")
+		if !slices.ContainsFunc(args, givesMode) {
+			_, paths = splitFirst(paths)
+		}
+	case "curl":
+		return withoutStream(option(args, "-o --output")), false
+	case "wget":
+		return withoutStream(option(args, "-O --output-document")), false
 	case "find":
 		return nil, !slices.ContainsFunc(args, isFindAction)
 	case "awk":
 		return nil, awkOnlyReads(args)
 	case "xargs":
 		return nil, among(firstOr(operands(args, "-I -n -P -d -L"), "echo"), readers)
-	case "sqlite3":
-		database, statements := splitFirst(operands(args, ""))
-		if !slices.Contains(args, "-readonly") && !isOneQuery(statements) {
-			return database, false
-		}
 	default:
 		return nil, false
 	}
 	return withoutEmpty(paths), true
+}
+
+// givesMode reports whether an option of chmod stands in place of the mode: -x, or --reference=FILE.
+func givesMode(arg string) bool {
+	letters, dashed := strings.CutPrefix(arg, "-")
+	takesAway := dashed && letters != "" && strings.Trim(letters, "rwxXst") == ""
+	return takesAway || strings.HasPrefix(arg, "--reference")
+}
+
+// withoutStream returns an output's path, unless it is absent or standard output.
+func withoutStream(output string) []string {
+	if output == "" || output == "-" {
+		return nil
+	}
+	return []string{output}
 }
 
 func withoutEmpty(words []string) []string {
@@ -48,12 +65,6 @@ func awkOnlyReads(args []string) bool {
 	}
 	line := strings.Join(args, " ")
 	return !strings.ContainsAny(line, ">|"+unknown) && !strings.Contains(line, "system")
-}
-
-func isOneQuery(statements []string) bool {
-	query := strings.ToLower(strings.TrimRight(strings.Join(statements, ";"), "; \n"))
-	verb, _, _ := strings.Cut(strings.TrimSpace(query), " ")
-	return among(verb, "select .schema .tables .dump") && !strings.Contains(query, ";")
 }
 
 // perlInPlace tells -pi from the i in an option such as -Mstrict.

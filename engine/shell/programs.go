@@ -24,6 +24,7 @@ func (a *analyzer) command(argv []string) {
 	line := strings.Join(argv, " ")
 	switch {
 	case !filepath.IsAbs(program) && name != program && name != "comet": // a script of the project, by any name
+		a.rewrite(name, args, line) // such as node_modules/.bin/prettier
 		a.unverified(line)
 	case among(name, readers):
 	case among(name, "cd pushd"):
@@ -38,6 +39,7 @@ func (a *analyzer) command(argv []string) {
 		a.writeAll(operands(args, ""), Write{Tree: true, Entry: true}, line)
 	case among(name, "touch tee truncate"):
 		a.writeAll(operands(args, "-s -d -t -r"), Write{}, line)
+	case name == "install" && (hasFlag(args, "d") || hasAny(args, "--directory")): // as mkdir
 	case among(name, "cp mv ln install"):
 		a.transfer(name, args, line)
 	case name == "sed", name == "perl" && slices.ContainsFunc(args, perlInPlace):
@@ -48,13 +50,25 @@ func (a *analyzer) command(argv []string) {
 		a.comet(args)
 	case among(name, "apply_patch applypatch"):
 		a.patch(args, line)
+	case name == "sqlite3":
+		a.sqlite(args, line)
 	default:
-		paths, known := outputsOf(name, args)
-		a.writeAll(paths, Write{}, line)
-		if !known {
-			a.unverified(line)
-		}
+		a.otherProgram(name, args, line)
 	}
+}
+
+func (a *analyzer) otherProgram(name string, args []string, line string) {
+	paths, known := outputsOf(name, args)
+	a.writeAll(paths, Write{}, line)
+	if known {
+		return
+	}
+	if tool := launched(name, args); len(tool) > 0 {
+		name, _, _ = strings.Cut(tool[0], "@") // as in prettier@3
+		args = tool[1:]
+	}
+	a.rewrite(name, args, line)
+	a.unverified(line)
 }
 
 func (a *analyzer) changeFolder(args []string) {

@@ -57,8 +57,19 @@ func Protected(w Write) *fault.Issue {
 // Unguarded reports whether a file outside the workflow's folders is a note or a document rather than source.
 func Unguarded(file string) bool {
 	extension := strings.ToLower(path.Ext(file))
-	isProse := slices.Contains([]string{".md", ".txt", ".rst", ".adoc"}, extension)
-	return path.Dir(file) == "." && extension == ".md" || files.Within(file, "docs") && isProse
+	isMarkup := slices.Contains([]string{".md", ".markdown", ".mdown", ".mkd", ".rst", ".adoc", ".asciidoc"}, extension)
+	if path.Dir(file) != "." {
+		return files.Within(file, "docs") && (isMarkup || extension == ".txt")
+	}
+	// Other plain text at the top may be a build's input, as requirements.txt is.
+	plain := []string{"readme", "license", "licence", "copying", "notice", "changelog", "authors", "contributing"}
+	return isMarkup || slices.Contains(plain, strings.TrimSuffix(strings.ToLower(file), ".txt"))
+}
+
+// Output reports whether a file is named like what a command leaves behind. Unless Git tracks it, it is not source.
+func Output(file string) bool {
+	extensions := []string{".log", ".out", ".err", ".tmp", ".prof", ".pprof", ".trace", ".diff", ".patch"}
+	return slices.Contains(extensions, strings.ToLower(path.Ext(file)))
 }
 
 // WriteBlocked is the denial of an edit.

@@ -13,6 +13,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
+	"comet/engine/plans"
 	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
@@ -35,7 +36,7 @@ type Gate struct {
 }
 
 // Judge returns why an edit is denied, or nil; with `guard: warn` the reason is a warning. With tree,
-// everything below the path goes too. An allowed edit starts no process.
+// everything below the path goes too. An edit that the change or plan allows starts no process.
 func (g *Gate) Judge(ctx context.Context, caller sessions.Caller, file string, tree bool) (*fault.Issue, error) {
 	repo, mode := g.Layout.Project.Repo, g.Layout.Config.Guard
 	write := rules.Write{
@@ -53,12 +54,40 @@ func (g *Gate) Judge(ctx context.Context, caller sessions.Caller, file string, t
 	if denial == nil || err != nil {
 		return nil, err
 	}
-	// Ignored files, such as build output, are not source.
-	if !g.Layout.IsOwn(file) && repo != nil && git.Ignored(ctx, g.Layout.Project.Dir(), file) {
+	if !g.Layout.IsOwn(file) && g.isOutput(ctx, file) {
 		return nil, nil
 	}
 	denial.Warning = mode == project.GuardWarn
 	return denial, nil
+}
+
+// JudgeSome is Judge for a command that may rewrite some files in a folder. Which ones is not known, so under a
+// plan it is allowed, and the plan's archive sees what came of it.
+func (g *Gate) JudgeSome(ctx context.Context, caller sessions.Caller, folder string) (*fault.Issue, error) {
+	plan, err := store.View(ctx, g.DB, func(tx *store.Tx) (*plans.Plan, error) {
+		return plans.Active(tx, caller.LineageID())
+	})
+	if err != nil || plan != nil {
+		return nil, err
+	}
+	return g.Judge(ctx, caller, folder, false)
+}
+
+// isOutput reports whether a path is no source: Git ignores it, or it is a log or the like that Git does not track.
+func (g *Gate) isOutput(ctx context.Context, file string) bool {
+	p := g.Layout.Project
+	if p.Repo == nil {
+		return rules.Output(file)
+	}
+	if git.Ignored(ctx, p.Dir(), file) {
+		return true
+	}
+	if rules.Output(file) {
+		return !git.Succeeds(ctx, p.Dir(), "ls-files", "--error-unmatch", "--", file)
+	}
+	// A pattern such as build/ matches only a folder, which this may be about to become.
+	mayBeFolder := path.Ext(strings.TrimPrefix(path.Base(file), ".")) == "" && !p.Root.Exists(file)
+	return mayBeFolder && git.Ignored(ctx, p.Dir(), file+"/")
 }
 
 // changeNameOf returns the change in whose folder a file lies, or "".
