@@ -29,7 +29,9 @@ type guardCmd struct {
 
 func (cmd *guardCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Passage, error) {
-		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Passage, error) { return s.Guard(c.ctx, name, phase, cmd.Apply) })
+		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Passage, error) {
+			return s.Guard(c.ctx, name, phase, cmd.Apply)
+		})
 	}, describePassage)
 }
 
@@ -37,10 +39,17 @@ type transitionCmd struct {
 	named
 	Event        string `arg:"" help:"open-complete, design-complete, build-complete, verify-pass, verify-fail, archive-confirm, archive-reopen, archived or preset-escalate."`
 	UserApproved bool   `help:"Attest that the user agreed to go on after three failed verifications."`
+	Reason       string `placeholder:"TEXT" help:"With verify-fail: what was wrong. It is kept as a note."`
 }
 
 func (cmd *transitionCmd) run(c *call) (*reply, error) {
+	if cmd.Reason != "" && cmd.Event != "verify-fail" {
+		return nil, c.usage("only verify-fail takes --reason")
+	}
 	return onChange(c, func(s *workflow.Service) (*workflow.Passage, error) {
+		if cmd.Reason != "" {
+			return s.FailVerification(c.ctx, cmd.Name, cmd.Reason, cmd.UserApproved)
+		}
 		return s.Transition(c.ctx, cmd.Name, cmd.Event, cmd.UserApproved)
 	}, describePassage)
 }
@@ -69,12 +78,14 @@ func (cmd *handoffCmd) run(c *call) (*reply, error) {
 	case cmd.Write == cmd.HashOnly:
 		return nil, c.usage("give either --write or --hash-only")
 	case cmd.HashOnly:
-		result, err := onChange(c, func(s *workflow.Service) (*workflow.Handoff, error) { return s.HandoffHash(c.ctx, cmd.Name) },
-			func(h *workflow.Handoff) string { return h.Hash })
+		result, err := onChange(c, func(s *workflow.Service) (*workflow.Handoff, error) {
+			return s.HandoffHash(c.ctx, cmd.Name)
+		}, func(h *workflow.Handoff) string { return h.Hash })
 		return valueOnly(result), err
 	}
-	return onChange(c, func(s *workflow.Service) (*workflow.Handoff, error) { return s.WriteHandoff(c.ctx, cmd.Name, cmd.Full) },
-		func(h *workflow.Handoff) string { return "Wrote " + strings.Join(h.Files, " and ") + "." })
+	return onChange(c, func(s *workflow.Service) (*workflow.Handoff, error) {
+		return s.WriteHandoff(c.ctx, cmd.Name, cmd.Full)
+	}, func(h *workflow.Handoff) string { return "Wrote " + strings.Join(h.Files, " and ") + "." })
 }
 
 type archiveCmd struct {
@@ -89,7 +100,8 @@ func (cmd *archiveCmd) run(c *call) (*reply, error) {
 		if err := c.register(); err != nil {
 			return nil, err
 		}
-		return s.Archive(c.ctx, cmd.Name, workflow.ArchiveOptions{DryRun: cmd.DryRun, Confirm: cmd.Confirm, Summary: cmd.Summary})
+		options := workflow.ArchiveOptions{DryRun: cmd.DryRun, Confirm: cmd.Confirm, Summary: cmd.Summary}
+		return s.Archive(c.ctx, cmd.Name, options)
 	}, describeArchive)
 }
 
@@ -106,7 +118,8 @@ func describeArchive(a *workflow.Archived) string {
 		out = append(out, "  the map remembers it on "+text.Some(m.NodeIDs, 5))
 	}
 	if m := a.Memory; m != nil && len(m.Unclassified) > 0 {
-		out = append(out, "  ! no node owns "+text.Some(m.Unclassified, 5)+"; `comet map scan` proposes modules for new folders")
+		unowned := text.Some(m.Unclassified, 5)
+		out = append(out, "  ! no node owns "+unowned+"; `comet map scan` proposes modules for new folders")
 	}
 	return lines(append(out, warnings(a.Issues), closing)...)
 }
@@ -134,7 +147,8 @@ func (cmd *deliveryCmd) run(c *call) (*reply, error) {
 func describeDelivery(d *workflow.DeliveryState) string {
 	record, v := d.Delivery.Delivery, d.Verification
 	if record == nil {
-		return fmt.Sprintf("No delivery of %s is authorized.\nTo record the user's choice: comet state delivery %[1]s --file -", d.Change)
+		return lines("No delivery of "+d.Change+" is authorized.",
+			"To record the user's choice: comet state delivery "+d.Change+" --file -")
 	}
 	rows := [][]string{{"  archive commit", text.Clip(string(v.ObservedCommit), 64)}}
 	if !v.ArchiveCommitted {
@@ -146,5 +160,6 @@ func describeDelivery(d *workflow.DeliveryState) string {
 	if record.Action == "pr" {
 		rows = append(rows, []string{"  pull request", v.PRStatus + " " + string(v.ObservedPRURL)})
 	}
-	return lines(fmt.Sprintf("Delivery of %s (%s, on %s): %s.", d.Change, record.Action, record.TargetBranch, v.Status), columns(rows))
+	heading := fmt.Sprintf("Delivery of %s (%s, on %s): %s.", d.Change, record.Action, record.TargetBranch, v.Status)
+	return lines(heading, columns(rows))
 }

@@ -15,12 +15,15 @@ func noteCommands() []command {
 		define[noteCmd]("note",
 			"Keep one line for later: a decision, a dead end, a rule of the user's or a review remark.",
 			`comet note "Amounts are whole cents, since floats drift" --file shop/cart.go`),
+		define[takeCmd]("map task take",
+			"Make an unassigned bug or TODO this Session's, where map.work_items is shared.",
+			"comet map task take B12").printingJSON(),
 	}
 }
 
 type noteCmd struct {
 	Text   []string `arg:"" optional:"" sep:"none" help:"What to remember, and why."`
-	Kind   string   `enum:"decision,dead-end,rule,review" default:"decision" help:"One of ${enum}."`
+	Kind   string   `enum:"decision,dead-end,rule,review" default:"decision" help:"decision, dead-end, rule or review."`
 	File   []string `sep:"none" placeholder:"PATH" help:"A file or folder that it is about. It may be repeated."`
 	Change string   `placeholder:"NAME" help:"The change; the selected one if omitted. With none, the map keeps it."`
 	Retire string   `xor:"mode" placeholder:"ID" help:"End this note instead, such as a rule that the user lifted."`

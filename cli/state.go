@@ -25,7 +25,8 @@ type orSelected struct {
 // orPhaseAlone reads `guard build` as the selected change's Build, unless a change is named build.
 func orPhaseAlone[T any](name, phase string, operation func(name, phase string) (*T, error)) (*T, error) {
 	result, err := operation(name, phase)
-	if phase == "" && workflow.IsPhase(name) && (fault.Is(err, "CHANGE_NOT_FOUND") || fault.Is(err, "CHANGE_NAME_INVALID")) {
+	namesNoChange := fault.Is(err, "CHANGE_NOT_FOUND") || fault.Is(err, "CHANGE_NAME_INVALID")
+	if phase == "" && workflow.IsPhase(name) && namesNoChange {
 		return operation("", name)
 	}
 	return result, err
@@ -70,7 +71,8 @@ type stateCheckCmd struct {
 func (cmd *stateCheckCmd) run(c *call) (*reply, error) {
 	result, err := onChange(c, func(s *workflow.Service) (*workflow.Report, error) {
 		return orPhaseAlone(cmd.Name, cmd.Phase, func(name, phase string) (*workflow.Report, error) {
-			return s.Holding(cmd.Token).Check(c.ctx, name, workflow.CheckOptions{Phase: phase, Recover: cmd.Recover, Details: cmd.Details})
+			options := workflow.CheckOptions{Phase: phase, Recover: cmd.Recover, Details: cmd.Details}
+			return s.Holding(cmd.Token).Check(c.ctx, name, options)
 		})
 	}, describeReport)
 	if result != nil && !cmd.Details {
@@ -87,7 +89,8 @@ type briefReport struct {
 
 func describeReport(r *workflow.Report) string {
 	t := r.TaskState
-	out := []string{fmt.Sprintf("%s; %d of %s done.", describePosition(&r.Position), t.Completed, text.Count(t.Total, "task"))}
+	tasks := text.Count(t.Total, "task")
+	out := []string{fmt.Sprintf("%s; %d of %s done.", describePosition(&r.Position), t.Completed, tasks)}
 	if t.Tasks != nil {
 		out = append(out, describeTasks(t.Tasks))
 	} else if t.Next != nil {
@@ -97,7 +100,11 @@ func describeReport(r *workflow.Report) string {
 		out = append(out, describeCheckpoint(p.Stage, p.TaskIDs, p.ReviewRounds, p.Unresolved, r.Coordination.Stale))
 	}
 	for _, scope := range slices.Sorted(maps.Keys(r.Evidence.Scopes)) {
-		out = append(out, fmt.Sprintf("Evidence for %s: %s (%s).", scope, r.Evidence.Scopes[scope], r.Evidence.Reasons[scope]))
+		status, reason := r.Evidence.Scopes[scope], r.Evidence.Reasons[scope]
+		out = append(out, fmt.Sprintf("Evidence for %s: %s (%s).", scope, status, reason))
+	}
+	if r.Recovery != nil && r.Context != nil {
+		out = append(out, r.Context.Substance())
 	}
 	return lines(append(out, warnings(r.Issues))...)
 }
@@ -105,18 +112,21 @@ func describeReport(r *workflow.Report) string {
 type stateNextCmd struct{ orSelected }
 
 func (cmd *stateNextCmd) run(c *call) (*reply, error) {
-	result, err := onChange(c, func(s *workflow.Service) (*workflow.NextStep, error) { return s.Next(c.ctx, cmd.Name) },
-		func(step *workflow.NextStep) string {
-			if step.Mode == "done" {
-				return "NEXT: done"
-			}
-			out := fmt.Sprintf("NEXT: %s\nSKILL: %s\nHINT: %s", step.Mode, step.Skill, step.NextAction.Reason)
-			if step.NextAction.Argv != nil {
-				out += "\nRUN: " + text.Command(step.NextAction.Argv...)
-			}
-			return out
-		})
+	result, err := onChange(c, func(s *workflow.Service) (*workflow.NextStep, error) {
+		return s.Next(c.ctx, cmd.Name)
+	}, describeNextStep)
 	return valueOnly(result), err
+}
+
+func describeNextStep(step *workflow.NextStep) string {
+	if step.Mode == "done" {
+		return "NEXT: done"
+	}
+	out := fmt.Sprintf("NEXT: %s\nSKILL: %s\nHINT: %s", step.Mode, step.Skill, step.NextAction.Reason)
+	if step.NextAction.Argv != nil {
+		out += "\nRUN: " + text.Command(step.NextAction.Argv...)
+	}
+	return out
 }
 
 func valueOnly(result *reply) *reply {
@@ -150,14 +160,15 @@ type stateSetCmd struct {
 }
 
 func (cmd *stateSetCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Updated, error) { return s.Set(c.ctx, cmd.Name, cmd.Pairs) },
-		func(u *workflow.Updated) string {
-			var set []string
-			for _, key := range slices.Sorted(maps.Keys(u.Updated)) {
-				set = append(set, key+" = "+u.Updated[key])
-			}
-			return "Set " + strings.Join(set, ", ") + "."
-		})
+	return onChange(c, func(s *workflow.Service) (*workflow.Updated, error) {
+		return s.Set(c.ctx, cmd.Name, cmd.Pairs)
+	}, func(u *workflow.Updated) string {
+		var set []string
+		for _, key := range slices.Sorted(maps.Keys(u.Updated)) {
+			set = append(set, key+" = "+u.Updated[key])
+		}
+		return "Set " + strings.Join(set, ", ") + "."
+	})
 }
 
 type selectCmd struct{ named }
@@ -173,7 +184,8 @@ func (*currentCmd) run(c *call) (*reply, error) {
 	result, err := onChange(c, func(s *workflow.Service) (*workflow.Selection, error) { return s.Current(c.ctx) },
 		func(s *workflow.Selection) string { return s.Change })
 	if result == nil && err == nil {
-		err = fault.New("NO_SELECTION", "no change is selected").Hint("List them with `comet status`, then run `comet state select NAME`.")
+		err = fault.New("NO_SELECTION", "no change is selected").
+			Hint("List them with `comet status`, then run `comet state select NAME`.")
 	}
 	return valueOnly(result), err
 }
@@ -196,20 +208,25 @@ type rebindCmd struct{ named }
 func (cmd *rebindCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Rebinding, error) { return s.Rebind(c.ctx, cmd.Name) },
 		func(r *workflow.Rebinding) string {
-			return fmt.Sprintf("%s is now bound to %s (it was %s).", r.Change, cmp.Or(r.To, "this folder"), cmp.Or(r.From, "unbound"))
+			to, from := cmp.Or(r.To, "this folder"), cmp.Or(r.From, "unbound")
+			return fmt.Sprintf("%s is now bound to %s (it was %s).", r.Change, to, from)
 		})
 }
 
 type adoptCmd struct{ named }
 
 func (cmd *adoptCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Repair, error) { return s.Adopt(c.ctx, cmd.Name) }, describeRepair)
+	return onChange(c, func(s *workflow.Service) (*workflow.Repair, error) {
+		return s.Adopt(c.ctx, cmd.Name)
+	}, describeRepair)
 }
 
 type stateRestoreCmd struct{ named }
 
 func (cmd *stateRestoreCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Repair, error) { return s.Restore(c.ctx, cmd.Name) }, describeRepair)
+	return onChange(c, func(s *workflow.Service) (*workflow.Repair, error) {
+		return s.Restore(c.ctx, cmd.Name)
+	}, describeRepair)
 }
 
 func describeRepair(r *workflow.Repair) string {
@@ -226,8 +243,9 @@ type abandonCmd struct {
 }
 
 func (cmd *abandonCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Position, error) { return s.Abandon(c.ctx, cmd.Name, cmd.Reason) },
-		func(p *workflow.Position) string { return "Abandoned " + p.Change + ". Its files and history stay." })
+	return onChange(c, func(s *workflow.Service) (*workflow.Position, error) {
+		return s.Abandon(c.ctx, cmd.Name, cmd.Reason)
+	}, func(p *workflow.Position) string { return "Abandoned " + p.Change + ". Its files and history stay." })
 }
 
 type artifactsCmd struct{ orSelected }
@@ -235,7 +253,8 @@ type artifactsCmd struct{ orSelected }
 func (cmd *artifactsCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Artifacts, error) { return s.Artifacts(c.ctx, cmd.Name) },
 		func(a *workflow.Artifacts) string {
-			return lines(a.Change+" needs: "+strings.Join(a.Required, ", ")+".", cmp.Or(describeIssues(a.Problems), "All are in order."))
+			needs := a.Change + " needs: " + strings.Join(a.Required, ", ") + "."
+			return lines(needs, cmp.Or(describeIssues(a.Problems), "All are in order."))
 		})
 }
 
@@ -245,8 +264,11 @@ func (cmd *scaleCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Scale, error) { return s.Scale(c.ctx, cmd.Name) },
 		func(s *workflow.Scale) string {
 			m := s.Metrics
-			return fmt.Sprintf("%s, %s and %s call for a %s verification.\nTo choose it: comet state set %s verify_mode %[4]s", text.Count(m.Tasks, "task"),
-				text.Count(m.DeltaSpecs, "delta spec"), text.Count(m.ChangedFiles, "changed file"), s.Recommendation, s.Change)
+			size := fmt.Sprintf("%s, %s and %s", text.Count(m.Tasks, "task"),
+				text.Count(m.DeltaSpecs, "delta spec"), text.Count(m.ChangedFiles, "changed file"))
+			return lines(
+				fmt.Sprintf("%s call for a %s verification.", size, s.Recommendation),
+				fmt.Sprintf("To choose it: comet state set %s verify_mode %s", s.Change, s.Recommendation))
 		})
 }
 

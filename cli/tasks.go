@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"comet/engine/fault"
 	"comet/engine/text"
 	"comet/workflow"
 )
@@ -20,7 +21,13 @@ func describeTasks(tasks []workflow.Task) string {
 }
 
 func describeProgress(t *workflow.Tasks) string {
-	plan := map[string]string{"synced": " The plan shows the same.", "mapping-required": " The plan does not correspond to the tasks."}[t.PlanSync]
+	plan := ""
+	switch t.PlanSync {
+	case "synced":
+		plan = " The plan shows the same."
+	case "mapping-required":
+		plan = " The plan does not correspond to the tasks."
+	}
 	return fmt.Sprintf("%d of %s done.%s", t.Progress.Completed, text.Count(t.Progress.Total, "task"), plan)
 }
 
@@ -30,10 +37,12 @@ type tasksCmd struct {
 }
 
 func (cmd *tasksCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) { return s.ListTasks(c.ctx, cmd.Name, cmd.AssignIDs) },
-		func(t *workflow.Tasks) string {
-			return lines(describeProgress(t), describeTasks(t.Tasks), describeIssues(t.Issues), "Revision: "+cmp.Or(t.Revision, "none"))
-		})
+	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) {
+		return s.ListTasks(c.ctx, cmd.Name, cmd.AssignIDs)
+	}, func(t *workflow.Tasks) string {
+		revision := "Revision: " + cmp.Or(t.Revision, "none")
+		return lines(describeProgress(t), describeTasks(t.Tasks), describeIssues(t.Issues), revision)
+	})
 }
 
 type taskCompleteCmd struct {
@@ -46,7 +55,13 @@ type taskCompleteCmd struct {
 func (cmd *taskCompleteCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) {
 		return s.Holding(cmd.Token).CompleteTask(c.ctx, cmd.Name, cmd.ID, cmd.Expect)
-	}, func(t *workflow.Tasks) string { return fmt.Sprintf("Ticked %s. %s", cmd.ID, describeProgress(t)) })
+	}, func(t *workflow.Tasks) string {
+		ticked := fmt.Sprintf("Ticked %s. %s", cmd.ID, describeProgress(t))
+		if t.Failure == nil {
+			return ticked
+		}
+		return lines(ticked, warnings([]fault.Issue{*t.Failure}))
+	})
 }
 
 type taskCheckoffCmd struct {
@@ -62,12 +77,14 @@ func (cmd *taskCheckoffCmd) run(c *call) (*reply, error) {
 type syncPlanCmd struct{ orSelected }
 
 func (cmd *syncPlanCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) { return s.SyncPlan(c.ctx, cmd.Name) }, describeProgress)
+	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) {
+		return s.SyncPlan(c.ctx, cmd.Name)
+	}, describeProgress)
 }
 
 type checkpointCmd struct {
 	orSelected
-	File string `placeholder:"FILE" help:"Save this JSON, from a file in the project or - for standard input."`
+	File string `placeholder:"FILE" help:"Save this JSON, from a file in the project or - for standard input: {\"schemaVersion\":1, \"taskIds\":[\"ID\"], \"revision\":\"REVISION\", \"stage\":\"implementing\", \"sessionId\":\"ID\", \"evidence\":[], \"unresolved\":[], \"reviewRounds\":0}. The other stages are task-review, checkoff, done and blocked."`
 	claimHolder
 }
 
@@ -81,16 +98,29 @@ func (cmd *checkpointCmd) run(c *call) (*reply, error) {
 			return nil, err
 		}
 		return s.Holding(cmd.Token).SaveCheckpoint(c.ctx, cmd.Name, source, raw)
-	}, func(state *workflow.CheckpointState) string {
-		if p := state.Checkpoint; p != nil {
-			return describeCheckpoint(p.Stage, p.TaskIDs, p.ReviewRounds, p.Unresolved, state.Stale)
-		}
-		return "There is no checkpoint. That does not mean that no work was done."
-	})
+	}, describeSavedCheckpoint)
+}
+
+func describeSavedCheckpoint(state *workflow.CheckpointState) string {
+	p := state.Checkpoint
+	if p == nil {
+		return lines("There is no checkpoint. That does not mean that no work was done.",
+			"To save one, give --file this JSON: "+workflow.CheckpointShape)
+	}
+	out := []string{
+		describeCheckpoint(p.Stage, p.TaskIDs, p.ReviewRounds, p.Unresolved, state.Stale),
+		"  sessionId: " + p.SessionID,
+		"  revision: " + p.Revision,
+	}
+	for _, item := range p.Evidence {
+		out = append(out, "  evidence: "+item)
+	}
+	return lines(out...)
 }
 
 func describeCheckpoint(stage string, taskIDs []string, rounds int, unresolved []string, stale bool) string {
-	out := fmt.Sprintf("Checkpoint: %s, for %s; %s used.", stage, text.Some(taskIDs, 8), text.Count(rounds, "review round"))
+	used := text.Count(rounds, "review round")
+	out := fmt.Sprintf("Checkpoint: %s, for %s; %s used.", stage, text.Some(taskIDs, 8), used)
 	if stale {
 		out += " It is stale: the tasks have changed since."
 	}

@@ -7,6 +7,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/project"
 	"comet/engine/sessions"
+	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
@@ -41,10 +42,7 @@ func (s *Service) Fix(ctx context.Context, summary, name string) (*Opened, error
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.opened(ctx, opened)
-	result.Next.Reason = "Make the fix. `done` then runs the checks and ticks the task."
-	result.Next.Argv = []string{"comet", "done", opened.Name}
-	return result, err
+	return s.opened(ctx, opened)
 }
 
 func (s *Service) opened(ctx context.Context, o *opening.Opened) (*Opened, error) {
@@ -59,6 +57,10 @@ func (s *Service) Abandon(ctx context.Context, name, reason string) (*Position, 
 		return nil, err
 	}
 	if err := s.opener.Abandon(ctx, c, reason); err != nil {
+		return nil, err
+	}
+	resolve := func(tx *store.Tx) error { return signals.ResolveUnder(tx, s.changes.Actor, c.RunID) }
+	if err := s.changes.DB.Write(ctx, resolve); err != nil {
 		return nil, err
 	}
 	position, err := s.locate(ctx, c, facts.Quick)

@@ -7,6 +7,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/sessions"
+	"comet/engine/text"
 	"comet/workflow/internal/archive"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
@@ -78,6 +79,8 @@ func (s *Service) Transition(ctx context.Context, name, event string, userApprov
 		err = s.archiver.Confirm(ctx, c)
 	case t.Event == state.ArchiveDone:
 		_, err = s.archiver.Archive(ctx, c, archive.Options{})
+	case t.Event == state.VerifyFail:
+		return s.FailVerification(ctx, c.Name, "", userApproved)
 	default:
 		err = s.machine.GoBack(ctx, c, t, userApproved)
 	}
@@ -85,6 +88,46 @@ func (s *Service) Transition(ctx context.Context, name, event string, userApprov
 		return nil, err
 	}
 	return s.passed(ctx, c, t)
+}
+
+// FailVerification sends a change back to Build, and notes why. With no reason, it notes what comet knows.
+func (s *Service) FailVerification(ctx context.Context, name, reason string, userApproved bool) (*Passage, error) {
+	c, err := s.finder.Workable(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	known, err := s.knownCause(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	if reason = text.OneLine(reason); reason != "" && known != "" {
+		reason += " (" + known + ")"
+	}
+	if err := s.machine.FailRound(ctx, c, cmp.Or(reason, known), userApproved); err != nil {
+		return nil, err
+	}
+	return s.passed(ctx, c, state.On(state.VerifyFail))
+}
+
+// knownCause says what comet itself has against a verification, or returns "".
+func (s *Service) knownCause(ctx context.Context, c *changes.Change) (string, error) {
+	loaded, err := s.facts.Load(ctx, c, facts.Quick)
+	if err != nil {
+		return "", err
+	}
+	failure, err := s.lastFailure(ctx, loaded)
+	switch {
+	case err != nil:
+		return "", err
+	case failure != nil:
+		return failure.Summary(), nil
+	case loaded.Tasks.Next != nil:
+		return "a task is open again: " + text.Clip(loaded.Tasks.Next.Text, briefText), nil
+	case loaded.Report.OrZero().Written() && !loaded.ReportFailed.OrZero():
+		report := loaded.Report.OrZero()
+		return report.Path + " said: " + text.Clip(report.Summary(), 2*briefText), nil
+	}
+	return "", nil
 }
 
 func (s *Service) passed(ctx context.Context, c *changes.Change, t state.Transition) (*Passage, error) {

@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"comet/engine/fault"
 	"comet/engine/project"
@@ -68,6 +69,12 @@ func unreachable(c *changes.Change, loaded *facts.Loaded) error {
 	return loaded.TasksErr
 }
 
+// A recovery with its envelope aims at 6 KB, which only rules and notes may exceed. The map has a part of that.
+const (
+	recoveryBudget = 5700
+	sessionBudget  = 1500
+)
+
 func (s *Service) recover(ctx context.Context, c *changes.Change, details bool) (*Report, error) {
 	if c.Workable() {
 		if err := s.checker.EndUnreusable(ctx, c); err != nil {
@@ -90,9 +97,6 @@ func (s *Service) recover(ctx context.Context, c *changes.Change, details bool) 
 			r.Checkpoint.Content = loaded.Saved.Markdown(c.Name)
 		}
 	}
-	if r.Briefing, err = s.memory.Briefing(ctx); err != nil {
-		return nil, err
-	}
 	if c.Workable() {
 		verdicts, err := s.recoverer.Verdicts(ctx, c, loaded)
 		if err != nil {
@@ -100,7 +104,32 @@ func (s *Service) recover(ctx context.Context, c *changes.Change, details bool) 
 		}
 		r.Evidence.fill(verdicts, recovery.ScopeOf(c.Phase))
 	}
+	if err := s.addBriefing(ctx, r, c, loaded, details); err != nil {
+		return nil, err
+	}
 	return r, unreachable(c, loaded)
+}
+
+// addBriefing completes a recovery. With details nothing is left out.
+func (s *Service) addBriefing(ctx context.Context, r *Report, c *changes.Change, l *facts.Loaded, details bool) error {
+	d, err := s.draftOn(ctx, c, l, r.Next)
+	if err != nil {
+		return err
+	}
+	if d.news.OfSession {
+		r.Briefing = d.news.Within(sessionBudget)
+	}
+	const mostRequired = 10
+	for _, document := range d.Documents {
+		if !slices.Contains(r.RequiredFiles, document) && (details || len(r.RequiredFiles) < mostRequired) {
+			r.RequiredFiles = append(r.RequiredFiles, document)
+		}
+	}
+	if !details {
+		d.finish(recoveryBudget - len(text.Encode(r)))
+	}
+	r.Context = d.Context
+	return nil
 }
 
 // NextStep is the result of Next.

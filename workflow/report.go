@@ -1,7 +1,9 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"comet/engine/fault"
@@ -11,6 +13,7 @@ import (
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/facts"
+	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
 )
 
@@ -155,6 +158,44 @@ func requiredFiles(r *changes.Row) []string {
 		required = append(required, string(r.VerificationReport))
 	}
 	return required
+}
+
+// brainstormSummary has what was agreed in Design before there is a Design Doc.
+const brainstormSummary = "brainstorm-summary.md"
+
+// documentsToRead lists the change's documents that exist, those that matter most to its phase first.
+func (s *Service) documentsToRead(r *changes.Row) (documents []string) {
+	root := s.homeOf(r).Root
+	// A document may have been written and not yet recorded.
+	designDoc := cmp.Or(string(r.DesignDoc), docs.Suggested(docs.DesignsDir, r.Name))
+	plan := cmp.Or(string(r.Plan), docs.Suggested(docs.PlansDir, r.Name))
+	report := cmp.Or(string(r.VerificationReport), docs.Suggested(docs.ReportsDir, r.Name))
+	proposal, outline := r.File(docs.Proposal), r.File(docs.Design)
+	var wanted []string
+	switch {
+	case r.FixTask != "" && r.Preset(): // the goal is all that its proposal and task say
+	case r.Phase == state.Open:
+		wanted = []string{proposal, outline, r.TasksPath()}
+	case r.Phase == state.Design:
+		summaries := []string{r.File(brainstormSummary), r.File(".comet/handoff/" + brainstormSummary)}
+		wanted = append(summaries, designDoc, proposal, outline, r.TasksPath())
+	case r.Phase == state.Build && r.VerifyResult == state.Fail:
+		wanted = []string{report, plan, designDoc, r.TasksPath(), proposal}
+	case r.Phase == state.Build:
+		wanted = []string{plan, designDoc, r.TasksPath(), proposal}
+	default:
+		wanted = []string{report, designDoc, r.TasksPath(), proposal}
+	}
+	capabilities, _ := specs.Capabilities(root, r.File("specs")) // the guards report what cannot be read
+	for _, capability := range capabilities {
+		wanted = append(wanted, r.File(path.Join("specs", capability, "spec.md")))
+	}
+	for _, document := range wanted {
+		if root.Exists(document) && !slices.Contains(documents, document) {
+			documents = append(documents, document)
+		}
+	}
+	return documents
 }
 
 // briefIssues keeps the first few findings, those that block before the warnings.

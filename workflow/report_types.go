@@ -45,6 +45,8 @@ type Recovery struct {
 	Checkpoint  *CheckpointFile `json:"checkpoint"`
 	// Briefing is for a caller with a Session: its plan, signals, inbox, and the memories in play.
 	Briefing *briefing.Briefing `json:"session,omitempty"`
+	// Context has the facts of the briefing that a hook or `prime` gives.
+	Context *Briefing `json:"context"`
 }
 
 // CheckpointFile is the Markdown projection of the checkpoint.
@@ -125,6 +127,16 @@ type Coordination struct {
 	Stale bool     `json:"stale"`
 	*CheckpointSummary
 	Checkpoint *Checkpoint `json:"checkpoint,omitempty"`
+}
+
+// MarshalJSON gives the summary's keys even where there is no checkpoint.
+func (c Coordination) MarshalJSON() ([]byte, error) {
+	type plain Coordination
+	if c.CheckpointSummary != nil {
+		return []byte(text.Encode(plain(c))), nil
+	}
+	const none = `{"path":null,"stale":false,"taskIds":[],"stage":null,"sessionId":null,"reviewRounds":0,"unresolved":[]}`
+	return []byte(none), nil
 }
 
 // CheckpointSummary is a checkpoint without its evidence, and with long lists cut short.

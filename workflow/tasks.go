@@ -3,6 +3,7 @@ package workflow
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"comet/engine/fault"
@@ -36,6 +37,8 @@ type Tasks struct {
 	Tasks    []Task        `json:"tasks"`
 	Progress Progress      `json:"progress"`
 	Issues   []fault.Issue `json:"issues"`
+	// Failure is the one of Issues that warns of a tick after a failed check, or nil.
+	Failure *fault.Issue `json:"-"`
 }
 
 func (s *Service) tasksResult(ctx context.Context, c *changes.Change, listed []Task, synced bool) (*Tasks, error) {
@@ -43,6 +46,10 @@ func (s *Service) tasksResult(ctx context.Context, c *changes.Change, listed []T
 	if err != nil {
 		return nil, err
 	}
+	return tasksOf(loaded, position, listed, synced), nil
+}
+
+func tasksOf(loaded *facts.Loaded, position Position, listed []Task, synced bool) *Tasks {
 	t := loaded.Tasks
 	result := &Tasks{
 		Position: position, Authority: t.Path, Revision: t.Revision, NeedsIDs: t.NeedsIDs, PlanSync: "none",
@@ -53,7 +60,7 @@ func (s *Service) tasksResult(ctx context.Context, c *changes.Change, listed []T
 	} else if synced {
 		result.PlanSync = "synced"
 	}
-	return result, nil
+	return result
 }
 
 // ListTasks returns every task, after giving IDs to those without if assign is set.
@@ -85,7 +92,21 @@ func (s *Service) CompleteTask(ctx context.Context, name, id, revision string) (
 		return nil, err
 	}
 	tick.Task.Text = text.Clip(tick.Task.Text, briefText)
-	return s.tasksResult(ctx, c, []Task{*tick.Task}, tick.PlanSynced)
+	loaded, position, err := s.look(ctx, c, facts.Quick)
+	if err != nil {
+		return nil, err
+	}
+	result := tasksOf(loaded, position, []Task{*tick.Task}, tick.PlanSynced)
+	failure, err := s.lastFailure(ctx, loaded)
+	if failure != nil {
+		result.Failure = &fault.Issue{
+			Code: "CHECK_FAILED", Warning: true,
+			Message:     "the task is ticked although the last check failed: " + failure.Summary(),
+			Remediation: "Mend the cause and run the check again, or untick the task in " + c.TasksPath() + ".",
+		}
+		result.Issues = slices.Concat([]fault.Issue{*result.Failure}, result.Issues)
+	}
+	return result, err
 }
 
 // SyncPlan copies the ticks into a plan document whose checkboxes all map to tasks.
@@ -189,6 +210,10 @@ func (s *Service) ReleaseTask(ctx context.Context, name, id string) (*Position, 
 // MaxCheckpoint is the size limit of a checkpoint's JSON.
 const MaxCheckpoint = checkpoints.MaxSize
 
+// CheckpointShape shows the JSON that SaveCheckpoint takes.
+const CheckpointShape = `{"schemaVersion":1,"taskIds":["ID"],"revision":"REVISION","stage":"implementing",` +
+	`"sessionId":"ID","evidence":[],"unresolved":[],"reviewRounds":0}`
+
 // Checkpoint records how far some tasks have come between their start and their tick.
 type Checkpoint checkpoints.Checkpoint
 
@@ -219,7 +244,9 @@ func (s *Service) ReadCheckpoint(ctx context.Context, name string) (*CheckpointS
 func (s *Service) SaveCheckpoint(ctx context.Context, name, source string, raw []byte) (*CheckpointState, error) {
 	checkpoint, err := checkpoints.Parse(source, raw)
 	if err != nil {
-		return nil, err
+		refusal := fault.From(err)
+		refusal.Hint = "Give " + CheckpointShape + "."
+		return nil, refusal
 	}
 	c, err := s.finder.WorkableIn(ctx, name, "checkpoint", state.Build)
 	if err != nil {

@@ -75,6 +75,13 @@ func RecentNodes(tx *store.Tx) ([]string, error) {
 		ORDER BY n DESC`)
 }
 
+// Since returns the files and plan IDs of the latest archives from a timestamp on.
+func Since(tx *store.Tx, timestamp string) ([]Receipt, error) {
+	const query = `SELECT plan_id, files FROM archives
+		WHERE rowid > (SELECT max(rowid) - 50 FROM archives) AND created_at >= ?`
+	return store.All[Receipt](tx, query, timestamp)
+}
+
 // Waiting lists the lineages that have an unpublished archive, newest first.
 func Waiting(tx *store.Tx) ([]string, error) {
 	return store.All[string](tx, "SELECT seat FROM archives WHERE NOT published GROUP BY seat ORDER BY max(rowid) DESC")

@@ -40,7 +40,8 @@ type Terms struct {
 	PlanID string
 	// Fallback are the nodes that get the memory if no file leads to one.
 	Fallback []string
-	// Strict refuses unclassified files. Lenient passes over owners that are not granted.
+	// Strict refuses unclassified files. Lenient leaves their memory with Fallback,
+	// and passes over owners that are not granted.
 	Strict, Lenient bool
 }
 
@@ -94,9 +95,10 @@ func (r *Reconciliation) stageMemories(m *maps.Map, work Work, terms Terms) erro
 			return err
 		}
 	}
-	if len(r.Mapped) == 0 && r.ProposedID == "" {
+	nowhere := len(r.Mapped) == 0 && r.ProposedID == ""
+	if nowhere || terms.Lenient && len(r.Unclassified) > 0 {
 		for _, id := range terms.Fallback {
-			r.Mapped[id] = []string{}
+			r.Mapped[id] = text.List(slices.Concat(r.Unclassified, r.Mapped[id]))
 		}
 	}
 	for _, id := range slices.Sorted(gomaps.Keys(r.Mapped)) {

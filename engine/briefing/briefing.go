@@ -13,17 +13,21 @@ import (
 	"comet/engine/signals"
 	"comet/engine/text"
 	"comet/engine/touches"
-	"comet/engine/tree"
 )
 
 // Briefing is short whatever the project's size. All its text is data, never an instruction.
 type Briefing struct {
 	Plan    *Plan    `json:"plan,omitempty"`
 	Signals []Signal `json:"pendingSignals,omitempty"`
-	// MoreSignals counts the older ones that are left out.
-	MoreSignals int    `json:"moreSignals,omitempty"`
-	Inbox       *Inbox `json:"inbox,omitempty"`
-	Nodes       []Node `json:"nodes,omitempty"`
+	// MoreSignals counts the older ones that are left out, and MoreOwnSignals those of this conversation among them.
+	MoreSignals    int    `json:"moreSignals,omitempty"`
+	MoreOwnSignals int    `json:"-"`
+	Inbox          *Inbox `json:"inbox,omitempty"`
+	Nodes          []Node `json:"nodes,omitempty"`
+	// InPlay are the first few files that the work concerns.
+	InPlay []string `json:"-"`
+	// OfSession means that the caller has one.
+	OfSession bool `json:"-"`
 }
 
 // Plan is the working plan.
@@ -47,54 +51,21 @@ type Inbox struct {
 	Notes []string `json:"notes,omitempty"`
 }
 
-// Node is the latest that is known of one node.
-type Node struct {
-	ID       string   `json:"id"`
-	Title    string   `json:"title"`
-	Memories []string `json:"memories,omitempty"`
-	Bugs     []string `json:"bugs,omitempty"`
-	Todos    []string `json:"todos,omitempty"`
-}
-
 func brief(s string, n int) string { return text.Clip(text.OneLine(s), n) }
-
-// NodeOf returns a node's newest memories and the caller's open work on it, or nil if it has none.
-func NodeOf(m *maps.Map, node *tree.Node) *Node {
-	node = m.Visible(node)
-	n := &Node{
-		ID:    node.ID,
-		Title: brief(node.Title(), 60),
-		Bugs:  newestOpen(node, "bugs", "unassigned_bugs"),
-		Todos: newestOpen(node, "todos"),
-	}
-	for _, memory := range slices.Backward(node.Fields.Objects("memories")) {
-		if len(n.Memories) == shown {
-			break
-		}
-		n.Memories = append(n.Memories, brief(memory.Text("text"), 240))
-	}
-	if len(n.Memories)+len(n.Bugs)+len(n.Todos) == 0 {
-		return nil
-	}
-	return n
-}
-
-func newestOpen(node *tree.Node, lists ...string) (lines []string) {
-	for _, list := range lists {
-		for _, item := range slices.Backward(node.OpenItems(list)) {
-			if len(lines) == shown {
-				return lines
-			}
-			lines = append(lines, brief(tree.ItemID(item)+" "+item.Text("title"), 120))
-		}
-	}
-	return lines
-}
 
 // Gather returns the caller's briefing in at most budget bytes of JSON. inPlay are
 // files that the work is known to concern, besides those that hooks saw written.
 func Gather(ctx context.Context, s *maps.Service, inPlay []string, budget int) (*Briefing, error) {
-	b := &Briefing{}
+	b, err := GatherAll(ctx, s, inPlay)
+	if err != nil {
+		return nil, err
+	}
+	return b.Within(budget), nil
+}
+
+// GatherAll is Gather for a caller that cuts the result to size itself.
+func GatherAll(ctx context.Context, s *maps.Service, inPlay []string) (*Briefing, error) {
+	b := &Briefing{OfSession: s.Caller.LineageID() != ""}
 	if err := b.addInbox(ctx, s); err != nil {
 		return nil, err
 	}
@@ -103,11 +74,11 @@ func Gather(ctx context.Context, s *maps.Service, inPlay []string, budget int) (
 		if err != nil {
 			return nil, err
 		}
-		ids, err := nodesInPlay(m, inPlay, planned)
+		ids, err := b.nodesInPlay(m, inPlay, planned)
 		if err != nil {
 			return nil, err
 		}
-		return b, b.addNodes(m, ids, budget)
+		return b, b.addNodes(m, ids)
 	})
 }
 
@@ -149,10 +120,15 @@ func (b *Briefing) addOwn(m *maps.Map) (nodeIDs []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	b.MoreSignals = max(len(pending)-shown, 0)
-	for _, signal := range pending[b.MoreSignals:] {
-		b.Signals = append(b.Signals, Signal{ID: signal.ID, Preview: brief(signal.Preview, 80)})
+	// What the user said in another conversation, such as a yes, must not pass for what they say now.
+	own := slices.DeleteFunc(slices.Clone(pending), func(s signals.Signal) bool {
+		return s.SessionID != m.Caller.SessionID
+	})
+	b.MoreOwnSignals = max(len(own)-shown, 0)
+	for _, signal := range own[b.MoreOwnSignals:] {
+		b.Signals = append(b.Signals, Signal{ID: signal.ID, Preview: brief(signal.Preview, 400)})
 	}
+	b.MoreSignals = len(pending) - len(b.Signals)
 	plan, err := plans.Active(m.Tx(), lineage.ID)
 	if err != nil || plan == nil {
 		return nil, err
@@ -166,8 +142,8 @@ func (b *Briefing) addOwn(m *maps.Map) (nodeIDs []string, err error) {
 }
 
 // nodesInPlay lists, most relevant first: the owners of the files, the plan's
-// nodes, those with the Session's own work, and those of the latest archives.
-func nodesInPlay(m *maps.Map, inPlay, planned []string) ([]string, error) {
+// nodes, those with the Session's own work or with work to take, and those of the latest archives.
+func (b *Briefing) nodesInPlay(m *maps.Map, inPlay, planned []string) ([]string, error) {
 	if m.Lineage() != nil {
 		touched, err := touches.Latest(m.Tx(), m.Lineage())
 		if err != nil {
@@ -175,8 +151,9 @@ func nodesInPlay(m *maps.Map, inPlay, planned []string) ([]string, error) {
 		}
 		inPlay = append(touched, inPlay...)
 	}
+	b.InPlay = inPlay[:min(len(inPlay), 40)]
 	var owners []string
-	for _, file := range inPlay[:min(len(inPlay), 40)] {
+	for _, file := range b.InPlay {
 		owner, _, err := m.Owner(file)
 		if err != nil {
 			return nil, err
@@ -189,34 +166,50 @@ func nodesInPlay(m *maps.Map, inPlay, planned []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	unassigned, err := m.WithUnassignedWork()
+	if err != nil {
+		return nil, err
+	}
 	recent, err := archives.RecentNodes(m.Tx())
-	return slices.Concat(owners, planned, assigned, recent), err
+	return slices.Concat(owners, planned, assigned, unassigned, recent), err
 }
 
-func (b *Briefing) addNodes(m *maps.Map, ids []string, budget int) error {
+func (b *Briefing) addNodes(m *maps.Map, ids []string) error {
+	const mostNodes = 8
 	for i, id := range ids[:min(len(ids), 60)] {
+		if slices.Contains(ids[:i], id) || len(b.Nodes) == mostNodes {
+			continue
+		}
 		node, err := m.Node(id)
 		if err != nil {
 			return err
 		}
-		if node == nil || slices.Contains(ids[:i], id) {
+		if node == nil {
 			continue
 		}
-		n := NodeOf(m, node)
-		if n == nil {
-			continue
+		if n := nodeWith(m, node, b.InPlay); n != nil {
+			b.Nodes = append(b.Nodes, *n)
 		}
-		fits := func() bool { return len(text.Encode(b))+len(text.Encode(n))+len(`,"nodes":[]`) <= budget }
-		for len(n.Memories) > 1 && !fits() {
-			n.Memories = n.Memories[:len(n.Memories)-1]
-		}
-		if !fits() {
-			return nil
-		}
-		b.Nodes = append(b.Nodes, *n)
 	}
 	return nil
 }
 
-// shown is how many of a node's memories, bugs or TODOs, or of a Session's signals, a briefing has.
-const shown = 3
+// Within returns a copy that has at most budget bytes of JSON, unless its plan, signals and inbox alone have more.
+func (b *Briefing) Within(budget int) *Briefing {
+	cut := *b
+	cut.Nodes, cut.Signals = nil, slices.Clone(b.Signals)
+	for i := range cut.Signals {
+		cut.Signals[i].Preview = text.Clip(cut.Signals[i].Preview, budget/(3*len(cut.Signals)))
+	}
+	for _, n := range b.Nodes {
+		fits := func() bool { return len(text.Encode(cut))+len(text.Encode(n))+len(`,"nodes":[]`) <= budget }
+		for len(n.Memories) > 1 && !fits() {
+			n.Memories = n.Memories[:len(n.Memories)-1]
+		}
+		if !fits() {
+			break
+		}
+		cut.Nodes = append(cut.Nodes, n)
+	}
+	return &cut
+}

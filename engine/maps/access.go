@@ -8,8 +8,8 @@ import (
 	"comet/engine/tree"
 )
 
-// Sees reports whether the caller may see a work item. An agent with no Session
-// reads Main as it is; a Session sees only its own items.
+// Sees reports whether a work item is the caller's to see and change. An agent with no Session
+// reads Main as it is; a Session has only its own items.
 func (m *Map) Sees(item tree.Object) bool {
 	return m.seesAll() || m.Lineage().Includes(tree.Assignees(item)...)
 }
@@ -21,7 +21,7 @@ func (m *Map) Visible(node *tree.Node) *tree.Node {
 	if node == nil || m.seesAll() {
 		return node
 	}
-	hidden := func(item any) bool { return !m.Sees(tree.AsObject(item)) }
+	hidden := func(item any) bool { return !m.reads(tree.AsObject(item)) }
 	for _, list := range tree.WorkLists() {
 		items := node.Fields.List(list)
 		if slices.ContainsFunc(items, hidden) {

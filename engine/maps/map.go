@@ -23,6 +23,8 @@ type Map struct {
 	lastPosition map[string]float64
 	// coordinating gives an agent the Coordinator's hand on Main's structure.
 	coordinating bool
+	// workShared is nil until sharesWork has asked.
+	workShared *bool
 }
 
 // Lineage returns whose map this is. It is nil on Main, unless that is the one map that all share.

@@ -25,6 +25,16 @@ func hiddenWork(id string) error {
 		Hint("Ask the user to assign it in `comet workbench`; for a new item, choose another ID.")
 }
 
+// notOwn refuses a change to an item that is not the caller's.
+func (m *Map) notOwn(item tree.Object) error {
+	id := tree.ItemID(item)
+	if !m.reads(item) {
+		return hiddenWork(id)
+	}
+	return fault.New("FORBIDDEN_WORK_ITEM", "%s is not assigned to this Session", id).
+		Hint("Take it first, with `comet map task take %s`.", id)
+}
+
 func duplicateWork(id string) error {
 	return fault.New("DUPLICATE_ID", "there is already a bug or TODO %s", id).
 		Hint("Choose another ID; `comet record-bad-case` and `comet record-todo` make one for you.")
@@ -68,7 +78,10 @@ func (m *Map) scopedWork(node *tree.Node, list string, submitted []any) ([]any, 
 		}
 		before := earlier[id]
 		if before != nil && !m.Sees(before) {
-			return nil, hiddenWork(id)
+			if m.reads(before) && reflect.DeepEqual(before, item) { // it is put back below
+				continue
+			}
+			return nil, m.notOwn(before)
 		}
 		if err := checkStatus(list, item, before); err != nil {
 			return nil, err
@@ -189,7 +202,7 @@ func (m *Map) WritableWork(id string) (*WorkItem, error) {
 		return nil, fault.New("NOT_FOUND", "there is no bug or TODO %q", text.Clip(id, 80)).
 			Hint("Find its ID with `comet map search TEXT`.")
 	case !m.Sees(work.Item):
-		return nil, hiddenWork(id)
+		return nil, m.notOwn(work.Item)
 	case work.Node.ID == tree.DocumentID: // an unassigned bug needs no grant
 		return work, nil
 	}
@@ -281,7 +294,7 @@ func (m *Map) WithOwnWork() (ids []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if node != nil && len(OpenWorkOf(m.Visible(node))) > 0 {
+		if node != nil && slices.ContainsFunc(OpenWorkOf(node), func(w WorkItem) bool { return m.Sees(w.Item) }) {
 			ids = append(ids, id)
 		}
 	}

@@ -48,6 +48,15 @@ const (
 	ProofStrict  ProofMode = "strict"
 )
 
+// WorkItemsMode says which Sessions read a bug or TODO that is assigned to nobody.
+type WorkItemsMode string
+
+// The values of map.work_items.
+const (
+	WorkItemsPrivate WorkItemsMode = "private"
+	WorkItemsShared  WorkItemsMode = "shared"
+)
+
 // Config is .comet/config.yaml with every default applied. The table in keys.go fills it.
 type Config struct {
 	Schema        string       `yaml:"schema"`
@@ -61,6 +70,9 @@ type Config struct {
 	Classic Classic   `yaml:"classic"`
 	Checks  Checks    `yaml:"checks"`
 	Proof   ProofMode `yaml:"proof"`
+	Map     struct {
+		WorkItems WorkItemsMode `yaml:"work_items"`
+	} `yaml:"map"`
 	// Tests overrides which files are tests.
 	Tests []Pattern `yaml:"-"`
 	// Issues are warnings about what the files say and comet does not act on.

@@ -37,6 +37,7 @@ func (p *Project) keys(c *Config) []key {
 		{name: "tests", read: patterns(&c.Tests)},
 		{name: "guard", read: choice(&c.Guard, GuardEnforce, GuardWarn, GuardOff)},
 		{name: "approval", read: choice(&c.Approval, ApprovalAttested, ApprovalWorkbench)},
+		{name: "map.work_items", read: choice(&c.Map.WorkItems, WorkItemsPrivate, WorkItemsShared)},
 
 		{name: "schema", shared: true, read: word(&c.Schema)},
 		{name: "workflows", shared: true, read: workflows(&c.Workflows)},

@@ -12,6 +12,17 @@ type Caller struct {
 	Seat string // see LineageID and WithLineage
 	// Shared means that there is one map for all, as there is outside Git.
 	Shared bool
+
+	project *project.Project
+}
+
+// SharesWork reports whether the project lets every Session read unassigned work items.
+func (c Caller) SharesWork() bool {
+	if c.project == nil {
+		return false
+	}
+	config, err := c.project.Config()
+	return err == nil && config.Map.WorkItems == project.WorkItemsShared
 }
 
 // LineageID names the caller's own lineage, or for a human the one being looked at. "" means Main alone.
@@ -25,7 +36,7 @@ func (c Caller) WithLineage(id string) Caller {
 
 // As returns the Caller for an actor who works on Main.
 func As(p *project.Project, actor store.Actor) Caller {
-	return Caller{Actor: actor, Shared: p.Repo == nil}
+	return Caller{Actor: actor, Shared: p.Repo == nil, project: p}
 }
 
 // AsAgent returns the Caller for a Session, which may be nil.

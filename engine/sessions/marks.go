@@ -14,6 +14,12 @@ func (s *Session) HasEitherMark(tx *store.Tx, one, other string) (bool, error) {
 	return tx.Exists("SELECT 1 FROM marks WHERE session_id = ? AND mark IN (?, ?)", s.ID, one, other)
 }
 
+// MarksAmong returns those of some marks that the Session has.
+func (s *Session) MarksAmong(tx *store.Tx, marks ...string) ([]string, error) {
+	const query = "SELECT mark FROM marks WHERE session_id = ? AND mark IN (SELECT value FROM json_each(?))"
+	return store.All[string](tx, query, s.ID, store.List[string](marks))
+}
+
 // Mark gives the Session a mark, and reports whether it is new.
 func (s *Session) Mark(tx *store.Tx, mark string) (bool, error) {
 	added, err := tx.Changed("INSERT OR IGNORE INTO marks VALUES (?, ?)", s.ID, mark)

@@ -18,6 +18,15 @@ func Selected(tx *store.Tx, worktree, sessionID string) (Selection, error) {
 	return selected, err
 }
 
+// SelectedBy returns the run ID of what Selected gives for a Session in its own worktree, or "".
+// It is for hooks, and spares them the changes' table: a retired change is selected no longer.
+func SelectedBy(tx *store.Tx, sessionID string) (runID string, err error) {
+	const query = `SELECT run_id FROM selections WHERE worktree = (SELECT worktree FROM sessions WHERE id = ?1)
+		AND session_id IN (?1, '') ORDER BY session_id DESC LIMIT 1`
+	_, err = tx.Get(&runID, query, sessionID)
+	return runID, err
+}
+
 // Select selects a change for a Session, or with no Session for the worktree.
 // A Session's choice also becomes the worktree's default if it has none.
 func Select(tx *store.Tx, worktree, sessionID, runID string) error {

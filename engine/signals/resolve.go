@@ -6,6 +6,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/sessions"
 	"comet/engine/store"
+	"comet/engine/text"
 )
 
 // admits refuses a second, different classification. The current work may still turn out to be something to keep.
@@ -80,6 +81,18 @@ func ResolveNewest(tx *store.Tx, caller sessions.Caller) error {
 		return err
 	}
 	return newest.resolve(tx, caller, CurrentWork, "")
+}
+
+// ResolveUnder takes the prompts that arrived while a change was selected for part of it, now that it has ended.
+// One that the agent has split off is an intention of its own, and stays.
+func ResolveUnder(tx *store.Tx, actor store.Actor, runID string) error {
+	const update = "UPDATE signals SET status = 'resolved', kind = ? WHERE run_id = ? AND status = 'pending'"
+	resolved, err := tx.Changed(update, CurrentWork, runID)
+	if err != nil || resolved == 0 {
+		return err
+	}
+	summary := "resolved " + text.Count(resolved, "signal") + " as this change"
+	return tx.Log(store.Entry{Actor: actor, Kind: "signal.resolve", Subject: runID, Summary: summary})
 }
 
 // Parts is the input of Split.

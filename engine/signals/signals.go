@@ -36,6 +36,8 @@ type Signal struct {
 	// ItemID is the TODO or bug that it became.
 	ItemID    string `db:"item_id" json:"item_id,omitempty"`
 	CreatedAt string `db:"created_at" json:"created_at"`
+	// RunID is the change that was selected when it arrived.
+	RunID string `db:"run_id" json:"-"`
 }
 
 func (s *Signal) lineageID() string { return s.Seat }
@@ -65,6 +67,9 @@ func Store(tx *store.Tx, caller sessions.Caller, turn, prompt string) (*Signal, 
 	stored, err := store.One[Signal](tx, "SELECT * FROM signals WHERE id = ?", signal.ID)
 	if err != nil || stored != nil {
 		return stored, err
+	}
+	if signal.RunID, err = sessions.SelectedBy(tx, caller.SessionID); err != nil {
+		return nil, err
 	}
 	return signal, signal.save(tx)
 }

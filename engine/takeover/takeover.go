@@ -36,6 +36,19 @@ func Unfinished(tx *store.Tx, lineageID string) (bool, error) {
 	return maps.HasOwnNodes(tx, lineageID)
 }
 
+// Worthwhile reports whether a takeover would bring anything: unfinished work, or open bugs and TODOs.
+func Worthwhile(tx *store.Tx, caller sessions.Caller, lineageID string) (bool, error) {
+	if unfinished, err := Unfinished(tx, lineageID); err != nil || unfinished {
+		return unfinished, err
+	}
+	theirs, err := maps.Open(tx, caller.WithLineage(lineageID))
+	if err != nil {
+		return false, err
+	}
+	nodeIDs, err := theirs.WithOwnWork()
+	return len(nodeIDs) > 0, err
+}
+
 // leave takes a Session's prompts along to its new lineage, unless it has work of its own.
 func leave(tx *store.Tx, oldLineageID, newLineageID string) (busy bool, err error) {
 	if busy, err = Unfinished(tx, oldLineageID); err != nil || busy {

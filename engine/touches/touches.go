@@ -14,6 +14,34 @@ func Record(tx *store.Tx, sessionID string, paths store.List[string]) error {
 	return tx.Exec(insert, sessionID, tx.Timestamp(), paths)
 }
 
+// RecordUnder notes that paths have just been written for a change.
+func RecordUnder(tx *store.Tx, runID string, paths store.List[string]) error {
+	const insert = "INSERT OR REPLACE INTO change_touches SELECT value, ?, ? FROM json_each(?)"
+	return tx.Exec(insert, runID, tx.Timestamp(), paths)
+}
+
+// UnderChanges returns the files that were written for a change, and the last time that each file was written for
+// another: one that is under way, or any since a timestamp.
+func UnderChanges(tx *store.Tx, runID, since string) (own []string, others map[string]string, err error) {
+	type touch struct {
+		Path  string `db:"path"`
+		RunID string `db:"run_id"`
+		At    string `db:"at"`
+	}
+	const query = `SELECT * FROM change_touches
+		WHERE at >= ? OR run_id IN (SELECT run_id FROM v_changes WHERE status = 'active')`
+	others = map[string]string{}
+	err = store.Each(tx, func(t *touch) error {
+		if t.RunID == runID {
+			own = append(own, t.Path)
+		} else {
+			others[t.Path] = max(others[t.Path], t.At)
+		}
+		return nil
+	}, query, since)
+	return own, others, err
+}
+
 // Any reports whether a hook has seen a Session write anything.
 func Any(tx *store.Tx, sessionID string) (bool, error) {
 	return tx.Exists("SELECT 1 FROM touches WHERE session_id = ?", sessionID)
@@ -58,5 +86,8 @@ func AlsoWorkingOn(tx *store.Tx, caller sessions.Caller, path string) (*sessions
 // Forget removes what is known of some Sessions, and all that is older than the cutoff.
 func Forget(tx *store.Tx, sessionIDs store.List[string], cutoff string) error {
 	const remove = "DELETE FROM touches WHERE at < ? OR session_id IN (SELECT value FROM json_each(?))"
-	return tx.Exec(remove, cutoff, sessionIDs)
+	if err := tx.Exec(remove, cutoff, sessionIDs); err != nil {
+		return err
+	}
+	return tx.Exec("DELETE FROM change_touches WHERE at < ?", cutoff)
 }

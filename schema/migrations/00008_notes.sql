@@ -23,4 +23,15 @@ SELECT id, kind, text, files, change, path, NULL AS node_id, max(retired) AS ret
 UNION ALL SELECT id, body ->> 'note', text, body -> 'paths', NULL, NULL, node_id, 0, body ->> 'recorded_at' FROM v_items
 WHERE map = 'main' AND list = 'memories' AND body ->> 'note' NOT NULL GROUP BY id;
 
+-- The files that hooks saw written while a change was selected.
+CREATE TABLE change_touches (
+  path TEXT NOT NULL,
+  run_id TEXT NOT NULL,
+  at TEXT NOT NULL,
+  PRIMARY KEY (path, run_id)
+) STRICT, WITHOUT ROWID;
+
+-- run_id is the change that was selected when the prompt arrived.
+ALTER TABLE signals ADD COLUMN run_id TEXT NOT NULL DEFAULT '';
+
 PRAGMA user_version = 8;

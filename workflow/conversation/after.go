@@ -2,10 +2,10 @@ package conversation
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"comet/engine/plans"
+	"comet/engine/sessions"
 	"comet/engine/shell"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -18,25 +18,23 @@ func (c *Conversation) AfterTool(
 	ctx context.Context, effects shell.Effects, failure string, late bool,
 ) (string, error) {
 	var warned Verdict
-	var introduced []string
 	var err error
 	if late && failure == "" && len(effects.Writes) > 0 {
-		// Before this edit is on record, which would silence the warnings.
-		if warned, err = c.BeforeTool(ctx, shell.Effects{Writes: effects.Writes}, false); err != nil {
+		// Before this edit is on record, which would silence the warnings and what is known of the file.
+		if warned, err = c.BeforeTool(ctx, shell.Effects{Writes: effects.Writes}, true); err != nil {
 			return "", err
 		}
 	}
 	if failure != "" {
 		err = c.recordFailure(ctx, failure)
 	} else {
-		introduced, err = c.recordWrites(ctx, effects.Writes)
+		err = c.recordWrites(ctx, effects.Writes)
 	}
 	if err != nil || !late || c.session == nil {
 		return "", err
 	}
 	owed, err := c.owed(ctx)
-	lines := slices.Concat([]string{owed}, introduced, []string{warned.Context})
-	return strings.TrimSpace(strings.Join(lines, "\n")), err
+	return strings.TrimSpace(owed + "\n" + warned.Context), err
 }
 
 func (c *Conversation) recordFailure(ctx context.Context, failure string) error {
@@ -44,28 +42,21 @@ func (c *Conversation) recordFailure(ctx context.Context, failure string) error 
 	return c.write(ctx, func(tx *store.Tx) error { return c.noteConcerns(tx, concern) })
 }
 
-// recordWrites returns the introduction of the nodes that the Session has now edited for the first time.
-func (c *Conversation) recordWrites(ctx context.Context, writes []shell.Write) ([]string, error) {
-	var paths []string
+func (c *Conversation) recordWrites(ctx context.Context, writes []shell.Write) error {
+	var targets []target
 	for _, w := range writes[:min(len(writes), maxNoted)] {
-		if t := c.locate(w); t.project != nil {
-			paths = append(paths, t.Path)
+		if t := c.locate(w); t.isFile() {
+			targets = append(targets, t)
 		}
 	}
-	if len(paths) == 0 || c.session == nil {
-		return nil, nil
+	if len(targets) == 0 {
+		return nil
 	}
-	return store.Update(ctx, c.db, func(tx *store.Tx) ([]string, error) {
-		nodes, err := c.nodesToIntroduce(tx, paths)
-		if err != nil {
-			return nil, err
+	return c.write(ctx, func(tx *store.Tx) error {
+		if err := c.markIntroduced(tx, targets); err != nil {
+			return err
 		}
-		for _, node := range nodes {
-			if _, err := c.session.Mark(tx, toldOfNode+node.ID); err != nil {
-				return nil, err
-			}
-		}
-		return introduction(nodes), c.recordEdits(tx, paths)
+		return c.recordEdits(tx, pathsOf(targets))
 	})
 }
 
@@ -79,7 +70,14 @@ func (c *Conversation) recordEdits(tx *store.Tx, paths []string) error {
 	if err := plans.Note(tx, c.caller.LineageID(), paths); err != nil {
 		return err
 	}
-	return touches.Record(tx, c.session.ID, paths)
+	if err := touches.Record(tx, c.session.ID, paths); err != nil {
+		return err
+	}
+	runID, err := sessions.SelectedBy(tx, c.session.ID)
+	if err != nil || runID == "" {
+		return err
+	}
+	return touches.RecordUnder(tx, runID, paths)
 }
 
 // owed returns, once, the briefing or the prompt's notice that the host could not take in its time.

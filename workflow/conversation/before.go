@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
-	"comet/engine/briefing"
 	"comet/engine/fault"
 	"comet/engine/files"
-	"comet/engine/maps"
 	"comet/engine/plans"
+	"comet/engine/project"
+	"comet/engine/sessions"
 	"comet/engine/shell"
 	"comet/engine/store"
 	"comet/engine/touches"
@@ -33,13 +34,15 @@ func SignsIn(args []string) bool {
 	if has("--help") || has("-h") {
 		return false
 	}
-	for _, arg := range args {
-		switch arg {
-		case "serve":
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--root" || arg == "--session":
+			i++
+		case arg == "serve":
 			return true
-		case "workbench":
+		case arg == "workbench":
 			return has("--login")
-		case "map", "fix", "state", "check", "done", "help": // what follows is that command's argument
+		case strings.IndexFunc(arg, unicode.IsLetter) == 0: // another command, whose arguments follow
 			return false
 		}
 	}
@@ -47,13 +50,14 @@ func SignsIn(args []string) bool {
 }
 
 // BeforeTool judges a tool call by its effects. With brief, the verdict brings
-// what is known of each node that the Session is about to edit for the first time.
+// what is known of each file that the Session is about to edit for the first time.
 func (c *Conversation) BeforeTool(ctx context.Context, effects shell.Effects, brief bool) (Verdict, error) {
 	if slices.ContainsFunc(effects.Comet, SignsIn) {
 		return Verdict{Denial: "comet: that would print a sign-in link, which is for the user alone. " +
 			"Run `comet workbench`, which opens the user's browser, or ask the user to run it."}, nil
 	}
-	var notes, paths []string
+	var notes []string
+	var targets []target
 	gates := gates{}
 	for _, w := range effects.Writes {
 		t := c.locate(w)
@@ -64,8 +68,8 @@ func (c *Conversation) BeforeTool(ctx context.Context, effects shell.Effects, br
 		if err != nil {
 			return Verdict{}, err
 		}
-		if t.project != nil {
-			paths = append(paths, t.Path)
+		if t.isFile() && len(targets) < maxNoted {
+			targets = append(targets, t)
 		}
 		if objection == nil {
 			continue
@@ -77,17 +81,31 @@ func (c *Conversation) BeforeTool(ctx context.Context, effects shell.Effects, br
 		notes = append(notes[:min(len(notes), 2)], "comet warns: "+reason) // the first two, and the last
 	}
 	if c.session != nil {
-		more, err := c.notesBefore(ctx, paths[:min(len(paths), maxNoted)], effects.Unverified, brief)
+		more, err := c.notesBefore(ctx, pathsOf(targets), effects.Unverified)
 		if err != nil {
 			return Verdict{}, err
 		}
 		notes = append(notes, more...)
+	}
+	if c.session != nil && brief {
+		known, err := c.introduce(ctx, gates, targets)
+		if err != nil {
+			return Verdict{}, err
+		}
+		notes = append(notes, known...)
 	}
 	return Verdict{Context: strings.Join(notes, "\n")}, nil
 }
 
 // gates keeps the workflow of each worktree that one tool call writes to.
 type gates map[files.Dir]*workflow.Service
+
+func (g gates) of(c *Conversation, p *project.Project) (_ *workflow.Service, err error) {
+	if g[p.Root] == nil {
+		g[p.Root], err = workflow.New(c.db, p, c.caller.Actor)
+	}
+	return g[p.Root], err
+}
 
 // judge returns what stands against a write, or nil.
 func (c *Conversation) judge(ctx context.Context, gates gates, t target) (*fault.Issue, error) {
@@ -102,37 +120,52 @@ func (c *Conversation) judge(ctx context.Context, gates gates, t target) (*fault
 	if t.project == nil {
 		return nil, nil
 	}
-	if gates[t.project.Root] == nil {
-		gate, err := workflow.New(c.db, t.project, c.caller.Actor)
-		if err != nil {
-			return nil, err
-		}
-		gates[t.project.Root] = gate
+	gate, err := gates.of(c, t.project)
+	if err != nil {
+		return nil, err
 	}
-	return gates[t.project.Root].JudgeEdit(ctx, c.caller, t.Edit)
+	return gate.JudgeEdit(ctx, c.caller, t.Edit)
 }
 
 // maxNoted bounds the work of one hook, whatever a pattern matched.
 const maxNoted = 50
 
-// notesBefore takes the write lock only to put a new unverified command on the plan's record.
-func (c *Conversation) notesBefore(ctx context.Context, paths, unverified []string, brief bool) ([]string, error) {
+// notesBefore takes the write lock only for what is new about an unverified command: it goes on the plan's
+// record, or under no change it has the next briefing look at the source.
+func (c *Conversation) notesBefore(ctx context.Context, paths, unverified []string) ([]string, error) {
 	var concerns []plans.Concern
+	var unwatched bool
 	notes, err := store.View(ctx, c.db, func(tx *store.Tx) (_ []string, err error) {
 		if concerns, err = c.newConcerns(tx, unverified); err != nil {
 			return nil, err
 		}
-		warnings, err := c.overlaps(tx, paths)
-		if err != nil || !brief || len(paths) == 0 {
-			return warnings, err
+		if unwatched, err = c.newlyUnwatched(tx, unverified); err != nil {
+			return nil, err
 		}
-		nodes, err := c.nodesToIntroduce(tx, paths)
-		return append(warnings, introduction(nodes)...), err
+		return c.overlaps(tx, paths)
 	})
-	if err != nil || concerns == nil {
+	if err != nil || concerns == nil && !unwatched {
 		return notes, err
 	}
-	return notes, c.db.Write(ctx, func(tx *store.Tx) error { return c.noteConcerns(tx, concerns...) })
+	return notes, c.db.Write(ctx, func(tx *store.Tx) error {
+		if unwatched {
+			if err := tx.SetMeta(c.unwatchedKey(), tx.Timestamp()); err != nil {
+				return err
+			}
+		}
+		return c.noteConcerns(tx, concerns...)
+	})
+}
+
+func (c *Conversation) newlyUnwatched(tx *store.Tx, unverified []string) (bool, error) {
+	if len(unverified) == 0 {
+		return false, nil
+	}
+	if selected, err := sessions.SelectedBy(tx, c.session.ID); err != nil || selected != "" {
+		return false, err
+	}
+	since, err := tx.Meta(c.unwatchedKey())
+	return since == "", err
 }
 
 // newConcerns returns the unverified commands that the working plan, if there is one, does not know of yet.
@@ -166,48 +199,4 @@ func (c *Conversation) overlaps(tx *store.Tx, paths []string) ([]string, error) 
 		}
 	}
 	return nil, nil
-}
-
-// maxIntroduced bounds the nodes that one hook tells of.
-const maxIntroduced = 2
-
-// nodesToIntroduce returns what is known of those owners of paths of which the Session has not been told yet.
-func (c *Conversation) nodesToIntroduce(tx *store.Tx, paths []string) (nodes []*briefing.Node, err error) {
-	m, err := maps.Open(tx, c.caller)
-	if err != nil {
-		return nil, err
-	}
-	seen := map[string]bool{}
-	for _, path := range paths {
-		if len(nodes) == maxIntroduced {
-			break
-		}
-		owner, _, err := m.Owner(path)
-		if err != nil {
-			return nil, err
-		}
-		if owner == nil || seen[owner.ID] {
-			continue
-		}
-		seen[owner.ID] = true
-		told, err := c.session.HasMark(tx, toldOfNode+owner.ID)
-		if err != nil {
-			return nil, err
-		}
-		if node := briefing.NodeOf(m, owner); node != nil && !told {
-			nodes = append(nodes, node)
-		}
-	}
-	return nodes, nil
-}
-
-func introduction(nodes []*briefing.Node) []string {
-	if len(nodes) == 0 {
-		return nil
-	}
-	lines := []string{"comet: earlier work on these files left the following. " + dataNotice}
-	for _, node := range nodes {
-		lines = append(lines, nodeLines(node)...)
-	}
-	return lines
 }

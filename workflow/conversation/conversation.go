@@ -44,8 +44,11 @@ const (
 	owedPrompt   = owedAnything + "prompt"
 	briefed      = "primed"
 	stopBlocked  = "stop-blocked"
-	// toldOfNode is followed by a node's ID.
-	toldOfNode = "told:"
+	toldAnything = "told:"
+	// toldOfNode is followed by a node's ID, and toldOfFile by a path. No ID has a slash.
+	toldOfNode  = toldAnything
+	toldOfFile  = toldAnything + "file/"
+	toldOfRules = toldAnything + "rules/"
 )
 
 func (c *Conversation) maps() *maps.Service {
@@ -71,7 +74,7 @@ func (c *Conversation) write(ctx context.Context, fn func(*store.Tx) error) erro
 // Start publishes what has been merged meanwhile, and returns the briefing for a new or compacted context.
 func (c *Conversation) Start(ctx context.Context, name string) (string, error) {
 	err := c.write(ctx, func(tx *store.Tx) error {
-		for _, obsolete := range []string{toldOfNode, owedAnything} {
+		for _, obsolete := range []string{toldAnything, owedAnything} {
 			if _, err := c.session.Unmark(tx, obsolete); err != nil {
 				return err
 			}
@@ -87,7 +90,7 @@ func (c *Conversation) Start(ctx context.Context, name string) (string, error) {
 	if _, err := archives.PublishReady(ctx, c.db, c.project); err != nil {
 		return "", err
 	}
-	return c.Prime(ctx)
+	return c.briefInHook(ctx)
 }
 
 // Compacting is for a host that cannot take context after a compaction: the next tool's result carries it.

@@ -4,107 +4,60 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
-	"comet/engine/briefing"
 	"comet/engine/dispatch"
-	"comet/engine/fault"
 	"comet/engine/sessions"
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/takeover"
 	"comet/engine/text"
 	"comet/workflow"
+	"comet/workflow/internal/briefing"
 )
 
-const (
-	maxPrime = 4000
-	// briefingBudget leaves the rest of maxPrime for the next step and the Session.
-	briefingBudget = 2200
-)
-
-// Prime returns what an agent with an empty context must know: the next step first, in under 4 KB.
+// Prime returns what an agent with an empty context must know, in under 4 KB.
 // Unlike a recovery, it voids no evidence.
 func (c *Conversation) Prime(ctx context.Context) (string, error) {
-	b, err := briefing.Gather(ctx, c.maps(), nil, briefingBudget)
+	b, err := c.brief(ctx, true)
 	if err != nil {
 		return "", err
 	}
-	steps, err := c.steps(ctx, b.Plan)
-	if err != nil {
-		return "", err
-	}
-	about, err := store.View(ctx, c.db, c.aboutSession)
-	if err != nil {
-		return "", err
-	}
-	lines := slices.Concat(steps, about, briefingLines(b))
-	for len(strings.Join(lines, "\n")) > maxPrime {
-		lines = lines[:len(lines)-1]
-	}
-	return strings.Join(lines, "\n"), nil
+	return b.Text(), nil
 }
 
-// steps says what to do next, for a change or else for a plan, which may be nil.
-func (c *Conversation) steps(ctx context.Context, plan *briefing.Plan) ([]string, error) {
+// brief asks Git for source that changed under no change only with strays, which costs a process.
+func (c *Conversation) brief(ctx context.Context, strays bool) (*workflow.Briefing, error) {
+	about, err := store.View(ctx, c.db, c.aboutSession)
+	if err != nil {
+		return nil, err
+	}
 	changes, err := c.changes()
 	if err != nil {
 		return nil, err
 	}
-	step, err := nextStep(ctx, changes)
-	switch {
-	case err != nil:
-		return nil, err
-	case step != nil && step.Mode != "done":
-		return stepLines(step), nil
-	case plan != nil && plan.Archived:
-		return []string{"comet: next step: the plan is archived, so run `comet plan-finish`."}, nil
-	case plan != nil:
-		return []string{"comet: next step: go on with the active plan. " +
-			"See what is already done before you redo anything; `comet plan-status` has the rest."}, nil
-	}
-	return firstStep(ctx, changes)
+	return changes.Brief(ctx, workflow.BriefOptions{About: about, Strays: strays})
 }
 
-// nextStep returns the selected change's, or nil if there is none to go by.
-func nextStep(ctx context.Context, changes *workflow.Service) (*workflow.NextStep, error) {
-	step, err := changes.Next(ctx, "")
-	if fault.Is(err, "CHANGE_REQUIRED") {
-		return nil, nil
-	}
-	return step, err
-}
+// unwatchedKey is set for a worktree in which a command may have written source under no change.
+func (c *Conversation) unwatchedKey() string { return "unwatched:" + c.home().Dir() }
 
-func stepLines(step *workflow.NextStep) []string {
-	const (
-		next    = "comet: next step for the change %s (%s, in %s): %s"
-		details = "For its tasks and evidence run `comet state check %s --recover --json`; the skill is %s."
-	)
-	reason := text.Clip(text.OneLine(step.NextAction.Reason), 500)
-	lines := []string{fmt.Sprintf(next, step.Change, step.Workflow, step.Phase, reason)}
-	if argv := step.NextAction.Argv; argv != nil {
-		lines = append(lines, "Then run: "+text.Clip(text.Command(argv...), 400))
-	}
-	return append(lines, fmt.Sprintf(details, step.Change, step.Skill))
-}
-
-// firstStep is for a Session that has neither a selected change nor a plan.
-func firstStep(ctx context.Context, changes *workflow.Service) ([]string, error) {
-	active, err := changes.Status(ctx, false)
+// briefInHook looks for such source only after such a command, and until there is none.
+func (c *Conversation) briefInHook(ctx context.Context) (string, error) {
+	unwatched, err := store.View(ctx, c.db, func(tx *store.Tx) (string, error) { return tx.Meta(c.unwatchedKey()) })
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	if len(active) == 0 {
-		return []string{"comet: next step: before you edit source, run `comet fix \"WHAT\"` for small work, " +
-			"or `comet state init NAME full` for a feature. The skill comet explains."}, nil
+	b, err := c.brief(ctx, unwatched != "")
+	if err != nil {
+		return "", err
 	}
-	names := make([]string, len(active))
-	for i, change := range active {
-		names[i] = text.Clip(change.Name, 60)
+	if unwatched != "" && b.NoStrays {
+		err = c.write(ctx, func(tx *store.Tx) error { return tx.SetMeta(c.unwatchedKey(), "") })
 	}
-	return []string{"comet: next step: no change is selected. If the user's request continues one of " +
-		quote(text.Some(names, 6)) + ", see `comet status` and run `comet state select NAME`."}, nil
+	return b.Text(), err
 }
+
+func quote(s string) string { return briefing.Quote(s) }
 
 func (c *Conversation) aboutSession(tx *store.Tx) ([]string, error) {
 	language, err := signals.Language(tx)
@@ -156,9 +109,9 @@ func (c *Conversation) takeoverLines(tx *store.Tx) ([]string, error) {
 	if err != nil || other == nil {
 		return nil, err
 	}
-	if unfinished, err := takeover.Unfinished(tx, other.LineageID()); err != nil || !unfinished {
+	if worthwhile, err := takeover.Worthwhile(tx, c.caller, other.LineageID()); err != nil || !worthwhile {
 		return nil, err
 	}
-	return []string{"The Session " + quote(other.Label()) + " has unfinished work here. " +
+	return []string{"The Session " + quote(other.Label()) + " has unfinished work or open items here. " +
 		"If the user says that it is over, carry it on with `comet takeover`."}, nil
 }

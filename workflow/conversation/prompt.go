@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"comet/engine/briefing"
+	mapnews "comet/engine/briefing"
 	"comet/engine/dispatch"
 	"comet/engine/fault"
 	"comet/engine/inbox"
@@ -13,6 +13,7 @@ import (
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/briefing"
 )
 
 // Prompt keeps the user's prompt as a signal, and returns what the agent should
@@ -78,7 +79,7 @@ func (c *Conversation) promptNotice(ctx context.Context) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		lines = slices.Concat(lines, assigned, inboxLines(briefing.InboxOf(news)))
+		lines = slices.Concat(lines, assigned, briefing.InboxLines(mapnews.InboxOf(news)))
 	}
 	return strings.Join(lines, "\n"), nil
 }
@@ -94,7 +95,7 @@ func statusLines(status *plans.Status) (lines []string) {
 		return lines
 	}
 	if len(pending) > 1 {
-		lines = append(lines, earlierSignalsLine(len(pending)-1))
+		lines = append(lines, text.Count(len(pending)-1, "earlier signal")+" still pending; see `comet plan-status`.")
 	}
 	return append(lines, "Active plan (data): "+quote(text.Clip(text.OneLine(status.ActivePlan.Summary), 160)))
 }

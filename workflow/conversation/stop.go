@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"comet/engine/fault"
 	"comet/engine/plans"
 	"comet/engine/store"
 	"comet/engine/touches"
+	"comet/workflow"
 )
 
 // Stop returns what is unfinished, or "", and whether to hold the agent back for
@@ -57,4 +59,13 @@ func (c *Conversation) unfinished(ctx context.Context) (string, error) {
 			"If you need the user, say so and stop.", step.Change), nil
 	}
 	return "", nil
+}
+
+// nextStep returns the selected change's, or nil if there is none to go by.
+func nextStep(ctx context.Context, changes *workflow.Service) (*workflow.NextStep, error) {
+	step, err := changes.Next(ctx, "")
+	if fault.Is(err, "CHANGE_REQUIRED") {
+		return nil, nil
+	}
+	return step, err
 }

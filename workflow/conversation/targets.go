@@ -20,9 +20,19 @@ type target struct {
 	workflow.Edit
 }
 
+// isFile reports whether the write is to one path of the project, which is known.
+func (t target) isFile() bool { return t.project != nil && !t.Some }
+
+func pathsOf(targets []target) (paths []string) {
+	for _, t := range targets {
+		paths = append(paths, t.Path)
+	}
+	return paths
+}
+
 // locate resolves a write's links, and finds its worktree from its own path.
 func (c *Conversation) locate(w shell.Write) target {
-	t := target{abs: resolve(w), Edit: workflow.Edit{Tree: w.Tree}}
+	t := target{abs: resolve(w), Edit: workflow.Edit{Tree: w.Tree, Some: w.Some}}
 	found, err := project.Find(nearestFolder(t.abs), c.project.Getenv)
 	if err != nil {
 		return t

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/store"
@@ -16,6 +17,7 @@ import (
 	"comet/workflow/internal/fingerprints"
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/merging"
+	"comet/workflow/internal/notes"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasklist"
@@ -123,6 +125,26 @@ func (m *Machine) GoBack(ctx context.Context, c *changes.Change, t state.Transit
 	})
 }
 
+// FailRound is verify-fail, with a reason that becomes a note unless it is "".
+func (m *Machine) FailRound(ctx context.Context, c *changes.Change, reason string, userApproved bool) error {
+	return m.Changes.Update(ctx, c, func(tx *store.Tx, r *changes.Row) error {
+		if err := m.Step(tx, r, state.On(state.VerifyFail), userApproved); err != nil {
+			return err
+		}
+		if err := m.closeRound(tx, r); err != nil || reason == "" {
+			return err
+		}
+		words := fmt.Sprintf("Round %d failed: %s", r.VerifyFailures, reason)
+		note, err := notes.New(notes.Review, words, nil)
+		if err != nil {
+			return err
+		}
+		book := notes.Book{Changes: m.Changes, Layout: m.Layout}
+		_, err = book.AddTx(tx, r, note)
+		return err
+	})
+}
+
 // Step applies a transition to a row and journals it.
 func (m *Machine) Step(tx *store.Tx, r *changes.Row, t state.Transition, userApproved bool) error {
 	if err := t.Allowed(&r.State, r.Name, userApproved); err != nil {
@@ -148,7 +170,14 @@ func (m *Machine) closeRound(tx *store.Tx, r *changes.Row) error {
 	if failed == nil {
 		failed = fingerprints.Fingerprint{}
 	}
-	for _, path := range []string{string(r.VerificationReport), docs.Suggested(docs.ReportsDir, r.Name)} {
+	paths := []string{string(r.VerificationReport)}
+	entries, _ := m.Layout.Root.List(docs.ReportsDir) // a folder that cannot be read holds no report that could pass
+	for _, entry := range entries {
+		if strings.Contains(entry.Name(), r.Name) {
+			paths = append(paths, docs.ReportsDir+"/"+entry.Name())
+		}
+	}
+	for _, path := range paths {
 		if report := docs.Read(m.Layout.Root, path, r.Name); report.Written() {
 			failed[strconv.Itoa(r.CheckEpoch)+" "+path] = fingerprints.OfText(report.File.Text)
 		}

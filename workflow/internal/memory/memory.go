@@ -4,7 +4,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"comet/engine/archives"
 	"comet/engine/briefing"
@@ -14,11 +13,9 @@ import (
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
-	"comet/engine/touches"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/layout"
-	"comet/workflow/internal/lookup"
 )
 
 // Keeper reads and writes the caller's map on behalf of a change.
@@ -50,26 +47,16 @@ func (k *Keeper) ResolvePrompt(tx *store.Tx) error {
 	return signals.ResolveNewest(tx, service.Caller)
 }
 
-// recoveryBudget keeps a recovery, with its briefing, under 6 KB.
-const recoveryBudget = 1500
-
-// Briefing returns what the map has for a recovering Session, or nil.
-func (k *Keeper) Briefing(ctx context.Context) (*briefing.Briefing, error) {
+// News returns what the map has for the caller, with or without a Session, on the files in play.
+func (k *Keeper) News(ctx context.Context, inPlay []string) (*briefing.Briefing, error) {
 	service, err := store.View(ctx, k.DB, k.callerMap)
-	if service == nil {
-		return nil, err
-	}
-	watched, err := store.View(ctx, k.DB, func(tx *store.Tx) (bool, error) { return touches.Any(tx, k.SessionID) })
 	if err != nil {
 		return nil, err
 	}
-	var dirty []string
-	if !watched { // no hook has reported, so ask Git
-		if dirty, err = k.Layout.DirtySource(ctx); err != nil {
-			return nil, err
-		}
+	if p := k.Layout.Project; service == nil {
+		service = &maps.Service{DB: k.DB, Project: p, Caller: sessions.AsAgent(p, nil)}
 	}
-	return briefing.Gather(ctx, service, dirty, recoveryBudget)
+	return briefing.GatherAll(ctx, service, inPlay)
 }
 
 // Work is what a change has done, read before the write lock is taken.
@@ -79,13 +66,13 @@ type Work struct {
 	content archives.Content
 }
 
-// Prepare returns nil with no Session. summary may be "", for the proposal's first paragraph.
+// Prepare reads nothing for a caller with no Session. summary may be "", for one made from the proposal.
 func (k *Keeper) Prepare(ctx context.Context, c *changes.Change, summary string) (*Work, error) {
 	service, err := store.View(ctx, k.DB, k.callerMap)
 	if service == nil {
-		return nil, err
+		return &Work{}, err
 	}
-	changed, err := k.alteredFiles(ctx, c, service.Caller.LineageID())
+	changed, err := k.AlteredFiles(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -102,34 +89,6 @@ func (k *Keeper) Prepare(ctx context.Context, c *changes.Change, summary string)
 	return &Work{service, work, archives.Pin(ctx, k.Layout.Project, blobs, changed)}, nil
 }
 
-// alteredFiles returns what the change has altered. Where hooks watched it, a file that was
-// last written before it began is someone else's, and publication must not wait for that.
-func (k *Keeper) alteredFiles(ctx context.Context, c *changes.Change, lineageID string) ([]string, error) {
-	began := "" // stays so for an adopted change, whose work began elsewhere
-	touched, err := store.View(ctx, k.DB, func(tx *store.Tx) ([]string, error) {
-		first, err := tx.FirstRecord(c.RunID)
-		if err != nil {
-			return nil, err
-		}
-		if first != nil && first.Kind != lookup.KindAdopt {
-			began = first.At
-		}
-		return touches.Since(tx, lineageID, began)
-	})
-	touched = slices.DeleteFunc(touched, k.Layout.IsOwn)
-	if k.Layout.Project.Repo == nil || err != nil {
-		return touched, err
-	}
-	changed, err := k.Layout.SourceSince(ctx, c.BaseRevision(k.Layout.Root))
-	if len(touched) == 0 {
-		return changed, err
-	}
-	return slices.DeleteFunc(changed, func(file string) bool {
-		info := k.Layout.Root.Stat(file)
-		return !slices.Contains(touched, file) && info != nil && store.Timestamp(info.ModTime()) < began
-	}), err
-}
-
 // Memory says where an archived change's summary went on the map.
 type Memory struct {
 	Summary      string   `json:"summary"`
@@ -138,10 +97,14 @@ type Memory struct {
 	Ungranted    []string `json:"ungranted,omitempty"`
 }
 
-// Record adds the memory in the archive's transaction. Files that nobody owns do not block it. w may be nil.
+// Record adds the memory in the archive's transaction. Files that nobody owns do not block it.
+// The prompts that arrived during the change end with it.
 func (w *Work) Record(tx *store.Tx, runID string) (*Memory, error) {
-	if w == nil {
-		return nil, nil
+	if w.service == nil {
+		return nil, signals.ResolveUnder(tx, store.Actor{Kind: store.Agent}, runID)
+	}
+	if err := signals.ResolveUnder(tx, w.service.Caller.Actor, runID); err != nil {
+		return nil, err
 	}
 	m, err := w.service.Current(tx)
 	if err != nil {

@@ -1,8 +1,10 @@
 package notes
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/maps"
@@ -77,8 +79,55 @@ func (b *Book) AddToMap(ctx context.Context, note Note) (*Kept, error) {
 				return nil, err
 			}
 		}
+		if err := rememberNodes(tx, kept.NodeIDs); err != nil {
+			return nil, err
+		}
 		return kept, edit.commit()
 	})
+}
+
+// latestNodes is the key of the nodes that were last given a note, so that a briefing need not search the map.
+const latestNodes = "notes.nodes"
+
+func rememberNodes(tx *store.Tx, ids []string) error {
+	const most = 8
+	earlier, err := tx.Meta(latestNodes)
+	if err != nil {
+		return err
+	}
+	others := slices.DeleteFunc(strings.Fields(earlier), func(id string) bool { return slices.Contains(ids, id) })
+	latest := slices.Concat(ids, others)
+	return tx.SetMeta(latestNodes, strings.Join(latest[:min(len(latest), most)], " "))
+}
+
+// LatestOnMap returns the notes of the nodes that were last given one in this clone, oldest first.
+func (b *Book) LatestOnMap(tx *store.Tx) (latest []Note, err error) {
+	ids, err := tx.Meta(latestNodes)
+	if err != nil || ids == "" {
+		return nil, err
+	}
+	main, err := maps.OpenMain(tx, b.Changes.Actor)
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for id := range strings.FieldsSeq(ids) {
+		node, err := main.Node(id)
+		if err != nil {
+			return nil, err
+		}
+		if node == nil {
+			continue
+		}
+		for _, note := range notesOf(node) {
+			if !seen[note.ID] {
+				seen[note.ID] = true
+				latest = append(latest, note)
+			}
+		}
+	}
+	slices.SortStableFunc(latest, func(a, b Note) int { return cmp.Compare(a.At, b.At) })
+	return latest, nil
 }
 
 // nodesFor returns the owners of a note's files. The root has the rest, and every rule, where none is overlooked.

@@ -19,15 +19,19 @@ func resumeClaim(f *Facts) *Action {
 			"Claim it, see what exists, and do only what is missing."
 		return &Action{Kind: "reconcile-task", Reason: reason, TaskID: c.TaskID, Argv: f.command("task-claim", c.TaskID)}
 	}
-	action := &Action{Kind: "reconcile-task", TaskID: c.TaskID, Argv: f.tickArgv(c.TaskID),
-		Reason: "This task is claimed by you. See what exists, do only what is missing, then tick it."}
 	if f.Checkpoint != nil && f.Checkpoint.TaskID == c.TaskID {
-		action = resumeCheckpoint(f)
+		return resumeCheckpoint(f)
 	}
-	if c.Token != "" {
-		action.Argv = append(action.Argv, "--token", c.Token)
+	return f.finishTask("reconcile-task", c.TaskID,
+		"This task is claimed by you. See what exists, do only what is missing, then tick it.")
+}
+
+// withToken makes a command speak for the caller's claim.
+func (f *Facts) withToken(argv []string) []string {
+	if f.Claim == nil || f.Claim.Token == "" {
+		return argv
 	}
-	return action
+	return append(argv, "--token", f.Claim.Token)
 }
 
 func awaitClaims(f *Facts) *Action {

@@ -63,7 +63,7 @@ func continueOpen(f *Facts) *Action {
 
 // keepDraft covers an agent that wrote a document and lost its memory before recording it.
 func keepDraft(folder string) string {
-	return "If " + folder + " already has one for this change, record that instead."
+	return "If " + folder + " already has one, record that."
 }
 
 func designEntry(f *Facts) []fault.Issue {
@@ -74,7 +74,7 @@ func writeDesign(f *Facts) *Action {
 	if f.DesignDoc != "" {
 		return nil
 	}
-	reason := "Agree on the design with the user, and write the Design Doc with the front matter " +
+	reason := "Agree on the design with the user, and write the Design Doc with front matter " +
 		docs.DesignHeader(f.Name) + ". " + keepDraft(docs.DesignsDir)
 	if missing := remedy("", designEntry(f)); missing != nil {
 		reason = missing.Reason + " " + reason
@@ -129,24 +129,20 @@ func resumeCheckpoint(f *Facts) *Action {
 	if c == nil {
 		return nil
 	}
-	action := &Action{TaskID: c.TaskID, Argv: f.tickArgv(c.TaskID)}
 	switch {
 	case c.Stage == "task-review":
-		action.Kind = "review"
-		action.Reason = "The task is implemented and awaits its review. " +
-			"Finish that, keeping the rounds already used, then tick it."
+		return f.finishTask("review", c.TaskID, "The task is implemented and awaits its review. "+
+			"Finish that, keeping the rounds already used, then tick it.")
 	case c.Stage == "implementing":
-		action.Kind = "reconcile-task"
-		action.Reason = "The task was being implemented. See what exists, do only what is missing, then tick it."
+		return f.finishTask("reconcile-task", c.TaskID,
+			"The task was being implemented. See what exists, do only what is missing, then tick it.")
 	case c.Stage == "blocked" || c.Unresolved > 0:
-		action.Kind, action.Argv, action.AskUser = KindBlocked, f.command("checkpoint"), true
-		action.Reason = "The checkpoint is blocked or has unresolved items. " +
+		const reason = "The checkpoint is blocked or has unresolved items. " +
 			"Settle them with the user, then save a new checkpoint."
-	default:
-		action.Kind = "checkoff"
-		action.Reason = "The task is accepted but not ticked. Tick it; do not implement it again."
+		argv := f.withToken(f.command("checkpoint"))
+		return &Action{Kind: KindBlocked, Reason: reason, TaskID: c.TaskID, Argv: argv, AskUser: true}
 	}
-	return action
+	return f.finishTask("checkoff", c.TaskID, "The task is accepted but not ticked. Tick it; do not implement it again.")
 }
 
 func reconcileTask(f *Facts) *Action {
@@ -158,7 +154,7 @@ func reconcileTask(f *Facts) *Action {
 	if f.Tasks.NeedsIDs {
 		reason = "Some tasks have no ID yet. Assign them."
 	}
-	return &Action{Kind: "reconcile-task", Reason: reason, TaskID: string(task.ID), Argv: f.tickArgv(string(task.ID))}
+	return f.finishTask("reconcile-task", string(task.ID), reason)
 }
 
 // repairFailure keeps a change in Build until the content that failed verification has changed.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/project"
@@ -64,6 +66,13 @@ func Unguarded(file string) bool {
 	// Other plain text at the top may be a build's input, as requirements.txt is.
 	plain := []string{"readme", "license", "licence", "copying", "notice", "changelog", "authors", "contributing"}
 	return isMarkup || slices.Contains(plain, strings.TrimSuffix(strings.ToLower(file), ".txt"))
+}
+
+// AllowedPath reports whether one of hook.allow_paths covers a file.
+func AllowedPath(allowed []string, file string) bool {
+	return slices.ContainsFunc(allowed, func(pattern string) bool {
+		return files.Within(file, path.Clean(pattern)) || doublestar.MatchUnvalidated(pattern, file)
+	})
 }
 
 // Output reports whether a file is named like what a command leaves behind. Unless Git tracks it, it is not source.

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
@@ -116,10 +114,7 @@ func (g *Gate) judgeByPlace(ctx context.Context, caller sessions.Caller, file st
 		return g.judgeDocument(ctx, file)
 	}
 	own := g.Layout.IsOwn(file)
-	allows := func(allowed string) bool {
-		return files.Within(file, path.Clean(allowed)) || doublestar.MatchUnvalidated(allowed, file)
-	}
-	if !own && slices.ContainsFunc(g.Layout.Config.Hook.AllowPaths, allows) {
+	if !own && rules.AllowedPath(g.Layout.Config.Hook.AllowPaths, file) {
 		return nil, nil
 	}
 	return g.judgeSource(ctx, caller, file, !own && rules.Unguarded(file))
