@@ -33,6 +33,8 @@ type initialized struct {
 	Modules int                  `json:"modules"`
 	Main    *sessions.MainBranch `json:"main"`
 	Hosts   []hosts.Result       `json:"hosts"`
+	// History is the index of the archived changes that the project already has.
+	History *workflow.HistoryIndex `json:"history"`
 }
 
 func (cmd *initCmd) run(c *call) (*reply, error) {
@@ -81,6 +83,11 @@ func setUp(c *call, hostNames []string, install installer) (*reply, error) {
 			return nil, err
 		}
 		if result.Main, err = mainBranch(c); err != nil {
+			return nil, err
+		}
+		progress, erase := c.historyProgress()
+		defer erase()
+		if result.History, err = s.UpdateHistory(c.ctx, workflow.HistoryOptions{Progress: progress}); err != nil {
 			return nil, err
 		}
 		return result, nil
@@ -149,6 +156,10 @@ func describeSetup(s *initialized) string {
 	if s.Modules >= 0 {
 		out = append(out, "  ✓ a first map of "+text.Count(s.Modules, "module")+" (see `comet map tree`)")
 	}
+	if s.History.Changes > 0 {
+		out = append(out, "  ✓ indexed "+text.Count(s.History.Changes, "archived change")+" (see `comet why PATH`)")
+	}
+	out = append(out, describeUnknown(s.History.Unknown, "  "))
 	if s.Main != nil {
 		const howToChange = " (change it with `comet workbench --local-main BRANCH`)"
 		out = append(out, "  ✓ the main branch is "+s.Main.String()+howToChange)

@@ -23,6 +23,12 @@ func addTools(box *toolbox) {
 		"Tick a task that is implemented, checked and reviewed.")
 	addTool[guardTool](box, "guard", writes,
 		"List what a change's phase still lacks, and with apply leave the phase.")
+	addTool[noteTool](box, "note", writes,
+		"Keep one line for later: a decision with its reason, a dead end, a rule of the user's, or a review remark.")
+	addTool[whyTool](box, "why", reads,
+		"Say why a file is as it is: the rules, the changes that touched it with their decisions, and memories.")
+	addTool[whySearchTool](box, "why_search", reads,
+		"Find earlier changes, notes, specs and memories by their words.")
 	addTool[mapReadTool](box, "map_read", reads,
 		"Read a part of the project map, with its memories, bugs and TODOs.")
 	addTool[mapSearchTool](box, "map_search", reads,
@@ -113,6 +119,58 @@ func (t guardTool) invocation() invocation {
 		command:   "guard --json",
 		arguments: t.arguments(),
 		flags:     []flagValue{{"apply", strconv.FormatBool(t.Apply)}},
+	}
+}
+
+type noteTool struct {
+	asSession
+	onSelected
+	Text   string   `json:"text,omitempty"`
+	Kind   string   `json:"kind,omitempty" jsonschema:"decision (the default), dead-end, rule or review."`
+	Files  []string `json:"files,omitempty" jsonschema:"What it is about, from the project's root."`
+	Retire string   `json:"retire,omitempty" jsonschema:"Instead of text: the ID of a note that no longer holds."`
+}
+
+func (t noteTool) invocation() invocation {
+	call := invocation{command: "note --json", flags: []flagValue{
+		{"kind", t.Kind},
+		{"retire", t.Retire},
+		{"change", t.Change},
+	}}
+	for _, file := range t.Files {
+		call.flags = append(call.flags, flagValue{"file", file})
+	}
+	if t.Text != "" {
+		call.arguments = []string{t.Text}
+	}
+	return call
+}
+
+type whyTool struct {
+	asSession
+	Path string `json:"path" jsonschema:"A file or folder, from the project's root."`
+	All  bool   `json:"all,omitempty" jsonschema:"More than the newest 10."`
+}
+
+func (t whyTool) invocation() invocation {
+	return invocation{
+		command:   "why --json",
+		arguments: []string{t.Path},
+		flags:     []flagValue{{"all", strconv.FormatBool(t.All)}},
+	}
+}
+
+type whySearchTool struct {
+	asSession
+	Text string `json:"text" jsonschema:"Words that must all be there."`
+	All  bool   `json:"all,omitempty" jsonschema:"More than the best 10."`
+}
+
+func (t whySearchTool) invocation() invocation {
+	return invocation{
+		command:   "why --search --json",
+		arguments: []string{t.Text},
+		flags:     []flagValue{{"all", strconv.FormatBool(t.All)}},
 	}
 }
 
