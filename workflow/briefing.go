@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	mapnews "comet/engine/briefing"
 	"comet/engine/fault"
@@ -29,10 +30,17 @@ type BriefOptions struct {
 	About []string
 	// Strays lets Git be asked for source that has changed although no change or plan is under way.
 	Strays bool
+	// Index lets the index of archived changes be brought up to date first, which no hook may do.
+	Index bool
 }
 
 // Brief returns the briefing for the selected change, or for a plan, or for neither. It voids no evidence.
 func (s *Service) Brief(ctx context.Context, options BriefOptions) (*Briefing, error) {
+	if options.Index {
+		if _, err := s.updateHistory(ctx, s.history(), HistoryOptions{}, false); err != nil {
+			return nil, err
+		}
+	}
 	c, err := s.finder.Find(ctx, "")
 	if fault.Is(err, lookup.CodeRequired) {
 		return s.briefWithoutChange(ctx, options)
@@ -166,22 +174,44 @@ func (s *Service) addMemory(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
-	var known []briefing.Remark
-	for _, node := range d.news.Nodes {
-		known = append(known, briefing.OfNode(&node)...)
-		d.unlisted.Known += node.More
+	if err := s.addKnown(ctx, d, inPlay); err != nil {
+		return err
 	}
-	d.Known = briefing.Unsaid(slices.Concat(known, d.Known), d.Rules, d.Notes)
 	d.Signals = slices.Clone(d.news.Signals)
 	slices.Reverse(d.Signals)
 	d.unlisted.Signals = d.news.MoreOwnSignals
 	return nil
 }
 
-func bearingOn(all []notes.Note, files []string) []notes.Note {
-	return slices.DeleteFunc(all, func(n notes.Note) bool {
-		return len(n.Files) > 0 && !slices.ContainsFunc(files, n.About)
-	})
+// addKnown puts first the last change to each of a few files, then the nodes' memories and work items.
+func (s *Service) addKnown(ctx context.Context, d *draft, inPlay []string) error {
+	var known []briefing.Remark
+	for _, file := range inPlay[:min(len(inPlay), briefItems)] {
+		past, _, err := s.pastOf(ctx, file, 1)
+		if err != nil {
+			return err
+		}
+		known = append(known, past...)
+	}
+	for _, node := range d.news.Nodes {
+		known = append(known, briefing.OfNode(&node)...)
+		d.unlisted.Known += node.More
+	}
+	d.Known = briefing.Unsaid(append(known, d.Known...), d.Rules, d.Notes)
+	return nil
+}
+
+// justArchived tells of a change that was archived here in the last day, which may still await its commit.
+func (s *Service) justArchived(tx *store.Tx) ([]string, error) {
+	last, err := changes.LastArchived(tx, 1)
+	if err != nil || len(last) == 0 {
+		return nil, err
+	}
+	r := last[0]
+	if r.Home != s.layout.Project.Dir() || r.UpdatedAt < store.Timestamp(tx.Now.Add(-24*time.Hour)) {
+		return nil, nil
+	}
+	return []string{"The change " + r.Name + " was archived last. If it is not committed, commit only when asked."}, nil
 }
 
 func (s *Service) briefWithoutChange(ctx context.Context, options BriefOptions) (_ *Briefing, err error) {
@@ -196,6 +226,11 @@ func (s *Service) briefWithoutChange(ctx context.Context, options BriefOptions) 
 		}
 	}
 	d.SetNext(stepWithoutChange(d.news.Plan, unfinished))
+	archived, err := store.View(ctx, s.changes.DB, s.justArchived)
+	if err != nil {
+		return nil, err
+	}
+	d.About = append(archived, d.About...)
 	isHere := func(c Summary) bool { return c.Status == "active" && string(c.Home) == s.layout.Project.Dir() }
 	if options.Strays && d.news.Plan == nil && !slices.ContainsFunc(unfinished, isHere) {
 		if d.Files, err = s.memory.StrayFiles(ctx); err != nil {

@@ -44,5 +44,30 @@ func (s *Service) TopOfWhy(ctx context.Context, file string) (*TopOfWhy, error) 
 	if err != nil {
 		return nil, err
 	}
-	return top, nil
+	past, more, err := s.pastOf(ctx, file, briefItems)
+	top.Own, top.More = append(top.Own, past...), top.More+more
+	return top, err
+}
+
+// pastOf tells of the last few changes that touched a file, each with its first notes, and counts the rest.
+func (s *Service) pastOf(ctx context.Context, file string, limit int) (past []briefing.Remark, more int, err error) {
+	const mostNotes = 2
+	found, total, err := s.PastChanges(ctx, file, limit)
+	more = total - len(found)
+	for _, change := range found {
+		past = append(past, briefing.OfPast(change.Name, change.Date, change.Summary))
+		bearing := bearingOn(change.Notes, []string{file})
+		for _, note := range bearing[:min(len(bearing), mostNotes)] {
+			past = append(past, briefing.OfNote(note))
+		}
+		more += max(len(bearing)-mostNotes, 0)
+	}
+	return past, more, err
+}
+
+// bearingOn keeps the notes that name one of the files, or none at all.
+func bearingOn(all []notes.Note, files []string) []notes.Note {
+	return slices.DeleteFunc(all, func(n notes.Note) bool {
+		return len(n.Files) > 0 && !slices.ContainsFunc(files, n.About)
+	})
 }

@@ -112,6 +112,9 @@ func (s *Service) recover(ctx context.Context, c *changes.Change, details bool) 
 
 // addBriefing completes a recovery. With details nothing is left out.
 func (s *Service) addBriefing(ctx context.Context, r *Report, c *changes.Change, l *facts.Loaded, details bool) error {
+	if _, err := s.updateHistory(ctx, s.history(), HistoryOptions{}, false); err != nil {
+		return err
+	}
 	d, err := s.draftOn(ctx, c, l, r.Next)
 	if err != nil {
 		return err

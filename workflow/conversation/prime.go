@@ -18,36 +18,34 @@ import (
 // Prime returns what an agent with an empty context must know, in under 4 KB.
 // Unlike a recovery, it voids no evidence.
 func (c *Conversation) Prime(ctx context.Context) (string, error) {
-	b, err := c.brief(ctx, true)
+	b, err := c.brief(ctx, workflow.BriefOptions{Strays: true, Index: true})
 	if err != nil {
 		return "", err
 	}
 	return b.Text(), nil
 }
 
-// brief asks Git for source that changed under no change only with strays, which costs a process.
-func (c *Conversation) brief(ctx context.Context, strays bool) (*workflow.Briefing, error) {
-	about, err := store.View(ctx, c.db, c.aboutSession)
-	if err != nil {
+func (c *Conversation) brief(ctx context.Context, options workflow.BriefOptions) (_ *workflow.Briefing, err error) {
+	if options.About, err = store.View(ctx, c.db, c.aboutSession); err != nil {
 		return nil, err
 	}
 	changes, err := c.changes()
 	if err != nil {
 		return nil, err
 	}
-	return changes.Brief(ctx, workflow.BriefOptions{About: about, Strays: strays})
+	return changes.Brief(ctx, options)
 }
 
 // unwatchedKey is set for a worktree in which a command may have written source under no change.
 func (c *Conversation) unwatchedKey() string { return "unwatched:" + c.home().Dir() }
 
-// briefInHook looks for such source only after such a command, and until there is none.
+// briefInHook starts Git to look for such source only after such a command, and until there is none.
 func (c *Conversation) briefInHook(ctx context.Context) (string, error) {
 	unwatched, err := store.View(ctx, c.db, func(tx *store.Tx) (string, error) { return tx.Meta(c.unwatchedKey()) })
 	if err != nil {
 		return "", err
 	}
-	b, err := c.brief(ctx, unwatched != "")
+	b, err := c.brief(ctx, workflow.BriefOptions{Strays: unwatched != ""})
 	if err != nil {
 		return "", err
 	}

@@ -15,6 +15,7 @@ import (
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
+	"comet/workflow/internal/history"
 	"comet/workflow/internal/layout"
 )
 
@@ -82,7 +83,7 @@ func (k *Keeper) Prepare(ctx context.Context, c *changes.Change, summary string)
 	}
 	proposal := docs.Read(k.Layout.Root, c.File(docs.Proposal), c.Name)
 	work := archives.Work{
-		Summary: cmp.Or(summary, proposal.Summary(), c.Name),
+		Summary: cmp.Or(summary, history.Summary(proposal, c.Name, c.Workflow)),
 		Files:   changed,
 		Reviews: archives.Reviews{Verification: "comet verified the change " + c.Name},
 	}
