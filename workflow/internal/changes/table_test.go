@@ -24,7 +24,8 @@ func TestUpdateSavesOnlyWhatWasAltered(t *testing.T) {
 	err := p.Table().Update(t.Context(), c, func(tx *store.Tx, r *changes.Row) error {
 		return errors.Join(pause(tx, r), refusal)
 	})
-	if !errors.Is(err, refusal) || c.BuildPause != "" || p.Change().Version != version || p.Read(wt.StateFile) != projected {
+	if !errors.Is(err, refusal) || c.BuildPause != "" || p.Change().Version != version ||
+		p.Read(wt.StateFile) != projected {
 		t.Fatalf("an idle or failed update left a trace: %v", err)
 	}
 

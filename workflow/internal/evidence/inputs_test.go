@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"comet/engine/files"
 	"comet/engine/project"
 	"comet/engine/store"
 	"comet/workflow/internal/evidence"
@@ -32,7 +33,10 @@ func inputsOf(p *wt.Project, command project.Command) string {
 
 func TestWhatACheckDependsOn(t *testing.T) {
 	p := wt.New(t)
-	for _, name := range []string{wt.SpecFile, wt.TasksFile, ".comet/test.sh", ".superpowers/a.sh", "web/b.txt"} {
+	for _, name := range []string{
+		".comet/test.sh", "web/b.txt", wt.SpecFile, "openspec/config.yaml",
+		wt.TasksFile, wt.ChangeDir + "/NOTES", ".superpowers/a.sh", "app.txt" + files.TempSuffix,
+	} {
 		p.Write(name, "text")
 	}
 	const all = ".comet/test.sh app.txt lib.txt web/b.txt"
@@ -43,13 +47,15 @@ func TestWhatACheckDependsOn(t *testing.T) {
 		{"{build: {run: t x, cwd: web, files: [app.txt]}}", "x", all},
 		{"{build: {run: t lib.txt, files: [app.txt]}}", "lib.txt", "app.txt lib.txt"},
 		{"{build: {run: t x, files: [app.txt]}, verify: t x}", "x", all},
+		{"{build: t x, verify: {run: t x, files: [app.txt]}}", "x", all},
 		{"{build: {run: t x, files: [app.txt]}, verify: {run: t x, files: [web/**]}}", "x", "app.txt web/b.txt"},
 		{"{build: {run: t x, files: [scr/**]}}", "x", "CHECK_PATTERN_UNMATCHED"},
 		{"{build: {run: t x, files: [scr/**, app.txt]}}", "x", all + " CHECK_PATTERN_UNMATCHED"},
 
 		// The workflow's documents count only for a check that asks for them.
 		{"{build: {run: t x, files: ['**']}}", "x", all},
-		{"{build: {run: t x, files: [openspec/**]}}", "x", wt.SpecFile},
+		{"{build: {run: t x, files: [openspec/**]}}", "x", "openspec/config.yaml " + wt.SpecFile},
+		{"{build: {run: t x, files: [openspec/config.yaml]}}", "x", "openspec/config.yaml"},
 		{"{}", wt.SpecFile, ".comet/test.sh app.txt lib.txt " + wt.SpecFile + " web/b.txt"},
 	} {
 		p.Write(project.ConfigPath, "checks: "+row.checks)
@@ -64,8 +70,13 @@ func TestAProjectInASubfolderDependsOnTheRepository(t *testing.T) {
 	p.Write("apps/web/"+project.ConfigPath, wt.Config)
 	p.Write("apps/web/a.txt", "text")
 	p.Write("apps/web2/b.txt", "text")
-	if got := inputsOf(p.In(p.Path("apps/web")), command("t")); got != "../../app.txt ../../lib.txt ../web2/b.txt a.txt" {
-		t.Errorf("got %q", got)
+	web := p.In(p.Path("apps/web"))
+	if got := inputsOf(web, command("t")); got != "../../app.txt ../../lib.txt ../web2/b.txt a.txt" {
+		t.Errorf("the inner project has %q", got)
+	}
+	p.OK(wt.Must(store.Open(t.Context(), web.Project())).Close())
+	if got := inputsOf(p, command("t")); got != "app.txt apps/web/a.txt apps/web2/b.txt lib.txt" {
+		t.Errorf("the outer project has %q", got)
 	}
 }
 
@@ -114,6 +125,7 @@ func TestWhatChangesTheInputs(t *testing.T) {
 		{func() { record("plan.md") }, ""},
 		{func() { record("plan.sh") }, "plan.sh"},
 		{func() { p.Commit(); p.Set("base_ref", "HEAD", "plan", "notes.md"); p.Write("notes.md", "More.") }, "notes.md"},
+		{func() { p.Set("base_ref", "null"); p.Write("notes.md", "Still more.") }, ""},
 	} {
 		run := &evidence.Record{Argv: store.List[string]{"t"}, Cwd: "."}
 		wt.Must(evidence.Prepare(t.Context(), p.Inputs(), run, "c"))

@@ -195,7 +195,9 @@ func TestWhichRunsCountInBuild(t *testing.T) {
 		{"a b /", "build a", "rerun build"},
 		{"a b /", "build a failed, build b", "failing build"},
 		{"a b /", "build b, build a", "holds 2 1"},
+		{"a b /", "verify a, build b", "rerun build"},
 		{"a / b", "build a", "holds 1"},
+		{"a / a", "build a, verify a", "holds 1"},
 	})
 }
 
@@ -259,16 +261,20 @@ func TestAVerdictSaysWhatToRunAndWhatChanged(t *testing.T) {
 	}
 }
 
-func TestACommandCountsInTheFolderWhereItRan(t *testing.T) {
-	j := judgeOf(t, "", "build a in-web")
-	j.Cwd = "web"
-	if v, err := j.Phase(t.Context(), state.Build); err != nil || v.Status != Revalidated {
-		t.Errorf("%+v, %v", v, err)
+func TestInAFolderItsOwnRunsCountAndThoseOfTheRoot(t *testing.T) {
+	for _, runs := range []string{"build a in-web", "build a"} {
+		j := judgeOf(t, "", runs)
+		j.Cwd = "web"
+		if v, err := j.Phase(t.Context(), state.Build); err != nil || v.Status != Revalidated {
+			t.Errorf("%s: %+v, %v", runs, v, err)
+		}
 	}
 }
 
 func TestWithoutTheFilesNothingIsRevalidatedOrFailing(t *testing.T) {
-	for runs, want := range map[string]string{"build a earlier log-altered": NotRevalidated, "build a failed": RerunRequired} {
+	for runs, want := range map[string]string{
+		"build a earlier log-altered": NotRevalidated, "build a failed": RerunRequired,
+	} {
 		j := judgeOf(t, "", runs)
 		j.Files = nil
 		if v, err := j.Phase(t.Context(), state.Build); err != nil || v.Status != want || v.Failing {

@@ -51,7 +51,9 @@ func TestARunCountsOnlyIfItsInputsWereLeftAlone(t *testing.T) {
 		{"the same bytes, for the first time", rewrite("app.txt"), "app.txt"},
 		{"the same bytes again, as a generator would", rewrite("app.txt"), ""},
 		{"another file's same bytes", rewrite("lib.txt"), "lib.txt"},
+		{"a new file", func() { p.Write("made.txt", "output") }, "made.txt"},
 		{"an edit", func() { p.Write("app.txt", "edited") }, "app.txt"},
+		{"an edit again", func() { p.Write("app.txt", "edited twice") }, "app.txt"},
 		{"a stash", stashAndPop, "app.txt"},
 		{"a stash again", stashAndPop, "app.txt"},
 		{"a deletion", func() { p.Commit(); p.Remove("lib.txt") }, "lib.txt"},
@@ -88,6 +90,7 @@ func TestALongLogKeepsItsEndsAndIsHeldToItsHash(t *testing.T) {
 	if !strings.HasPrefix(log, "first") || !strings.HasSuffix(log, "last") || len(log) < 15*mebibyte {
 		t.Errorf("the log of %d bytes lacks an end", len(log))
 	}
+	p.Contains(log[8*mebibyte:][:100], "left out")
 	worktree := evidence.Worktree{Reader: p.Inputs()}
 	intact := worktree.LogIntact(run.Record)
 	p.OK(p.DB.Dir().Replace(name, []byte("all passed")))

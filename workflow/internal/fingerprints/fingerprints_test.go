@@ -36,7 +36,8 @@ func TestDifferences(t *testing.T) {
 
 func TestOnlyADocumentsWordsCount(t *testing.T) {
 	hash := func(content string) string { return fingerprints.OfText([]byte(content)) }
-	if hash("Review: failed\n") != hash("\r\nReview:  failed \r\n\r\n") || hash("Review: failed") == hash("Review: passed") {
+	failed := hash("Review: failed\n")
+	if failed != hash("\r\nReview:  failed \r\n\r\n") || failed == hash("Review: passed") {
 		t.Error("the hash follows the layout, or misses a word")
 	}
 }

@@ -44,7 +44,8 @@ func TestInBuildOnlyTheTasksBlockARecovery(t *testing.T) {
 	p.Remove(wt.ChangeDir + "/proposal.md")
 	p.Write(wt.TasksFile, "No task.\n")
 	report := wt.Must(recovered(p))
-	if blocking := fault.Blocking(report.Issues); len(report.Issues) != 2 || len(blocking) != 1 || blocking[0].Path != wt.TasksFile {
+	blocking := fault.Blocking(report.Issues)
+	if len(report.Issues) != 2 || len(blocking) != 1 || blocking[0].Path != wt.TasksFile {
 		t.Errorf("%+v", report.Issues)
 	}
 	p.Refused("CLASSIC_ENTRY_CHECK_FAILED", wt.Err(p.Service().Check(t.Context(), "c", workflow.CheckOptions{})))

@@ -55,7 +55,9 @@ func TestTheModeSparesNoProtectedFile(t *testing.T) {
 	p := wt.New(t)
 	for mode, want := range map[string]string{"enforce": blocked, "warn": warned, "off": allowed} {
 		p.Write(project.ConfigPath, "guard: "+mode+"\n")
-		requireVerdicts(p, map[string]string{"app.txt": want, project.ConfigPath: protected, ".Comet/Config.yaml": protected})
+		requireVerdicts(p, map[string]string{
+			"app.txt": want, project.ConfigPath: protected, ".Comet/Config.yaml": protected,
+		})
 	}
 }
 
