@@ -40,19 +40,26 @@ const (
 
 const commitMark = "\x01"
 
-// Log visits the commits of tip that none of known has, parents first. Paths are relative to dir, and those
-// outside it are left out. A known commit that no longer exists is passed over.
-func (r *Repo) Log(ctx context.Context, dir, tip string, known []string, visit func(*Logged)) error {
+// Range is the commits of Tip that none of Known has. A known commit that no longer exists is passed over.
+type Range struct {
+	Tip   string
+	Known []string
+	// ExactRenames finds only the renames that changed nothing, and so needs no file's content.
+	ExactRenames bool
+}
+
+// Log visits some commits, parents first. Paths are relative to dir, and those outside it are left out.
+func (r *Repo) Log(ctx context.Context, dir string, commits Range, visit func(*Logged)) error {
 	renames := "--find-renames"
-	if r.partial() { // comparing content would download it
+	if commits.ExactRenames || r.partial() { // there, comparing content would download it
 		renames = "--find-renames=100%"
 	}
 	args := []string{
 		"log", "--date-order", "--reverse", "--root", "--relative", "--name-status", renames, "-l1000", "-z",
 		"--format=%x01%H%x00%P%x00%at%x00%ae%x00%s", "--encoding=UTF-8", "--no-show-signature", "--no-notes",
-		"--no-color", "--no-ext-diff", "--ignore-missing", tip,
+		"--no-color", "--no-ext-diff", "--ignore-missing", commits.Tip,
 	}
-	for _, commit := range known {
+	for _, commit := range commits.Known {
 		args = append(args, "^"+commit)
 	}
 	output, input := io.Pipe()

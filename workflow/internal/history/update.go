@@ -84,16 +84,24 @@ func (u *update) readCommits(ctx context.Context) (commits []newCommit, err erro
 		u.ledger.Skipped = true
 		return []newCommit{{Commit: spans.Commit{Hash: u.head}}}, nil
 	}
+	commits, err = u.log(ctx, git.Range{Tip: u.head, Known: tips})
+	if err != nil && ctx.Err() == nil { // a repository may lack the content of some old files
+		commits, err = u.log(ctx, git.Range{Tip: u.head, Known: tips, ExactRenames: true})
+	}
+	if len(tips) == 0 {
+		commits = withoutPrehistory(commits)
+	}
+	return commits, err
+}
+
+func (u *update) log(ctx context.Context, wanted git.Range) (commits []newCommit, err error) {
 	p := u.Layout.Project
-	err = p.Repo.Log(ctx, p.Dir(), u.head, tips, func(logged *git.Logged) {
+	err = p.Repo.Log(ctx, p.Dir(), wanted, func(logged *git.Logged) {
 		commits = append(commits, commitFrom(logged, slices.Contains(u.shallow, logged.Hash)))
 		if u.options.Progress != nil && len(commits)%200 == 0 {
 			u.options.Progress(len(commits))
 		}
 	})
-	if len(tips) == 0 {
-		commits = withoutPrehistory(commits)
-	}
 	return commits, err
 }
 
