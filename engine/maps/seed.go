@@ -1,10 +1,8 @@
 package maps
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -98,7 +96,7 @@ func (s *Service) Import(ctx context.Context, source string, raw []byte) (*Impor
 	})
 }
 
-// Seed gives an untouched Main a module for each of the project's folders, and
+// Seed gives an untouched Main a module for each of the project's folders and packages, and
 // returns how many it has then; -1 if Main has been edited, and stays as it is.
 func (s *Service) Seed(ctx context.Context) (int, error) {
 	if untouched, err := store.View(ctx, s.DB, Untouched); err != nil || !untouched {
@@ -120,7 +118,7 @@ func (s *Service) Seed(ctx context.Context) (int, error) {
 
 func seedNodes(p *project.Project, paths []string) []*tree.Node {
 	name := filepath.Base(string(p.MainRoot()))
-	folders := moduleFolders(paths)
+	folders := seedFolders(paths)
 	bootstrap := "pending"
 	if len(folders) > 0 {
 		bootstrap = "ready"
@@ -133,11 +131,14 @@ func seedNodes(p *project.Project, paths []string) []*tree.Node {
 	}
 	for i, folder := range folders {
 		place := tree.Place{ParentID: rootID, Position: float64(i + 1)}
-		if parent := path.Dir(folder); parent != "." {
-			place.ParentID = folderID("M", parent)
+		if folder.parent != "" {
+			place.ParentID = folderID("M", folder.parent)
 		}
-		title := cmp.Or(strings.TrimSpace(path.Base(folder)), "(blank)")
-		nodes = append(nodes, seedModule(folderID("M", folder), place, title, folder+"/"))
+		owns := []string{folder.path + "/"}
+		if folder.tests != "" {
+			owns = append(owns, folder.tests+"/")
+		}
+		nodes = append(nodes, seedModule(folderID("M", folder.path), place, folder.title, owns...))
 	}
 	return nodes
 }
