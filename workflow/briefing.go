@@ -26,9 +26,9 @@ type Briefing = briefing.Context
 
 // BriefOptions say what the caller of Brief adds and allows.
 type BriefOptions struct {
-	// About are lines on the Session, which are never left out.
+	// About are lines on the Session, the most important first.
 	About []string
-	// Strays lets Git be asked for source that has changed although no change or plan is under way.
+	// Strays lets Git be asked for source that has changed where no hook saw it.
 	Strays bool
 	// Index lets the index of archived changes be brought up to date first, which no hook may do.
 	Index bool
@@ -36,10 +36,8 @@ type BriefOptions struct {
 
 // Brief returns the briefing for the selected change, or for a plan, or for neither. It voids no evidence.
 func (s *Service) Brief(ctx context.Context, options BriefOptions) (*Briefing, error) {
-	if options.Index {
-		if _, err := s.updateHistory(ctx, s.history(), HistoryOptions{}, false); err != nil {
-			return nil, err
-		}
+	if err := s.refreshMemory(ctx, options.Index); err != nil {
+		return nil, err
 	}
 	c, err := s.finder.Find(ctx, "")
 	if fault.Is(err, lookup.CodeRequired) {
@@ -58,12 +56,22 @@ func (s *Service) Brief(ctx context.Context, options BriefOptions) (*Briefing, e
 	if position.Next.Kind == rules.KindDone {
 		return s.briefWithoutChange(ctx, options)
 	}
-	d, err := s.draftOn(ctx, c, loaded, position.Next)
+	askGit := options.Strays || len(loaded.Records) > 0 // weighing the evidence has started it already
+	d, err := s.draftOn(ctx, c, loaded, position.Next, askGit)
 	if err != nil {
 		return nil, err
 	}
 	d.About = options.About
 	return d.finish(briefing.Budget), nil
+}
+
+// refreshMemory brings the notes up to their files, and with index the archived changes too.
+func (s *Service) refreshMemory(ctx context.Context, index bool) error {
+	if !index {
+		return s.notebook().Refresh(ctx)
+	}
+	_, err := s.updateHistory(ctx, s.history(), HistoryOptions{}, false)
+	return err
 }
 
 // draft is a briefing before it is cut to size.
@@ -75,8 +83,9 @@ type draft struct {
 }
 
 // draftOn gathers the briefing on a change: the one function behind the hook, `prime` and a recovery.
+// Without askGit, the change's files are those that hooks saw written.
 func (s *Service) draftOn(
-	ctx context.Context, c *changes.Change, loaded *facts.Loaded, next Continuation,
+	ctx context.Context, c *changes.Change, loaded *facts.Loaded, next Continuation, askGit bool,
 ) (d *draft, err error) {
 	d = &draft{Context: &Briefing{
 		Change: c.Name, Workflow: c.Workflow, Phase: c.Phase, Skill: next.Skill,
@@ -95,7 +104,11 @@ func (s *Service) draftOn(
 		return nil, err
 	}
 	if c.Workable() && c.Phase != state.Open && c.Phase != state.Design {
-		if d.Files, err = s.memory.AlteredFiles(ctx, c); err != nil {
+		altered := s.memory.SeenFiles
+		if askGit {
+			altered = s.memory.AlteredFiles
+		}
+		if d.Files, err = altered(ctx, c); err != nil {
 			return nil, err
 		}
 	}
@@ -148,9 +161,6 @@ func (s *Service) lastFailure(ctx context.Context, loaded *facts.Loaded) (*brief
 // addMemory adds the rules, the notes, and what the map and the archive know of the files in play.
 func (s *Service) addMemory(ctx context.Context, d *draft) error {
 	book := s.notebook()
-	if err := book.Refresh(ctx); err != nil {
-		return err
-	}
 	inPlay := slices.Concat(d.Files[:min(len(d.Files), 20)], d.news.InPlay)
 	err := s.changes.DB.Read(ctx, func(tx *store.Tx) error {
 		standing, err := book.Rules(tx)
@@ -230,7 +240,7 @@ func (s *Service) briefWithoutChange(ctx context.Context, options BriefOptions) 
 	if err != nil {
 		return nil, err
 	}
-	d.About = append(archived, d.About...)
+	d.About = append(d.About, archived...)
 	isHere := func(c Summary) bool { return c.Status == "active" && string(c.Home) == s.layout.Project.Dir() }
 	if options.Strays && d.news.Plan == nil && !slices.ContainsFunc(unfinished, isHere) {
 		if d.Files, err = s.memory.StrayFiles(ctx); err != nil {

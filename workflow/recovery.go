@@ -112,10 +112,10 @@ func (s *Service) recover(ctx context.Context, c *changes.Change, details bool) 
 
 // addBriefing completes a recovery. With details nothing is left out.
 func (s *Service) addBriefing(ctx context.Context, r *Report, c *changes.Change, l *facts.Loaded, details bool) error {
-	if _, err := s.updateHistory(ctx, s.history(), HistoryOptions{}, false); err != nil {
+	if err := s.refreshMemory(ctx, true); err != nil {
 		return err
 	}
-	d, err := s.draftOn(ctx, c, l, r.Next)
+	d, err := s.draftOn(ctx, c, l, r.Next, true)
 	if err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ type Context struct {
 	// Checkpoint, Skill, About and Signals are in the text alone: a recovery has them in fields of its own.
 	Checkpoint string `json:"-"`
 	Skill      string `json:"-"`
-	// About are lines on the Session, its plan and its inbox. They are never left out.
+	// About are lines on the Session, its plan and its inbox. They come before any list.
 	About   []string         `json:"-"`
 	Signals []mapnews.Signal `json:"-"`
 	// NoStrays means that Git was asked for source that changed under no change, and has none.

@@ -51,6 +51,7 @@ func (c *Context) Fit(unlisted Unlisted, room int) {
 		signals,
 	}
 	c.show(parts)
+	c.makeRoom()
 	for _, p := range parts {
 		c.grow(parts, p, min(p.share, p.most), Budget)
 	}
@@ -59,6 +60,24 @@ func (c *Context) Fit(unlisted Unlisted, room int) {
 			c.grow(parts, p, p.most, Budget)
 		} else {
 			c.grow(parts, p, p.most, min(room, Budget))
+		}
+	}
+}
+
+// makeRoom is for the rare briefing whose fixed parts are all long. It keeps space for a rule or two by
+// shortening the failure, and then dropping the last lines on the Session.
+func (c *Context) makeRoom() {
+	const reserved = 700
+	for len(c.Text()) > Budget-reserved {
+		switch f := c.Failure; {
+		case f != nil && len(f.Tests) > 1:
+			f.Tests, f.MoreTests = f.Tests[:len(f.Tests)-1], f.MoreTests+1
+		case f != nil && len(f.Output) > 2:
+			f.Output = f.Output[1:]
+		case len(c.About) > 1:
+			c.About = c.About[:len(c.About)-1]
+		default:
+			return
 		}
 	}
 }

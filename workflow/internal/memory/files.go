@@ -84,6 +84,15 @@ func writtenAt(root files.Dir, file string) string {
 	return ""
 }
 
+// SeenFiles returns the source that hooks saw written for a change. It starts no process.
+func (k *Keeper) SeenFiles(ctx context.Context, c *changes.Change) ([]string, error) {
+	a, err := store.View(ctx, k.DB, func(tx *store.Tx) (*authorship, error) { return k.readAuthorship(tx, c) })
+	if err != nil {
+		return nil, err
+	}
+	return a.own, nil
+}
+
 // AlteredFiles returns the source that a change has altered, without what others did in the same worktree.
 func (k *Keeper) AlteredFiles(ctx context.Context, c *changes.Change) ([]string, error) {
 	a, err := store.View(ctx, k.DB, func(tx *store.Tx) (*authorship, error) { return k.readAuthorship(tx, c) })

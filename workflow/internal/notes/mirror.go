@@ -48,14 +48,43 @@ func IsFile(l *layout.Layout, name string) bool {
 	return path.Base(name) == FileName && (parent == l.ChangesRoot() || parent == l.ArchiveRoot())
 }
 
+// stampsKey, with a worktree, is where the digest of its mirrored files is kept.
+const stampsKey = "notes.stamps:"
+
 // Refresh brings the rows up to the worktree's notes.md files. It starts no process, and writes only if one changed.
 func (b *Book) Refresh(ctx context.Context) error {
-	mirrored, err := store.View(ctx, b.Changes.DB, b.mirroredStamps)
-	if err != nil {
+	present, digest := b.presentStamps()
+	key := stampsKey + b.Layout.Project.Dir()
+	var mirrored map[string]string // stays nil if the rows were made from just these files
+	err := b.Changes.DB.Read(ctx, func(tx *store.Tx) error {
+		earlier, err := tx.Meta(key)
+		if err == nil && earlier != digest {
+			mirrored, err = b.mirroredStamps(tx)
+		}
+		return err
+	})
+	if err != nil || mirrored == nil {
 		return err
 	}
-	present := b.presentStamps()
-	changed := map[string][]row{}
+	changed, complete := b.readChanged(present, mirrored)
+	if !complete {
+		digest = "incomplete"
+	}
+	err = b.Changes.WriteWhileReading(ctx, func(tx *store.Tx) error {
+		if err := b.replaceRows(tx, changed); err != nil {
+			return err
+		}
+		return tx.SetMeta(key, digest)
+	})
+	if fault.Is(err, "DATABASE_UNWRITABLE") { // a reader gets the rows as they stand
+		return nil
+	}
+	return err
+}
+
+// readChanged returns the new rows of each file whose stamp differs. One that cannot be read keeps its earlier rows.
+func (b *Book) readChanged(present, mirrored map[string]string) (changed map[string][]row, complete bool) {
+	changed, complete = map[string][]row{}, true
 	for name := range mirrored {
 		if present[name] == "" {
 			changed[name] = nil
@@ -65,19 +94,13 @@ func (b *Book) Refresh(ctx context.Context) error {
 		if stamp == mirrored[name] {
 			continue
 		}
-		rows, readable := b.readRows(name, stamp)
-		if readable && (len(rows) > 0 || mirrored[name] != "") {
-			changed[name] = rows
+		if raw, err := b.Layout.Root.Read(name, files.MaxDocument); err == nil {
+			changed[name] = b.rowsOf(name, stamp, raw)
+		} else {
+			complete = false
 		}
 	}
-	if len(changed) == 0 {
-		return nil
-	}
-	err = b.Changes.WriteWhileReading(ctx, func(tx *store.Tx) error { return b.replaceRows(tx, changed) })
-	if fault.Is(err, "DATABASE_UNWRITABLE") { // a reader gets the rows as they stand
-		return nil
-	}
-	return err
+	return changed, complete
 }
 
 func (b *Book) mirroredStamps(tx *store.Tx) (map[string]string, error) {
@@ -88,28 +111,28 @@ func (b *Book) mirroredStamps(tx *store.Tx) (map[string]string, error) {
 	}, "SELECT path, stamp FROM notes WHERE worktree = ? AND position = 0", b.Layout.Project.Dir())
 }
 
-// presentStamps gives the size and time of each notes.md. They are taken before a file is read, so that
-// an edit in between shows the next time.
-func (b *Book) presentStamps() map[string]string {
-	stamps := map[string]string{}
+// presentStamps gives the size and time of each notes.md, and a digest of them all that is "" for none.
+// They are taken before a file is read, so that an edit in between shows the next time.
+func (b *Book) presentStamps() (stamps map[string]string, digest string) {
+	stamps = map[string]string{}
+	var all []byte
 	for _, parent := range []string{b.Layout.ChangesRoot(), b.Layout.ArchiveRoot()} {
 		folders, _ := os.ReadDir(b.Layout.Root.Abs(parent)) // a project need not have either
 		for _, folder := range folders {
 			name := parent + "/" + folder.Name() + "/" + FileName
 			if info, err := os.Stat(b.Layout.Root.Abs(name)); err == nil {
 				stamps[name] = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+				all = append(all, name+" "+stamps[name]+"\n"...)
 			}
 		}
 	}
-	return stamps
+	if all == nil {
+		return stamps, ""
+	}
+	return stamps, text.Hash(all)
 }
 
-// readRows reports a file that cannot be read, whose earlier rows are better than none.
-func (b *Book) readRows(name, stamp string) (rows []row, readable bool) {
-	raw, err := b.Layout.Root.Read(name, files.MaxDocument)
-	if err != nil {
-		return nil, false
-	}
+func (b *Book) rowsOf(name, stamp string, raw []byte) (rows []row) {
 	change := path.Base(path.Dir(name))
 	archived := files.Within(name, b.Layout.ArchiveRoot())
 	if archived {
@@ -123,7 +146,7 @@ func (b *Book) readRows(name, stamp string) (rows []row, readable bool) {
 			At: string(note.At), Retired: note.Retired,
 		})
 	}
-	return rows, true
+	return rows
 }
 
 func (b *Book) replaceRows(tx *store.Tx, changed map[string][]row) error {
@@ -131,7 +154,8 @@ func (b *Book) replaceRows(tx *store.Tx, changed map[string][]row) error {
 		return err
 	}
 	for name, rows := range changed {
-		if err := tx.Exec("DELETE FROM notes WHERE worktree = ? AND path = ?", b.Layout.Project.Dir(), name); err != nil {
+		const remove = "DELETE FROM notes WHERE worktree = ? AND path = ?"
+		if err := tx.Exec(remove, b.Layout.Project.Dir(), name); err != nil {
 			return err
 		}
 		for _, r := range rows {
@@ -144,7 +168,8 @@ func (b *Book) replaceRows(tx *store.Tx, changed map[string][]row) error {
 }
 
 func (b *Book) forgetRemovedWorktrees(tx *store.Tx) error {
-	others, err := store.All[string](tx, "SELECT DISTINCT worktree FROM notes WHERE worktree <> ?", b.Layout.Project.Dir())
+	const query = "SELECT DISTINCT worktree FROM notes WHERE worktree <> ?"
+	others, err := store.All[string](tx, query, b.Layout.Project.Dir())
 	if err != nil {
 		return err
 	}
@@ -153,6 +178,9 @@ func (b *Book) forgetRemovedWorktrees(tx *store.Tx) error {
 			continue
 		}
 		if err := tx.Exec("DELETE FROM notes WHERE worktree = ?", worktree); err != nil {
+			return err
+		}
+		if err := tx.SetMeta(stampsKey+worktree, ""); err != nil {
 			return err
 		}
 	}
