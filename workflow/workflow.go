@@ -15,6 +15,7 @@ import (
 	"comet/engine/store"
 	"comet/workflow/internal/approval"
 	"comet/workflow/internal/archive"
+	"comet/workflow/internal/baseline"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/checkpoints"
 	"comet/workflow/internal/checks"
@@ -65,6 +66,7 @@ func New(db *store.DB, p *project.Project, actor store.Actor) (*Service, error) 
 	}
 	table := changes.Table{DB: db, Actor: actor}
 	inputs := &evidence.Reader{Layout: l, Store: db.Dir()}
+	bases := &baseline.Keeper{DB: db, Inputs: inputs}
 	s := &Service{layout: l, changes: table}
 	s.merger = &merging.Merger{Changes: table, Layout: l}
 	s.tasks = &tasklist.Lists{Changes: table, Root: l.Root, OnFirstTick: s.merger.NoteWording}
@@ -84,7 +86,7 @@ func New(db *store.DB, p *project.Project, actor store.Actor) (*Service, error) 
 		Machine: s.machine, Memory: s.memory,
 	}
 	s.workspaces = &workspace.Workspaces{Changes: table, Layout: l, Finder: s.finder}
-	s.opener = &opening.Opener{Changes: table, Layout: l, Finder: s.finder, Memory: s.memory}
+	s.opener = &opening.Opener{Changes: table, Layout: l, Finder: s.finder, Memory: s.memory, Bases: bases}
 	s.recoverer = &recovery.Recoverer{Layout: l, Finder: s.finder, Checker: s.checker, Facts: s.facts}
 	s.writeGate = &writegate.Gate{DB: db, Layout: l, Finder: s.finder, Facts: s.facts}
 	return s, nil

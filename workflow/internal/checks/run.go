@@ -1,13 +1,13 @@
 package checks
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
-	"comet/engine/fault"
 	"comet/engine/project"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -30,163 +30,145 @@ type Result struct {
 	Reused bool
 }
 
+// batch is one call's commands for one scope of a change.
+type batch struct {
+	*Checker
+	Options
+	change *changes.Change
+	scope  string
+}
+
 // Run runs commands as a scope's checks, up to the first that fails. Then its result comes with the error.
 func (k *Checker) Run(
 	ctx context.Context, c *changes.Change, scope string, commands project.Commands, options Options,
 ) (result *Result, err error) {
-	reused := true
-	for _, command := range commands {
-		if result, err = k.reuseOrRun(ctx, c, scope, command, options); err != nil {
+	b, reused := &batch{k, options, c, scope}, true
+	for len(commands) > 0 {
+		n := 1
+		for n < len(commands) && commands[0].Parallel && commands[n].Parallel {
+			n++
+		}
+		if result, err = b.runTogether(ctx, commands[:n]); err != nil {
 			return result, err
 		}
-		reused = reused && result.Reused
+		commands, reused = commands[n:], reused && result.Reused
 	}
 	result.Reused = reused
 	return result, nil
 }
 
-func (k *Checker) reuseOrRun(
-	ctx context.Context, c *changes.Change, scope string, command project.Command, options Options,
-) (*Result, error) {
-	if options.Local {
-		if reused, err := k.reuse(ctx, c, scope, command); reused != nil || err != nil {
-			return reused, err
-		}
-	}
-	run, err := k.execute(ctx, c, scope, command, options)
-	if err != nil {
-		return nil, err
-	}
-	if options.Local && run.Restored && *run.Record.ExitCode == 0 {
-		fmt.Fprintf(options.Stderr, "comet: %s was written while the check ran, so it runs once more.\n",
-			text.Printable(text.Some(run.Changed, 3)))
-		if run, err = k.execute(ctx, c, scope, command, options); err != nil {
+// runTogether runs side by side those of commands that cannot be reused.
+func (b *batch) runTogether(ctx context.Context, commands project.Commands) (last *Result, err error) {
+	var due project.Commands
+	for _, command := range commands {
+		if last, err = b.reuse(ctx, command); err != nil {
 			return nil, err
 		}
+		if last == nil {
+			due = append(due, command)
+		}
 	}
-	return &Result{Record: run.Record}, k.explain(run)
-}
-
-func (k *Checker) execute(
-	ctx context.Context, c *changes.Change, scope string, command project.Command, options Options,
-) (*evidence.Run, error) {
-	record := &evidence.Record{
-		RunID: c.RunID, Scope: scope, Provenance: evidence.Runtime, Argv: command.Argv, Cwd: command.Cwd,
-		Local: options.Local, CheckEpoch: c.CheckEpoch, Platform: evidence.Platform,
-	}
-	run, err := evidence.Prepare(ctx, k.Inputs, record, c.Name)
+	jobs, err := b.execute(ctx, due)
 	if err != nil {
 		return nil, err
 	}
-	if err := k.insert(ctx, c, record, "check.start", "started"); err != nil {
-		return nil, err
-	}
-	program := func(stdout, stderr io.Writer) (int, error) {
-		dir := k.Layout.Root.Abs(command.Cwd)
-		return evidence.Process{Argv: command.Argv, Dir: dir, Timeout: options.Timeout, Stdout: stdout, Stderr: stderr}.
-			Wait(ctx)
-	}
-	err = run.Execute(ctx, program, options.Stdout, options.Stderr)
-	run.Share(k.Inputs)
-	if err != nil {
-		return nil, err
-	}
-	return run, k.Changes.DB.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
-		if err := run.Finish(tx); err != nil {
-			return err
+	for _, j := range jobs {
+		if last, err = b.conclude(ctx, j); err != nil {
+			return last, err
 		}
-		summary := fmt.Sprintf("%s check ended with status %d: %s", scope, *record.ExitCode, command)
-		return k.Changes.Log(tx, &c.Row, "check.finish", summary)
-	})
+	}
+	return last, nil
 }
 
-// explain returns why a run is no pass, or nil.
-func (k *Checker) explain(run *evidence.Run) error {
-	command, status := run.Record.Command(), *run.Record.ExitCode
-	switch {
-	case run.Failure != nil:
-		return run.Failure
-	case status != 0:
-		hint := "Read " + k.Changes.DB.Dir().Abs(string(run.Record.LogRef)) + ", mend the cause, then run it again."
-		if evidence.Among(k.Inputs.Pins(), command) {
-			hint += " If the command itself is wrong, the user can change it under checks in " + project.ConfigPath + "."
-		}
-		return fault.New("CHECK_FAILED", "`%s` failed with status %d", command, status).Hint("%s", hint)
-	case len(run.Changed) == 0:
-		return nil
-	}
-	changed := fault.New("CHECK_INPUTS_CHANGED", "`%s` passed, but files changed while it ran: %s",
-		command, text.Some(run.Changed, 5))
-	switch {
-	case run.Restored:
-		return changed.Hint("They are as they were again. Run it once more, and leave the files and Git alone meanwhile.")
-	case k.Layout.Project.Repo == nil:
-		return changed.Hint("Run `git init` and put build output in .gitignore, list the real inputs in %s, "+
-			"or wait for the edits to end; then run it again.", project.PolicyPath)
-	}
-	return changed.Hint("Put build output in .gitignore, or wait for the edits to end; then run it again.")
-}
-
-// reuse records an earlier, equal run for this scope, or returns nil.
-func (k *Checker) reuse(ctx context.Context, c *changes.Change, scope string, command project.Command) (*Result, error) {
-	earlier, err := k.reusable(ctx, c, command)
-	if earlier == nil || err != nil {
-		return nil, err
-	}
-	record := *earlier
-	record.Scope, record.CheckEpoch, record.Consumed = scope, c.CheckEpoch, false
-	record.ReusedFrom = cmp.Or(earlier.ReusedFrom, &earlier.ID)
-	return &Result{Record: &record, Reused: true}, k.Changes.Update(ctx, c, func(tx *store.Tx, r *changes.Row) error {
-		// A run that started meanwhile must not be hidden by this older pass.
-		overtaken, err := earlier.Overtaken(tx)
+// conclude returns a job's result, and why it is no pass if it is not.
+func (b *batch) conclude(ctx context.Context, j *job) (*Result, error) {
+	if b.Local && j.Restored && j.Record.Passed() {
+		fmt.Fprintf(b.Stderr, "comet: %s was written while the check ran, so it runs once more.\n",
+			text.Printable(text.Some(j.Changed, 3)))
+		again, err := b.execute(ctx, project.Commands{j.command})
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if overtaken {
-			return changes.Moved(r.Name)
+		j = again[0]
+	}
+	if j.Failure == nil && !j.Record.Passed() {
+		if excused, err := b.excuse(ctx, j.Record); excused != nil || err != nil {
+			return excused, err
 		}
-		if err := record.Insert(tx); err != nil {
-			return err
-		}
-		return k.Changes.Log(tx, r, "check.reuse", fmt.Sprintf("%s check reused: %s", scope, command))
-	})
+	}
+	return &Result{Record: j.Record}, b.explain(ctx, j)
 }
 
-// reusable returns the pass that makes running command needless: its last run, or else an earlier one
-// on this very content that no failure has followed.
-func (k *Checker) reusable(ctx context.Context, c *changes.Change, command project.Command) (*evidence.Record, error) {
-	judge, err := k.LatestJudge(ctx, c)
+// execute starts a job for each command, waits for them all, and stores their results.
+func (b *batch) execute(ctx context.Context, commands project.Commands) ([]*job, error) {
+	jobs := make([]*job, len(commands))
+	for i, command := range commands {
+		var err error
+		if jobs[i], err = b.start(ctx, command); err != nil {
+			return nil, err
+		}
+	}
+	failures := make([]error, len(jobs))
+	var (
+		running sync.WaitGroup
+		showing sync.Mutex
+	)
+	for i, j := range jobs {
+		running.Go(func() {
+			if len(jobs) == 1 {
+				failures[i] = j.run(ctx, b.Stdout, b.Stderr)
+				return
+			}
+			var stdout, stderr heldOutput
+			failures[i] = j.run(ctx, &stdout, &stderr)
+			showing.Lock()
+			defer showing.Unlock()
+			stdout.show(b.Stdout)
+			stderr.show(b.Stderr)
+		})
+	}
+	running.Wait()
+	for i, j := range jobs {
+		if j.Share(b.Inputs); failures[i] != nil {
+			return nil, failures[i]
+		}
+		if err := b.finish(context.WithoutCancel(ctx), j); err != nil {
+			return nil, err
+		}
+	}
+	if len(jobs) > 1 {
+		b.Inputs.Refresh() // one job's last look may be older than another's end
+	}
+	return jobs, nil
+}
+
+func (b *batch) start(ctx context.Context, command project.Command) (*job, error) {
+	record := &evidence.Record{
+		RunID: b.change.RunID, Scope: b.scope, Provenance: evidence.Runtime, Argv: command.Argv, Cwd: command.Cwd,
+		Local: b.Local, CheckEpoch: b.change.CheckEpoch, Platform: evidence.Platform,
+	}
+	run, err := evidence.Prepare(ctx, b.Inputs, record, b.change.Name)
 	if err != nil {
 		return nil, err
 	}
-	last := judge.LastRun(command)
-	if last == nil || !last.Local {
-		return nil, nil
-	}
-	if against, err := judge.Against(ctx, last); against == nil || err != nil {
-		return last, err
-	}
-	inputs, err := k.Inputs.Inputs(ctx, command)
-	if err != nil {
+	j := &job{Run: run, batch: b, command: b.Inputs.AsPinned(command)}
+	if err := j.plan(ctx); err != nil {
 		return nil, err
 	}
-	earlier, err := store.View(ctx, k.Changes.DB, func(tx *store.Tx) (*evidence.Record, error) {
-		earlier, err := evidence.LastOn(tx, c.RunID, command, inputs.Digest)
-		if earlier == nil {
-			return nil, err
+	return j, b.insert(ctx, b.change, record, "check.start", "started")
+}
+
+func (b *batch) finish(ctx context.Context, j *job) error {
+	return b.Changes.DB.Write(ctx, func(tx *store.Tx) error {
+		if err := j.Finish(tx); err != nil {
+			return err
 		}
-		if overtaken, err := earlier.Overtaken(tx); overtaken || err != nil {
-			return nil, err
+		if err := j.saveTests(tx); err != nil {
+			return err
 		}
-		return earlier, nil
+		summary := fmt.Sprintf("%s check ended with status %d: %s", b.scope, *j.Record.ExitCode, j.command)
+		return b.Changes.Log(tx, &b.change.Row, "check.finish", summary)
 	})
-	if earlier == nil {
-		return nil, err
-	}
-	if against, err := judge.Against(ctx, earlier); against != nil || err != nil {
-		return nil, err
-	}
-	return earlier, nil
 }
 
 func (k *Checker) insert(ctx context.Context, c *changes.Change, record *evidence.Record, kind, verb string) error {
@@ -196,4 +178,29 @@ func (k *Checker) insert(ctx context.Context, c *changes.Change, record *evidenc
 		}
 		return k.Changes.Log(tx, r, kind, fmt.Sprintf("%s check %s: %s", record.Scope, verb, record.Command()))
 	})
+}
+
+// heldOutput keeps the start of a program's output until it can be shown in one piece.
+type heldOutput struct {
+	mu   sync.Mutex
+	kept bytes.Buffer
+	cut  bool
+}
+
+func (h *heldOutput) Write(p []byte) (int, error) {
+	const limit = 8 << 20
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	room := min(len(p), limit-h.kept.Len())
+	h.kept.Write(p[:room])
+	h.cut = h.cut || room < len(p)
+	return len(p), nil
+}
+
+// show drops errors: a reader that has gone away must not fail the check.
+func (h *heldOutput) show(w io.Writer) {
+	if h.cut {
+		h.kept.WriteString("\n[comet left out the rest]\n")
+	}
+	_, _ = h.kept.WriteTo(w)
 }

@@ -21,8 +21,8 @@ import (
 type Content struct {
 	// Snapshot's Files are the source: all but the workflow's own.
 	git.Snapshot
-	// documents are the main specs and the like, which are inputs only of a check that names them.
-	documents []git.Blob
+	// Documents are the main specs and the like, which are inputs only of a check that names them.
+	Documents []git.Blob
 }
 
 // Reader takes a check's inputs. It looks at the files once, until Refresh.
@@ -33,6 +33,7 @@ type Reader struct {
 
 	content *Content
 	policy  *project.Policy
+	own     *folders
 }
 
 // Refresh makes the reader look at the files again.
@@ -55,7 +56,7 @@ func (r *Reader) Content(ctx context.Context) (*Content, error) {
 		case source:
 			content.Files = append(content.Files, blob)
 		case document:
-			content.documents = append(content.documents, blob)
+			content.Documents = append(content.Documents, blob)
 		}
 	}
 	for _, paths := range []*[]string{&content.Deleted, &content.Unseen, &content.Overlooked} {
@@ -111,13 +112,25 @@ type folders struct {
 	documents, state, scratch []string
 	// database starts the names of the database's files, if that lies in the project.
 	database string
+	// prefix is this project's path below the repository's top.
+	prefix string
 }
 
+// IsSource reports whether a path from the project root is none of the workflow's own files.
+func (r *Reader) IsSource(name string) bool { return r.folders().kindOf(name) == source }
+
+// FromTop turns a path from the repository's top into one from the project root.
+func (r *Reader) FromTop(name string) string { return fromRoot(r.folders().prefix, name) }
+
 func (r *Reader) folders() *folders {
-	f := &folders{}
+	if r.own != nil {
+		return r.own
+	}
+	f := &folders{prefix: r.Layout.Project.Prefix()}
+	r.own = f
 	f.add(".", r.Layout)
 	for _, other := range r.neighbours() {
-		f.add(path.Dir(fromRoot(r.Layout.Project.Prefix(), other.Project.Prefix()+"file")), other)
+		f.add(path.Dir(fromRoot(f.prefix, other.Project.Prefix()+"file")), other)
 	}
 	if database, inside := r.Layout.Root.Rel(r.Layout.Project.DBPath); inside {
 		f.database = database

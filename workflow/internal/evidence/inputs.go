@@ -108,7 +108,7 @@ func (c *Content) narrow(command project.Command, patterns []project.Pattern) (*
 		covers = func(name string) bool { return matches(name) || slices.Contains(named, name) }
 		in.Files = slices.DeleteFunc(slices.Clone(c.Files), func(b git.Blob) bool { return !covers(b.Path) })
 	}
-	for _, blob := range c.documents {
+	for _, blob := range c.Documents {
 		if slices.Contains(named, blob.Path) || reachesInto(patterns, blob.Path) {
 			in.Files = append(slices.Clip(in.Files), blob)
 		}
@@ -119,7 +119,7 @@ func (c *Content) narrow(command project.Command, patterns []project.Pattern) (*
 
 func (c *Content) has(pattern project.Pattern) bool {
 	matches := func(blob git.Blob) bool { return pattern.Matches(blob.Path) }
-	return slices.ContainsFunc(c.Files, matches) || slices.ContainsFunc(c.documents, matches)
+	return slices.ContainsFunc(c.Files, matches) || slices.ContainsFunc(c.Documents, matches)
 }
 
 // namedBy returns the paths that a command's words would be if they were files.

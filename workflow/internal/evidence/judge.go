@@ -145,7 +145,7 @@ func (j *Judge) againstCommand(ctx context.Context, command project.Command) (*V
 		return rerun(nil, "the pinned command %s has not run", quoted(command)), nil
 	}
 	against, err := j.againstRun(ctx, last)
-	if against == nil || err != nil || !last.passed() {
+	if against == nil || err != nil || !last.Passed() {
 		return against, err
 	}
 	// The content may be back at what Verify passed on.
@@ -176,7 +176,7 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 	}
 	wanted := j.Pins.For(scope)
 	if len(wanted) == 0 {
-		if last.passed() && !j.countsHere(last) {
+		if last.Passed() && !j.countsHere(last) {
 			return rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere",
 				quoted(last.Command()), project.ConfigPath), nil
 		}
@@ -188,7 +188,7 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 		if r == nil {
 			return rerun(nil, "the pinned command %s has not run", quoted(command)), nil
 		}
-		if later := j.LastRun(command); !later.passed() {
+		if later := j.LastRun(command); !later.Passed() {
 			r = later
 		}
 		if against, err := j.Against(ctx, r); against != nil || err != nil {
@@ -196,7 +196,7 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 		}
 		verdict.Records, verdict.Command = append(verdict.Records, r.ID), &command
 	}
-	if !last.passed() {
+	if !last.Passed() {
 		return rerun(nil, "a later check, %s, did not pass", quoted(last.Command())), nil
 	}
 	return verdict, nil
@@ -218,7 +218,7 @@ func (j *Judge) countsHere(r *Record) bool {
 func (j *Judge) unanswered(ctx context.Context) (failures []string, err error) {
 	for i := range j.Records {
 		r := &j.Records[i]
-		if r.passed() || r != j.LastRun(r.Command()) {
+		if r.Passed() || r != j.LastRun(r.Command()) {
 			continue
 		}
 		against, err := j.againstRun(ctx, r)
@@ -238,7 +238,7 @@ func (j *Judge) consumed(ctx context.Context) (*Verdict, error) {
 	if last == nil {
 		return rerun(nil, "the verification was not run in this clone"), nil
 	}
-	if later := j.newest(func(r *Record) bool { return r.ID > last.ID && !r.passed() }); later != nil {
+	if later := j.newest(func(r *Record) bool { return r.ID > last.ID && !r.Passed() }); later != nil {
 		return rerun(later, "%s did not pass after the verification", quoted(later.Command())), nil
 	}
 	for i := range j.Records {
@@ -249,6 +249,31 @@ func (j *Judge) consumed(ctx context.Context) (*Verdict, error) {
 		}
 	}
 	return j.holding(), nil
+}
+
+// Current returns the last runs that speak of the present content: those of the pins, of other commands
+// that verify, and a failure that is the newest record. whole is false while a pin has yet to run on it.
+func (j *Judge) Current(ctx context.Context) (current []Record, whole bool, err error) {
+	pins := slices.Concat(j.Pins.Build, j.Pins.Verify)
+	var seen, passed project.Commands
+	for i, r := range j.Records {
+		command := r.Command()
+		verifies := j.newest(func(other *Record) bool { return other.Scope == state.Verify && other.ran(command) }) != nil
+		if Among(seen, command) || !verifies && len(pins) > 0 && !Among(pins, command) {
+			continue
+		}
+		seen = append(seen, command)
+		against, err := j.againstCommand(ctx, command)
+		switch {
+		case err != nil:
+			return nil, false, err
+		case against == nil:
+			current, passed = append(current, r), append(passed, command)
+		case against.Failing && (i == 0 || Among(pins, command)):
+			current = append(current, r)
+		}
+	}
+	return current, !slices.ContainsFunc(pins, func(pin project.Command) bool { return !Among(passed, pin) }), nil
 }
 
 // Against returns what speaks against taking a record for a run of its command now, or nil.
@@ -270,7 +295,7 @@ func (j *Judge) againstRun(ctx context.Context, r *Record) (*Verdict, error) {
 	switch {
 	case r.ExitCode == nil || *r.ExitCode == exitInterrupted:
 		return rerun(r, "%s was interrupted, or is still running", command), nil
-	case !r.passed():
+	case !r.Passed():
 		v := rerun(r, "%s failed with status %d", command, *r.ExitCode)
 		changed, err := j.stale(ctx, r)
 		v.Failing = changed == nil && j.Files != nil && !r.NeverStarted()

@@ -47,11 +47,20 @@ func (r *Record) Command() project.Command { return project.Command{Argv: r.Argv
 
 func (r *Record) ran(command project.Command) bool { return Same(r.Command(), command) }
 
-func (r *Record) passed() bool { return r.ExitCode != nil && *r.ExitCode == 0 }
+// Passed reports whether the run ended with status 0.
+func (r *Record) Passed() bool { return r.ExitCode != nil && *r.ExitCode == 0 }
 
 // counts reports whether it passed here, with its inputs left alone.
 func (r *Record) counts() bool {
-	return r.passed() && r.InputsBefore == r.InputsAfter && r.Platform == Platform
+	return r.Passed() && r.InputsBefore == r.InputsAfter && r.Platform == Platform
+}
+
+// Origin is the ID of the run itself, of which the record may be a reuse.
+func (r *Record) Origin() int64 {
+	if r.ReusedFrom != nil {
+		return *r.ReusedFrom
+	}
+	return r.ID
 }
 
 // NeverStarted reports whether the program could not be found.

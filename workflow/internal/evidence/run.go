@@ -14,6 +14,8 @@ import (
 type Run struct {
 	Record *Record
 	Inputs *Inputs
+	// Content is the whole source as the run found it.
+	Content *Content
 	// Changed names the inputs that changed while it ran, if only for a while.
 	Changed []string
 	// Restored means that they all ended as they began.
@@ -40,7 +42,8 @@ func Prepare(ctx context.Context, reader *Reader, record *Record, change string)
 	record.InputsBefore = text.Opt(inputs.Digest)
 	record.LogRef = text.Opt(LogDir + "/" + change + "-" + record.Scope + "-" + text.RandomID(8) + ".log")
 	own := &Reader{Layout: reader.Layout, Store: reader.Store}
-	return &Run{Record: record, Inputs: inputs, reader: own, watch: newWatch(reader, reader.content, inputs)}, nil
+	watch := newWatch(reader, reader.content, inputs)
+	return &Run{Record: record, Inputs: inputs, Content: reader.content, reader: own, watch: watch}, nil
 }
 
 // Program runs a check, shows its output through the writers, and returns as Process.Wait does.

@@ -12,6 +12,7 @@ import (
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/baseline"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/layout"
@@ -27,6 +28,7 @@ type Opener struct {
 	Layout  *layout.Layout
 	Finder  *lookup.Finder
 	Memory  *memory.Keeper
+	Bases   *baseline.Keeper
 }
 
 // Opened is a new change, which is now selected.
@@ -83,8 +85,12 @@ func alreadyExists(r *changes.Row) error {
 }
 
 func (o *Opener) open(ctx context.Context, r *changes.Row, artifacts map[string]string) (*Opened, error) {
+	start, err := o.Bases.Take(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	created := []string{}
-	err := o.Changes.DB.Write(ctx, func(tx *store.Tx) error {
+	err = o.Changes.DB.Write(ctx, func(tx *store.Tx) error {
 		rival, err := changes.Named(tx, r.Name)
 		if err != nil {
 			return err
@@ -94,6 +100,9 @@ func (o *Opener) open(ctx context.Context, r *changes.Row, artifacts map[string]
 		}
 		r.CreatedAt = text.Opt(changes.Today(tx))
 		if err := changes.Save(tx, r); err != nil {
+			return err
+		}
+		if err := start.Save(tx); err != nil {
 			return err
 		}
 		for artifact, content := range artifacts {
