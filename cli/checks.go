@@ -19,7 +19,10 @@ type running struct {
 func (r running) options(c *call) (workflow.RunOptions, error) {
 	// A reader that leaves early, as head does, must not kill comet in the middle of a check.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	options := workflow.RunOptions{Argv: c.program, Cwd: r.Cwd, Timeout: time.Duration(r.TimeoutMS) * time.Millisecond, Stdout: c.childOutput(), Stderr: c.Stderr}
+	options := workflow.RunOptions{
+		Argv: c.program, Cwd: r.Cwd, Timeout: time.Duration(r.TimeoutMS) * time.Millisecond,
+		Stdout: c.childOutput(), Stderr: c.Stderr,
+	}
 	switch {
 	case r.TimeoutMS < 1 || r.TimeoutMS > 3_600_000:
 		return options, c.usage("--timeout-ms must be from 1 to 3600000")
@@ -59,6 +62,9 @@ func describeCheck(r *workflow.CheckRun) string {
 	case *r.ExitCode != 0 || r.InputsBefore != r.InputsAfter:
 		return ""
 	}
+	if r.ReusedFrom != nil && !r.Reused {
+		return fmt.Sprintf("Counted: `%s` fails only in tests that the user has accepted.", r.Command)
+	}
 	return fmt.Sprintf("Passed: `%s`, in %v.", r.Command, time.Duration(r.DurationMS)*time.Millisecond)
 }
 
@@ -83,7 +89,8 @@ type fixCmd struct {
 
 func (cmd *fixCmd) run(c *call) (*reply, error) {
 	c.creates = true
-	return onChange(c, func(s *workflow.Service) (*workflow.Opened, error) { return s.Fix(c.ctx, cmd.Summary, cmd.Name) }, describeOpened)
+	fix := func(s *workflow.Service) (*workflow.Opened, error) { return s.Fix(c.ctx, cmd.Summary, cmd.Name) }
+	return onChange(c, fix, describeOpened)
 }
 
 type doneCmd struct {
@@ -104,16 +111,25 @@ func (cmd *doneCmd) run(c *call) (*reply, error) {
 			return nil, err
 		}
 		return s.Done(c.ctx, cmd.Name, workflow.ArchiveOptions{Confirm: cmd.Confirm, Summary: cmd.Summary}, options)
-	},
-		func(f *workflow.Finished) string {
-			out := []string{describePosition(&f.Position) + "."}
-			for _, step := range f.Steps {
-				out = append(out, "  ✓ "+step)
-			}
-			out = append(out, warnings(f.Issues))
-			if f.Archive != nil {
-				out = append(out[1:], describeArchive(f.Archive))
-			}
-			return lines(out...)
-		})
+	}, describeDone)
+}
+
+func describeDone(f *workflow.Finished) string {
+	var out []string
+	if f.Archive == nil {
+		out = append(out, describePosition(&f.Position)+".")
+	}
+	for _, step := range f.Steps {
+		out = append(out, "  ✓ "+step)
+	}
+	out = append(out, warnings(f.Issues))
+	if f.Failed == nil {
+		out = append(out, describeProof(f.Proof))
+	}
+	if f.Archive != nil {
+		archived := *f.Archive
+		archived.Issues = nil // they are among f's
+		out = append(out, describeArchive(&archived))
+	}
+	return lines(out...)
 }

@@ -36,8 +36,9 @@ func sections() []section {
 				"Open the workbench in the browser, or inspect and change bindings.",
 				"comet workbench").printingJSON(),
 		}, nil},
-		{"Changes", changeCommands(), []fold{
+		{"Changes", append(changeCommands(), proofCommands()...), []fold{
 			{"state", "Read and advance one change: phase, tasks, claims, checkpoints, delivery."},
+			{"proof", "See which tests need a change and which were lost, and answer for those."},
 			{"spec", "List, check and preview specs."},
 			{"classic", "Prepare workspaces, validate state, or call a real OpenSpec."},
 		}},

@@ -6,6 +6,7 @@ import (
 
 	"comet/engine/retention"
 	"comet/engine/text"
+	"comet/workflow"
 )
 
 type gcCmd struct {
@@ -18,14 +19,27 @@ func (cmd *gcCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := retention.Collect(c.ctx, db, c.actor(), time.Duration(cmd.Days)*24*time.Hour, cmd.DryRun)
-	if err != nil {
+	age := time.Duration(cmd.Days) * 24 * time.Hour
+	var r collected
+	if r.Removed, err = retention.Collect(c.ctx, db, c.actor(), age, cmd.DryRun); err != nil {
+		return nil, err
+	}
+	if r.Tidied, err = workflow.Tidy(c.ctx, db, age, cmd.DryRun); err != nil {
 		return nil, err
 	}
 	verb := "Removed"
 	if cmd.DryRun {
 		verb = "Would remove"
 	}
-	return &reply{data: r, text: fmt.Sprintf("%s %s (%d KiB), %s, %s and %s.", verb, text.Count(r.Logs, "log"), r.Bytes>>10,
-		text.Count(r.Receipts, "receipt"), text.Count(r.Signals, "signal"), text.Count(r.Sessions, "closed Session"))}, nil
+	summary := fmt.Sprintf("%s %s (%d KiB), %s, %s and %s.", verb, text.Count(r.Logs, "log"), r.Bytes>>10,
+		text.Count(r.Receipts, "receipt"), text.Count(r.Signals, "signal"), text.Count(r.Sessions, "closed Session"))
+	if r.ScratchCopies+r.TestRuns > 0 {
+		summary += fmt.Sprintf(" Also %s and %s.", text.Count(r.ScratchCopies, "scratch folder"), text.Count(r.TestRuns, "test run"))
+	}
+	return &reply{data: r, text: summary}, nil
+}
+
+type collected struct {
+	*retention.Removed
+	workflow.Tidied
 }

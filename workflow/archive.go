@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 
 	"comet/engine/fault"
@@ -105,6 +106,8 @@ type Finished struct {
 	Issues []fault.Issue `json:"issues,omitempty"`
 	// Failed is the check that stopped it, if one did.
 	Failed *CheckRun `json:"failedCheck,omitempty"`
+	// Proof is nil until the checks have run, and with `proof: off`.
+	Proof *Proof `json:"proof,omitempty"`
 }
 
 // Done takes a change as far as its checks and guards allow: to the archive
@@ -118,7 +121,10 @@ func (s *Service) Done(ctx context.Context, name string, archiving ArchiveOption
 		return nil, err
 	}
 	options.Local = true
-	run := &done.Run{Tasks: s.tasks, Checker: s.checker, Facts: s.facts, Machine: s.machine, Options: options.forChecker()}
+	run := &done.Run{
+		Tasks: s.tasks, Checker: s.checker, Prover: s.prover, Facts: s.facts, Machine: s.machine,
+		Options: options.forChecker(),
+	}
 	if options.Argv != nil {
 		given, err := s.checker.Given(options.Argv, options.Cwd)
 		if err != nil {
@@ -136,8 +142,13 @@ func (s *Service) Done(ctx context.Context, name string, archiving ArchiveOption
 		run.Warn(result.Archive.Issues)
 	}
 	result.Steps, result.Issues, result.Failed = text.List(run.Steps), run.Warnings, s.checkRun(run.Failed)
-	if result.Position, err = s.locate(context.WithoutCancel(ctx), c, facts.Thorough); err != nil {
+	loaded, position, err := s.look(context.WithoutCancel(ctx), c, facts.Thorough)
+	if err != nil {
 		return nil, err
+	}
+	result.Position = position
+	if shown := cmp.Or(loaded.Proof.OrZero(), run.Proof); shown.InBrief() != nil {
+		result.Proof = shown.Short()
 	}
 	switch next := &result.Next; {
 	case next.Kind == rules.KindConfirmArchive && !s.approvals.HumanOnly():

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"comet/workflow/internal/checks"
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/facts"
+	"comet/workflow/internal/proof"
 )
 
 // RunOptions say what to run and where its output goes.
@@ -40,6 +42,8 @@ type CheckRun struct {
 	Reused bool `json:"reused"`
 	// Log is the absolute path of the output.
 	Log string `json:"log,omitempty"`
+	// Proof has the level and the counts, once every pin has run on this content.
+	Proof *proof.Brief `json:"proof,omitempty"`
 }
 
 func (s *Service) checkRun(r *checks.Result) *CheckRun {
@@ -64,12 +68,18 @@ func (s *Service) RunCheck(ctx context.Context, name, scope string, options RunO
 	if ran == nil {
 		return nil, failure
 	}
-	result := s.checkRun(ran)
-	result.Position, err = s.locate(context.WithoutCancel(ctx), c, facts.Thorough)
-	if failure != nil {
-		return result, failure
+	if failure == nil {
+		failure = s.prover.Update(ctx, c, options.Timeout)
+	} else {
+		failure = s.prover.Explain(ctx, c, options.Timeout, failure)
 	}
-	return result, err
+	loaded, position, err := s.look(context.WithoutCancel(ctx), c, facts.Thorough)
+	if err != nil {
+		return nil, cmp.Or(failure, err)
+	}
+	result := s.checkRun(ran)
+	result.Position, result.Proof = position, loaded.Proof.OrZero().InBrief()
+	return result, failure
 }
 
 func (s *Service) runChecks(ctx context.Context, c *changes.Change, scope string, o RunOptions) (*checks.Result, error) {

@@ -28,6 +28,7 @@ import (
 	"comet/workflow/internal/memory"
 	"comet/workflow/internal/merging"
 	"comet/workflow/internal/opening"
+	"comet/workflow/internal/proof"
 	"comet/workflow/internal/recovery"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
@@ -46,6 +47,7 @@ type Service struct {
 	merger      *merging.Merger
 	deliveries  *delivery.Deliveries
 	checker     *checks.Checker
+	prover      *proof.Prover
 	approvals   *approval.Approvals
 	finder      *lookup.Finder
 	facts       *facts.Loader
@@ -73,11 +75,12 @@ func New(db *store.DB, p *project.Project, actor store.Actor) (*Service, error) 
 	s.checkpoints = &checkpoints.Store{Changes: table, Layout: l, Tasks: s.tasks}
 	s.deliveries = &delivery.Deliveries{Changes: table, Project: p}
 	s.checker = &checks.Checker{Changes: table, Layout: l, Inputs: inputs}
+	s.prover = &proof.Prover{Changes: table, Layout: l, Checker: s.checker, Bases: bases}
 	s.approvals = &approval.Approvals{Changes: table, Inputs: inputs, Merger: s.merger}
 	s.finder = &lookup.Finder{Changes: table, Layout: l, Tasks: s.tasks, Checkpoints: s.checkpoints, Merger: s.merger}
 	s.facts = &facts.Loader{
 		DB: db, Layout: l, Tasks: s.tasks, Merger: s.merger, Checker: s.checker, Approvals: s.approvals,
-		Deliveries: s.deliveries,
+		Deliveries: s.deliveries, Prover: s.prover,
 	}
 	s.memory = &memory.Keeper{DB: db, Layout: l, SessionID: actor.SessionID}
 	s.machine = &guards.Machine{Changes: table, Layout: l, Tasks: s.tasks, Merger: s.merger, Facts: s.facts}

@@ -14,6 +14,7 @@ import (
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/guards"
+	"comet/workflow/internal/proof"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasklist"
@@ -23,6 +24,7 @@ import (
 type Run struct {
 	Tasks   *tasklist.Lists
 	Checker *checks.Checker
+	Prover  *proof.Prover
 	Facts   *facts.Loader
 	Machine *guards.Machine
 	Options checks.Options
@@ -34,6 +36,8 @@ type Run struct {
 	Warnings []fault.Issue
 	// Failed is the check that stopped it, if one did.
 	Failed *checks.Result
+	// Proof is the last one that was worked out, or nil.
+	Proof *proof.Proof
 
 	// checked has the scopes in which Given has run.
 	checked []string
@@ -88,10 +92,13 @@ func (r *Run) revisit(ctx context.Context, c *changes.Change) error {
 			return err
 		}
 		r.Steps = append(r.Steps, state.ArchiveReopen)
+		return nil
 	case r.Given != nil:
-		return r.run(ctx, c, state.Verify, project.Commands{*r.Given})
+		if err := r.run(ctx, c, state.Verify, project.Commands{*r.Given}); err != nil {
+			return err
+		}
 	}
-	return nil
+	return r.prove(ctx, c)
 }
 
 // check runs what the phase's guard needs, and ticks a fix's task once that passes. Build runs the
@@ -115,14 +122,34 @@ func (r *Run) check(ctx context.Context, c *changes.Change) error {
 			return err
 		}
 	}
-	if !loaded.FixIsNext() {
-		return nil
+	if err := r.prove(ctx, c); err != nil || !loaded.FixIsNext() {
+		return err
 	}
 	if err := r.Tasks.CompleteFix(ctx, c); err != nil {
 		return err
 	}
 	r.Steps = append(r.Steps, "ticked the task")
 	return nil
+}
+
+// prove works out the proof, and refuses what the Verify guard would. In Build that leaves the tests open to edits.
+func (r *Run) prove(ctx context.Context, c *changes.Change) error {
+	if err := r.Prover.Update(ctx, c, r.Options.Timeout); err != nil {
+		return err
+	}
+	loaded, err := r.Facts.Load(ctx, c, facts.Thorough)
+	if err != nil {
+		return err
+	}
+	r.Proof = loaded.Proof.OrZero()
+	issues, err := rules.ProofIssues(loaded.Facts)
+	if blocking := fault.Blocking(issues); len(blocking) > 0 {
+		return fault.Refusal(blocking[0].Code, issues, "the checks of %s pass, but that is not enough", c.Name)
+	}
+	if c.Phase == state.Archive {
+		r.Warn(issues)
+	}
+	return err
 }
 
 // commandsFor returns what a scope still has to run, which may be nothing.
@@ -187,7 +214,7 @@ func (r *Run) run(ctx context.Context, c *changes.Change, scope string, commands
 	result, err := r.Checker.Run(ctx, c, scope, commands, r.Options)
 	if err != nil {
 		r.Failed = result
-		return err
+		return r.Prover.Explain(ctx, c, r.Options.Timeout, err)
 	}
 	outcome := "passed"
 	if result.Reused {

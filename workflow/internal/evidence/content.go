@@ -49,6 +49,7 @@ func (r *Reader) Content(ctx context.Context) (*Content, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.addNeighboursIn(snapshot, folders)
 	content := &Content{Snapshot: *snapshot}
 	content.Files = snapshot.Files[:0]
 	for _, blob := range snapshot.Files {
@@ -149,6 +150,22 @@ func (f *folders) add(root string, l *layout.Layout) {
 	f.documents = below(f.documents, l.DocumentFolders())
 	f.state = below(f.state, []string{l.ChangesRoot(), ".comet"})
 	f.scratch = below(f.scratch, layout.ScratchFolders())
+}
+
+// addNeighboursIn adds the projects outside this one that have a configuration, even if nobody has used them yet.
+// One inside may be a test's sample, whose documents are inputs.
+func (r *Reader) addNeighboursIn(snapshot *git.Snapshot, f *folders) {
+	for _, blob := range snapshot.Files {
+		root, isConfig := strings.CutSuffix(blob.Path, "/"+project.ConfigPath)
+		if !isConfig || !files.Within(root, "..") || slices.Contains(f.state, path.Join(root, ".comet")) {
+			continue
+		}
+		if other, err := project.Find(r.Layout.Root.Abs(root), r.Layout.Project.Getenv); err == nil {
+			if l, err := layout.Of(other); err == nil {
+				f.add(root, l)
+			}
+		}
+	}
 }
 
 // neighbours are the repository's other projects that have a database. A tick in one is no edit of ours.

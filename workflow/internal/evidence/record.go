@@ -83,7 +83,7 @@ func (r *Record) Finish(tx *store.Tx) error {
 
 func rewrittenBefore(tx *store.Tx, r *Record) (paths store.List[string], err error) {
 	_, err = tx.Get(&paths, `SELECT rewritten FROM evidence
-		WHERE id < ? AND argv = ? AND cwd = ? AND exit_code = 0 AND provenance = 'runtime' AND reused_from IS NULL
+		WHERE id < ? AND argv = ? AND cwd = ? AND exit_code NOT NULL AND provenance = 'runtime' AND reused_from IS NULL
 		ORDER BY id DESC LIMIT 1`, r.ID, r.Argv, r.Cwd)
 	return paths, err
 }

@@ -14,6 +14,7 @@ import (
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/merging"
+	"comet/workflow/internal/proof"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
@@ -37,6 +38,7 @@ type Loader struct {
 	Tasks      *tasklist.Lists
 	Merger     *merging.Merger
 	Checker    *checks.Checker
+	Prover     *proof.Prover
 	Approvals  *approval.Approvals
 	Deliveries *delivery.Deliveries
 }
@@ -62,7 +64,7 @@ type Loaded struct {
 func (ld *Loader) Load(ctx context.Context, c *changes.Change, depth Depth) (*Loaded, error) {
 	l := &Loaded{Facts: &rules.Facts{
 		State: new(c.State), Name: c.Name, Dir: c.Dir, FixTask: c.FixTask, Away: c.Away != nil,
-		Quick: depth == Quick, HumanApproves: ld.Approvals.HumanOnly(),
+		Quick: depth == Quick, HumanApproves: ld.Approvals.HumanOnly(), ProofMode: ld.Layout.Config.Proof,
 	}}
 	if blocker := c.RequireWorkable(); blocker != nil && (!c.Archived || c.Rewound()) {
 		l.Blocker = new(fault.AsIssue(blocker))
@@ -113,6 +115,13 @@ func (ld *Loader) weighEvidence(ctx context.Context, c *changes.Change, l *Loade
 		return err
 	}
 	l.Evidence = rules.Known(verdict)
+	if !l.Quick {
+		proven, err := ld.Prover.Read(ctx, c, judge)
+		if err != nil {
+			return err
+		}
+		l.Proof = rules.Known(proven)
+	}
 	if !l.Quick && verdict.Holds() {
 		l.Warnings = ld.Checker.BlindSpots(ctx, l.Records)
 	}

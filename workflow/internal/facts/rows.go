@@ -54,6 +54,7 @@ func (ld *Loader) readRowsTx(tx *store.Tx, c *changes.Change, l *Loaded, list *t
 	if l.Records, err = evidence.Latest(tx, c.RunID); err != nil {
 		return err
 	}
+	l.Runs, l.Pins = l.Records, ld.Layout.Config.Checks
 	switch c.Phase {
 	case state.Verify:
 		return readRound(tx, c, l)

@@ -7,6 +7,7 @@ import (
 	"comet/engine/project"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/proof"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
 )
@@ -47,6 +48,12 @@ type Facts struct {
 
 	// Evidence is what the phase needs. Repair is the verify scope's, in Build.
 	Evidence, Repair Fact[*evidence.Verdict]
+	// Runs are the last run of each check, newest first, and Pins the configured commands.
+	Runs []evidence.Record
+	Pins project.Checks
+	// Proof is not among quick facts, and is loaded unless ProofMode is off.
+	Proof     Fact[*proof.Proof]
+	ProofMode project.ProofMode
 	// Checks are the pinned commands, or else the detected ones.
 	Checks project.Checks
 	// ConfirmationEnded is why the user's yes no longer counts, or "". It is not among quick facts.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"comet/engine/fault"
+	"comet/engine/project"
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/state"
@@ -73,7 +74,9 @@ func Current(f *Facts) (Outcome, error) {
 
 // AwaitsChecksAlone reports whether the phase's guard lacks nothing but what `comet done` supplies.
 func AwaitsChecksAlone(f *Facts) (bool, error) {
-	outcome, err := decide(f, f.Phase, exitConditions(f.Phase))
+	unproven := *f
+	unproven.ProofMode = project.ProofOff // the checks bring the proof with them
+	outcome, err := decide(&unproven, f.Phase, exitConditions(f.Phase))
 	lacksMore := slices.ContainsFunc(fault.Blocking(outcome.Issues), func(issue fault.Issue) bool {
 		return issue.Code != codeEvidenceRequired && (issue.Code != codeTasksOpen || !f.FixIsNext())
 	})
@@ -89,13 +92,16 @@ func decide(f *Facts, phase string, conditions []condition) (Outcome, error) {
 	return outcome, err
 }
 
-// judgeExit adds what holds in every phase: an unresolved merge blocks, and a revised requirement warns.
+// judgeExit adds what counts only when it is amiss: an unresolved merge, the proof, a revised requirement.
 func judgeExit(f *Facts, phase string, conditions []condition) Outcome {
 	if f.Blocker != nil || f.Phase != phase || f.Archived {
 		return judge(f, phase, conditions)
 	}
 	if !f.Quick && len(conflicts(f)) > 0 {
 		conditions = append([]condition{conflicts}, conditions...)
+	}
+	if len(provenEnough(f)) > 0 {
+		conditions = append(slices.Clip(conditions), provenEnough)
 	}
 	outcome := judge(f, phase, conditions)
 	outcome.Issues = append(outcome.Issues, revisedRequirements(f)...)
