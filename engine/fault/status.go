@@ -36,7 +36,8 @@ func statusesOf(code string) statuses {
 	case "FORBIDDEN", "FORBIDDEN_WORK_ITEM", "HOST_REJECTED", "INVALID_PATH", "ORIGIN_REJECTED", "SQL_READ_ONLY",
 		"UNKNOWN_SESSION":
 		return statuses{exit: 1, http: 403}
-	case "CHANGE_NOT_FOUND", "NOT_FOUND", "SIGNAL_NOT_FOUND", "SPEC_NOT_FOUND", "TASK_NOT_FOUND", "UNKNOWN_VIEW":
+	case "CHANGE_NOT_FOUND", "NOT_FOUND", "SIGNAL_NOT_FOUND", "SPEC_NOT_FOUND", "TASK_NOT_FOUND", "TEST_NOT_FOUND",
+		"UNKNOWN_VIEW":
 		return statuses{exit: 1, http: 404}
 	case "ATTACHMENT_TOO_LARGE", "BODY_TOO_LARGE", "TOO_LARGE":
 		return statuses{exit: 1, http: 413}

@@ -26,6 +26,7 @@ import (
 const (
 	partSource = "the source"
 	partBases  = "the requirements that the deltas alter"
+	partProof  = "the proof"
 	partActor  = "who confirmed"
 )
 
@@ -40,6 +41,8 @@ type Approvals struct {
 type Subject struct {
 	source evidence.Manifest
 	specs  fingerprints.Fingerprint
+	// Proof is the digest of the proof's findings, or "" if it has none.
+	Proof string
 }
 
 // HumanOnly reports whether only a click in the workbench confirms an archive.
@@ -102,6 +105,10 @@ func (a *Approvals) Ended(ctx context.Context, c *changes.Change, now *Subject) 
 	if !known {
 		changed = []string{partSource}
 	}
+	if confirmed[partProof] != now.Proof {
+		changed = append(changed, partProof)
+	}
+	delete(confirmed, partProof)
 	delete(confirmed, partActor)
 	delete(confirmed, partSource)
 	if changed = append(changed, now.specs.Differences(confirmed)...); len(changed) == 0 {
@@ -115,7 +122,9 @@ func (s *Subject) Keep(store files.Dir) error { return s.source.Save(store) }
 
 // Record keeps what the caller's confirmation covers.
 func (a *Approvals) Record(tx *store.Tx, r *changes.Row, subject *Subject) error {
-	confirmed := fingerprints.Fingerprint{partSource: subject.source.Digest, partActor: a.Changes.Actor.Kind}
+	confirmed := fingerprints.Fingerprint{
+		partSource: subject.source.Digest, partProof: subject.Proof, partActor: a.Changes.Actor.Kind,
+	}
 	for name, hash := range subject.specs {
 		confirmed[name] = hash
 	}
@@ -135,6 +144,7 @@ func (a *Approvals) shown(c *changes.Change, subject *Subject) []shownPart {
 		{partSource, subject.source.Digest[:digits]},
 		{"the delta specs", text.Hash(text.Encode(subject.specs))[:digits]},
 		{"the documents", text.Hash(text.Encode(documents))[:digits]},
+		{partProof, text.Hash(subject.Proof)[:digits]},
 	}
 }
 

@@ -154,6 +154,21 @@ func (k *Keeper) Resolve(ctx context.Context, r *changes.Row) (*Base, error) {
 	return base, base.moveForward(ctx, content)
 }
 
+// Commit returns the last commit that a change's base takes in, or "". It lists no files.
+func (k *Keeper) Commit(ctx context.Context, r *changes.Row) (string, error) {
+	if k.repo() == nil {
+		return "", nil
+	}
+	start, err := k.start(ctx, r)
+	if start == nil {
+		return "", err
+	}
+	if arrived := k.arrivals(ctx, start.Head); len(arrived) > 0 {
+		return arrived[len(arrived)-1].tip, nil
+	}
+	return start.Head, nil
+}
+
 // start returns where the change began, as far as that bears on this worktree.
 func (k *Keeper) start(ctx context.Context, r *changes.Row) (*Start, error) {
 	start, err := store.View(ctx, k.DB, func(tx *store.Tx) (*Start, error) {

@@ -173,10 +173,10 @@ func (r *Run) commandsFor(ctx context.Context, c *changes.Change, scope string) 
 	if err != nil || verdict.Holds() {
 		return nil, err
 	}
-	if len(pinned) > 0 {
-		return pinned, nil
+	if !judge.Pins.Empty() {
+		return r.Checker.Known().For(scope), nil
 	}
-	return r.unpinned(judge.Records, scope)
+	return r.unpinned(judge, scope)
 }
 
 // buildAgain returns the build's commands if the source has changed since Build was left.
@@ -189,9 +189,11 @@ func (r *Run) buildAgain(ctx context.Context, judge *evidence.Judge) (project.Co
 }
 
 // unpinned prefers what was run last to a guess from the build files.
-func (r *Run) unpinned(records []evidence.Record, scope string) (project.Commands, error) {
-	// A mistyped command is not worth repeating.
-	records = slices.DeleteFunc(slices.Clone(records), func(r evidence.Record) bool { return r.NeverStarted() })
+func (r *Run) unpinned(judge *evidence.Judge, scope string) (project.Commands, error) {
+	// A mistyped command is not worth repeating, nor one whose pass would not count in this folder.
+	records := slices.DeleteFunc(slices.Clone(judge.Records), func(r evidence.Record) bool {
+		return r.NeverStarted() || !judge.CountsHere(&r)
+	})
 	known := r.Checker.Known().For(scope)
 	last := slices.IndexFunc(records, func(r evidence.Record) bool { return r.Scope == scope })
 	switch {

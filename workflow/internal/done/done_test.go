@@ -78,3 +78,12 @@ func TestWithoutPinsTheLastCommandThatStartedIsRepeated(t *testing.T) {
 	p.Write("app.txt", "ok")
 	requireDone(p, nil, "", state.Archive, 1)
 }
+
+func TestACommandThatWouldNotCountHereIsNotRepeated(t *testing.T) {
+	p := fix(t)
+	p.Write("web/a.txt", "ok")
+	p.Write(project.ConfigPath, "checks:\n  verify: {run: grep -q ok a.txt, cwd: web}\n")
+	requireDone(p, nil, "", state.Archive, 1)
+	p.Write(project.ConfigPath, "checks:\n  build: grep -q ok lib.txt\n")
+	requireDone(p, nil, "", state.Archive, 1)
+}

@@ -148,7 +148,7 @@ func (f *folders) add(root string, l *layout.Layout) {
 		return outer
 	}
 	f.documents = below(f.documents, l.DocumentFolders())
-	f.state = below(f.state, []string{l.ChangesRoot(), ".comet"})
+	f.state = below(f.state, []string{l.ChangesRoot()})
 	f.scratch = below(f.scratch, layout.ScratchFolders())
 }
 
@@ -157,7 +157,7 @@ func (f *folders) add(root string, l *layout.Layout) {
 func (r *Reader) addNeighboursIn(snapshot *git.Snapshot, f *folders) {
 	for _, blob := range snapshot.Files {
 		root, isConfig := strings.CutSuffix(blob.Path, "/"+project.ConfigPath)
-		if !isConfig || !files.Within(root, "..") || slices.Contains(f.state, path.Join(root, ".comet")) {
+		if !isConfig || !files.Within(root, "..") || slices.Contains(f.documents, path.Join(root, ".comet")) {
 			continue
 		}
 		if other, err := project.Find(r.Layout.Root.Abs(root), r.Layout.Project.Getenv); err == nil {

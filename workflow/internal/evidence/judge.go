@@ -176,7 +176,7 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 	}
 	wanted := j.Pins.For(scope)
 	if len(wanted) == 0 {
-		if last.Passed() && !j.countsHere(last) {
+		if last.Passed() && !j.CountsHere(last) {
 			return rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere",
 				quoted(last.Command()), project.ConfigPath), nil
 		}
@@ -202,8 +202,8 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 	return verdict, nil
 }
 
-// countsHere is false for a command that was given by hand in a folder where the caller does not stand.
-func (j *Judge) countsHere(r *Record) bool {
+// CountsHere is false for a command that was given by hand in a folder where the caller does not stand.
+func (j *Judge) CountsHere(r *Record) bool {
 	if r.Cwd == "." || r.Cwd == j.Cwd {
 		return true
 	}

@@ -151,6 +151,7 @@ func (ld *Loader) rehearseArchive(ctx context.Context, c *changes.Change, l *Loa
 	if l.Subject, err = ld.Approvals.Subject(ctx, c); err != nil {
 		return err
 	}
+	l.Subject.Proof = l.Proof.OrZero().Digest()
 	ended, err := ld.Approvals.Ended(ctx, c, l.Subject)
 	l.ConfirmationEnded = rules.Known(ended)
 	return err

@@ -91,6 +91,8 @@ type findings struct {
 	Known   []Known   `json:"known"`
 	// Unsure says what comet could not tell, and why.
 	Unsure []string `json:"unsure"`
+	// Base is the last commit that the base takes in.
+	Base string `json:"base,omitempty"`
 }
 
 // Proof is what is known of a change's tests.
@@ -128,8 +130,11 @@ func (p *Proof) InBrief() *Brief {
 	return &p.Brief
 }
 
-// Digest changes whenever the proof does.
+// Digest changes whenever the findings or their reasons do. It is "" if there are none; p may be nil.
 func (p *Proof) Digest() string {
+	if p == nil || len(p.Proving)+len(p.Lost)+len(p.Known)+len(p.Waiver) == 0 {
+		return ""
+	}
 	return text.Hash(text.Encode([]any{p.Level, p.Proving, p.Lost, p.Known, p.Waiver}))
 }
 

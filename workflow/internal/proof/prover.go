@@ -96,14 +96,20 @@ func (p *Prover) Update(ctx context.Context, c *changes.Change, timeout time.Dur
 	if err != nil || !now.ready || now.key == "" {
 		return err
 	}
-	last, err := store.View(ctx, p.Changes.DB, func(tx *store.Tx) (*stored, error) { return loadStored(tx, c.RunID) })
-	if err != nil || last != nil && last.Checks == now.key {
+	last, err := p.Last(ctx, c)
+	if err != nil {
+		return err
+	}
+	// A merge can move the base and leave the content as it was checked.
+	base, err := p.Bases.Commit(ctx, &c.Row)
+	if err != nil || last != nil && last.checks == now.key && last.Base == base {
 		return err
 	}
 	found, err := p.assess(ctx, c, now, timeout)
 	if err != nil {
 		return err
 	}
+	found.Base = base
 	return p.Changes.DB.Write(ctx, func(tx *store.Tx) error {
 		return tx.Put("proofs", "run_id", stored{c.RunID, now.key, text.Encode(found)})
 	})
