@@ -21,7 +21,7 @@ func historyCommands() []command {
 }
 
 type whyCmd struct {
-	Subject []string `arg:"" optional:"" sep:"none" name:"path" help:"A file or folder. With --search, the words to find."`
+	Subject []string `arg:"" optional:"" sep:"none" name:"path" help:"A file or folder; with --search, words."`
 	Search  bool     `help:"Find changes, notes, specs and memories that have all the words."`
 	All     bool     `help:"Show everything, not only the first 10 of each kind."`
 	Rebuild bool     `help:"First read the archive and Git's history anew."`
@@ -98,7 +98,8 @@ func (cmd *whyCmd) describe(why *workflow.Why) string {
 		changes = append(changes, cmd.describeChange(change))
 	}
 	for _, note := range why.Notes {
-		noted = append(noted, fmt.Sprintf("  - %s, in %s: %s", note.Kind, text.OneLine(string(note.Change)), quoted(note.Text)))
+		label := text.OneLine(fmt.Sprintf("%s, in %s", note.Kind, note.Change))
+		noted = append(noted, "  - "+label+": "+quoted(note.Text))
 	}
 	for _, part := range why.Specs {
 		place := text.OneLine(fmt.Sprintf("%s:%d %s", part.Path, part.Line, part.Requirement))
@@ -121,7 +122,8 @@ func (cmd *whyCmd) describe(why *workflow.Why) string {
 
 func headline(why *workflow.Why) string {
 	changes := len(why.Changes) + why.Omitted.Changes
-	others := len(why.Rules) + len(why.Notes) + len(why.Specs) + why.Omitted.Specs + len(why.Memories) + why.Omitted.Memories
+	others := len(why.Rules) + len(why.Notes) + len(why.Specs) + len(why.Memories)
+	others += why.Omitted.Specs + why.Omitted.Memories
 	switch {
 	case why.Path == "" && changes+others == 0:
 		return "Nothing has all of those words."

@@ -120,7 +120,7 @@ func (s *Service) Why(ctx context.Context, file string, options WhyOptions) (*Wh
 		if err := s.addNotes(m.Tx(), why, applies, found.About); err != nil {
 			return nil, err
 		}
-		slices.SortStableFunc(why.Rules, func(a, b notes.Note) int { return min(len(b.Files), 1) - min(len(a.Files), 1) })
+		why.Rules = history.Ranked(why.Rules, found.About)
 		return why.with(found, options.limit()), nil
 	})
 }
@@ -170,7 +170,9 @@ func (s *Service) addNotes(tx *store.Tx, why *Why, wantsRule, wantsNote func(not
 	}
 	active, err := s.notebook().Active(tx)
 	why.Rules = slices.DeleteFunc(rules, func(rule notes.Note) bool { return !wantsRule(rule) })
-	why.Notes = slices.DeleteFunc(active, func(note notes.Note) bool { return note.Kind == notes.Rule || !wantsNote(note) })
+	why.Notes = slices.DeleteFunc(active, func(note notes.Note) bool {
+		return note.Kind == notes.Rule || !wantsNote(note)
+	})
 	return err
 }
 

@@ -105,7 +105,8 @@ func (l *linker) take(commit spans.Tied, wanted, missing map[string]bool) error 
 		delete(missing, edit.Path)
 	}
 	if commit.Tie == spans.Own { // a receipt lists source, and not the specs that the archive rewrote
-		l.add(commit.ID, slices.DeleteFunc(others, func(edit git.Edit) bool { return !l.folder.hasDeltaFor(edit.Path) }))
+		merged, _ := part(others, func(edit git.Edit) bool { return l.folder.hasDeltaFor(edit.Path) })
+		l.add(commit.ID, merged)
 	}
 	return nil
 }

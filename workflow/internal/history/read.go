@@ -3,6 +3,7 @@ package history
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"comet/engine/files"
@@ -43,13 +44,19 @@ func (f *Found) About(note notes.Note) bool { return slices.ContainsFunc(f.Names
 // withEarlierNames follows the renames into the path ?1, or into the range from ?2 to ?3 that lies below it.
 const withEarlierNames = `WITH RECURSIVE earlier (path, until) AS (
 		SELECT old_path, commit_id FROM history_renames WHERE path = ?1 OR path > ?2 AND path < ?3
-		UNION SELECT old_path, commit_id FROM earlier e JOIN history_renames r ON r.path = e.path AND commit_id < until) `
+		UNION SELECT old_path, commit_id FROM earlier e
+		JOIN history_renames r ON r.path = e.path AND commit_id < until) `
 
 // match is a change that answers a question, and the commits by which it does.
 type match struct {
-	ID      int64
-	Dir     string
-	Commits store.List[int64]
+	place
+	// Commits are their IDs, with commas between.
+	Commits string
+}
+
+func (m match) touched() bool {
+	isEdit := func(id string) bool { return id != strconv.Itoa(onlyNoted) }
+	return slices.ContainsFunc(strings.Split(m.Commits, ","), isEdit)
 }
 
 // Touching returns the newest limit of the changes that touched a file, or anything in a folder.
@@ -59,29 +66,49 @@ func (x *Index) Touching(tx *store.Tx, file string, limit int) (*Found, error) {
 	if file == "." {
 		from, to = "", "\U0010FFFF"
 	}
-	const query = withEarlierNames + `SELECT id, dir, json_group_array(commit_id) AS commits FROM (
-			SELECT change_id, commit_id FROM history_links WHERE path = ?1 OR path > ?2 AND path < ?3
-			UNION SELECT change_id, commit_id FROM earlier e JOIN history_links l ON l.path = e.path AND commit_id < until
-		) JOIN history_changes ON id = change_id GROUP BY id ORDER BY date DESC, position DESC, dir DESC`
-	matches, err := store.All[match](tx, query, file, from, to)
+	matches, err := linkedTo(tx, file, from, to)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := store.All[string](tx, withEarlierNames+"SELECT DISTINCT path FROM earlier LIMIT 100", file, from, to)
+	const names = withEarlierNames + "SELECT DISTINCT path FROM earlier LIMIT 100"
+	earlier, err := store.All[string](tx, names, file, from, to)
 	if err != nil {
 		return nil, err
 	}
 	found := &Found{Names: append([]string{file}, earlier...)}
 	var touching []match
 	for _, m := range x.present(matches) {
-		if slices.Max(m.Commits) != onlyNoted {
+		if m.touched() {
 			touching = append(touching, m)
 		} else if len(found.Notes) < limit {
-			noted := x.notesIn(m.Dir)
-			found.Notes = append(found.Notes, slices.DeleteFunc(noted, func(n notes.Note) bool { return !found.About(n) })...)
+			noted := slices.DeleteFunc(x.notesIn(m.Dir), func(note notes.Note) bool { return !found.About(note) })
+			found.Notes = append(found.Notes, noted...)
 		}
 	}
 	return found, x.show(tx, found, touching, limit, found.About)
+}
+
+// linkedTo returns the changes that are linked to a path or to a range of them, newest first.
+// It groups and sorts by itself, in a fraction of the time that SQLite takes.
+func linkedTo(tx *store.Tx, file, from, to string) ([]match, error) {
+	const query = withEarlierNames + `SELECT id, dir, date, position, commit_id AS commits FROM (
+			SELECT change_id, commit_id FROM history_links WHERE path = ?1
+			UNION ALL SELECT change_id, commit_id FROM history_links WHERE path > ?2 AND path < ?3
+			GROUP BY change_id, commit_id
+			UNION ALL SELECT change_id, commit_id FROM earlier e
+			JOIN history_links l ON l.path = e.path AND commit_id < until
+		) CROSS JOIN history_changes ON id = change_id`
+	links, err := store.All[match](tx, query, file, from, to)
+	slices.SortFunc(links, func(a, b match) int { return newestFirst(a.place, b.place) })
+	var matches []match
+	for _, link := range links {
+		if last := len(matches) - 1; last >= 0 && matches[last].ID == link.ID {
+			matches[last].Commits += "," + link.Commits
+		} else {
+			matches = append(matches, link)
+		}
+	}
+	return matches, err
 }
 
 // present keeps the changes whose folders this worktree has.
@@ -106,12 +133,12 @@ func (x *Index) show(tx *store.Tx, found *Found, matches []match, limit int, fir
 			return err
 		}
 		const query = "SELECT hash FROM history_commits WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id DESC"
-		commits, err := store.All[string](tx, query, m.Commits)
+		commits, err := store.All[string](tx, query, "["+m.Commits+"]")
 		if err != nil {
 			return err
 		}
 		found.Changes = append(found.Changes, Change{
-			Name: r.Name, Date: r.Date, Summary: r.Summary, Reason: r.Reason, Notes: ranked(x.notesIn(r.Dir), first),
+			Name: r.Name, Date: r.Date, Summary: r.Summary, Reason: r.Reason, Notes: Ranked(x.notesIn(r.Dir), first),
 			Requirements: text.List(r.Requirements), Commits: commits, Dir: r.Dir,
 		})
 	}
@@ -128,8 +155,8 @@ func (x *Index) notesIn(dir string) []notes.Note {
 	return standing
 }
 
-// ranked puts the wanted notes first, then those about the whole change, then those about other files.
-func ranked(all []notes.Note, wanted func(notes.Note) bool) []notes.Note {
+// Ranked puts the wanted notes first, then those that name no file, then those about other files.
+func Ranked(all []notes.Note, wanted func(notes.Note) bool) []notes.Note {
 	rank := func(note notes.Note) int {
 		switch {
 		case wanted(note):
@@ -153,8 +180,8 @@ func (x *Index) Search(tx *store.Tx, words Words, limit int) (*Found, error) {
 	}
 	matches = x.present(matches)
 	for i, m := range matches[:min(len(matches), limit)] {
-		const linked = "SELECT DISTINCT commit_id FROM history_links WHERE change_id = ?"
-		if matches[i].Commits, err = store.All[int64](tx, linked, m.ID); err != nil {
+		const linked = "SELECT coalesce(group_concat(DISTINCT commit_id), '') FROM history_links WHERE change_id = ?"
+		if _, err := tx.Get(&matches[i].Commits, linked, m.ID); err != nil {
 			return nil, err
 		}
 	}

@@ -9,14 +9,19 @@ import (
 	"comet/engine/text"
 )
 
-// row is one archived folder in the index.
-type row struct {
+// place is what finds a change, and orders it among the others.
+type place struct {
 	ID       int64  `db:"id"`
 	Dir      string `db:"dir"`
-	Name     string `db:"name"`
 	Date     string `db:"date"`
 	Position int64  `db:"position"`
-	Base     string `db:"base"`
+}
+
+// row is one archived folder in the index.
+type row struct {
+	place
+	Name string `db:"name"`
+	Base string `db:"base"`
 	// ArchivedIn is the commit that added the folder, or "".
 	ArchivedIn string `db:"archived_in"`
 	// Settled means that the folder and all its files are committed.
@@ -29,7 +34,7 @@ type row struct {
 	Requirements store.List[string] `db:"requirements"`
 }
 
-func newestFirst(a, b *row) int {
+func newestFirst(a, b place) int {
 	return cmp.Or(strings.Compare(b.Date, a.Date), cmp.Compare(b.Position, a.Position), strings.Compare(b.Dir, a.Dir))
 }
 
@@ -57,10 +62,9 @@ func (e entry) insert(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	err = tx.ExecEach("INSERT OR IGNORE INTO history_links VALUES (?, ?, ?)", len(e.links), func(i int) []any {
+	return tx.ExecEach("INSERT OR IGNORE INTO history_links VALUES (?, ?, ?)", len(e.links), func(i int) []any {
 		return []any{e.links[i].path, e.ID, e.links[i].commitID}
 	})
-	return err
 }
 
 func (e entry) insertWords(tx *store.Tx) error {

@@ -85,7 +85,8 @@ func insertSpec(tx *store.Tx, spec *specs.Spec, stamp string) error {
 	for _, requirement := range spec.Requirements {
 		_, body, _ := strings.Cut(requirement.Text, "\n")
 		statement, _, _ := strings.Cut(body, "\n#")
-		parts = append(parts, SpecPart{Line: requirement.Line, Requirement: text.Opt(requirement.Name), Text: statement})
+		name := text.Opt(requirement.Name)
+		parts = append(parts, SpecPart{Line: requirement.Line, Requirement: name, Text: statement})
 	}
 	for i, part := range parts {
 		end := len(lines)

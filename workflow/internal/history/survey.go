@@ -124,13 +124,13 @@ func (s *survey) entries(tx *store.Tx, folders map[string]*folder) (entries []en
 		}
 		entries = append(entries, e)
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return newestFirst(b.row, a.row) })
+	slices.SortFunc(entries, func(a, b entry) int { return newestFirst(b.place, a.place) })
 	return entries, nil
 }
 
 func (s *survey) rowOf(f *folder, links []link) *row {
 	r := &row{
-		Dir: f.dir, Name: f.name, Date: f.date, Base: f.base, Summary: f.summary, Reason: f.reason,
+		place: place{Dir: f.dir, Date: f.date}, Name: f.name, Base: f.base, Summary: f.summary, Reason: f.reason,
 		Requirements: f.requirements, Damage: strings.Join(f.damage, "; "), Doubt: s.doubt(f, links),
 	}
 	archivedAt, isUncommitted := s.uncommitted[f.dir]

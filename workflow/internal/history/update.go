@@ -198,7 +198,7 @@ func (u *update) finish(tx *store.Tx) (*Status, error) {
 			return nil, err
 		}
 	}
-	slices.SortFunc(here, newestFirst)
+	slices.SortFunc(here, func(a, b *row) int { return newestFirst(a.place, b.place) })
 	mark := bookmark{Head: u.head, Watched: watched(here)}
 	mark.Status = Status{Changes: len(here), Unknown: unknown(here, len(u.shallow) > 0 && len(here) > 0)}
 	mark.Stamp = u.stamp(mark.Watched)

@@ -75,7 +75,8 @@ func Split(edits []git.Edit) (steps []Step, others []git.Edit) {
 	}
 	for folder, t := range tallies {
 		steps = append(steps, Step{
-			Folder: folder, From: t.from, Added: t.added, Removed: t.lostArtifact && !t.written, NotesOnly: !t.beyondNotes,
+			Folder: folder, From: t.from, Added: t.added,
+			Removed: t.lostArtifact && !t.written, NotesOnly: !t.beyondNotes,
 		})
 	}
 	slices.SortFunc(steps, func(a, b Step) int { return strings.Compare(a.Folder, b.Folder) })
