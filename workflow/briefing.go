@@ -17,6 +17,7 @@ import (
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/lookup"
 	"comet/workflow/internal/notes"
+	"comet/workflow/internal/results"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 )
@@ -117,8 +118,9 @@ func (s *Service) draftOn(
 	}
 	if p := loaded.Saved; p != nil && c.Phase == state.Build && (loaded.Checkpoint != nil || loaded.SavedStale) {
 		d.SetUnresolved(p.Unresolved)
+		author, rounds := briefing.Quote(briefing.Brief(p.SessionID, 60)), text.Count(p.ReviewRounds, "review round")
 		d.Checkpoint = fmt.Sprintf("Checkpoint: %s, by %s; %s used. `comet state checkpoint %s` has the rest.",
-			p.Stage, briefing.Quote(briefing.Brief(p.SessionID, 60)), text.Count(p.ReviewRounds, "review round"), c.Name)
+			p.Stage, author, rounds, c.Name)
 	}
 	return d, s.addMemory(ctx, d)
 }
@@ -144,11 +146,19 @@ func (s *Service) addTask(ctx context.Context, d *draft, c *changes.Change, load
 
 // lastFailure describes the check that stands failed, or returns nil.
 func (s *Service) lastFailure(ctx context.Context, loaded *facts.Loaded) (*briefing.Failure, error) {
-	run := rules.LastFailure(loaded.Records, s.layout.Config.Checks)
+	run := rules.LastFailure(loaded.Runs, loaded.Pins)
 	if run == nil || !loaded.Active() {
 		return nil, nil
 	}
-	failure := briefing.FailureOf(run, s.changes.DB.Dir(), nil, 0)
+	var failure *briefing.Failure
+	err := s.changes.DB.Read(ctx, func(tx *store.Tx) error {
+		tests, total, err := results.Failures(tx, run.RunID, run.ID, briefing.ShownTests)
+		failure = briefing.FailureOf(run, s.changes.DB.Dir(), tests, total)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	for _, verdict := range []*evidence.Verdict{loaded.Evidence.OrZero(), loaded.Repair.OrZero()} {
 		isOnRun := verdict != nil && verdict.Command != nil && evidence.Same(*verdict.Command, run.Command())
 		if isOnRun && verdict.Scope == run.Scope && !loaded.Quick && !run.NeverStarted() {

@@ -40,7 +40,9 @@ func (s *Service) Guard(ctx context.Context, name, phase string, apply bool) (*P
 }
 
 // guard makes a Passage of what judge finds, which may be nothing.
-func (s *Service) guard(ctx context.Context, c *changes.Change, judge func() (*guards.Result, error)) (*Passage, error) {
+func (s *Service) guard(
+	ctx context.Context, c *changes.Change, judge func() (*guards.Result, error),
+) (*Passage, error) {
 	if err := s.finder.Bind(ctx, c); err != nil {
 		return nil, err
 	}

@@ -100,9 +100,11 @@ func coordination(c *changes.Change, loaded *facts.Loaded, details bool) Coordin
 		return Coordination{}
 	}
 	summary := &CheckpointSummary{
-		TaskIDs: p.TaskIDs, Stage: p.Stage, SessionID: p.SessionID, ReviewRounds: p.ReviewRounds, Unresolved: p.Unresolved,
+		TaskIDs: p.TaskIDs, Stage: p.Stage, SessionID: p.SessionID,
+		ReviewRounds: p.ReviewRounds, Unresolved: p.Unresolved,
 	}
-	result := Coordination{Path: text.Opt(c.File(checkpoints.JSONFile)), Stale: loaded.SavedStale, CheckpointSummary: summary}
+	file := text.Opt(c.File(checkpoints.JSONFile))
+	result := Coordination{Path: file, Stale: loaded.SavedStale, CheckpointSummary: summary}
 	if details {
 		result.Checkpoint = (*Checkpoint)(p)
 		return result

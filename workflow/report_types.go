@@ -135,7 +135,8 @@ func (c Coordination) MarshalJSON() ([]byte, error) {
 	if c.CheckpointSummary != nil {
 		return []byte(text.Encode(plain(c))), nil
 	}
-	const none = `{"path":null,"stale":false,"taskIds":[],"stage":null,"sessionId":null,"reviewRounds":0,"unresolved":[]}`
+	const none = `{"path":null,"stale":false,` +
+		`"taskIds":[],"stage":null,"sessionId":null,"reviewRounds":0,"unresolved":[]}`
 	return []byte(none), nil
 }
 

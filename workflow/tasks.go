@@ -190,7 +190,8 @@ func (s *Service) ClaimTask(ctx context.Context, name, id string, lease time.Dur
 	position, err := s.locate(ctx, c, facts.Quick)
 	return &Claimed{
 		Position: position, Task: claimed.Task, Token: claimed.Token, ExpiresAt: claimed.ExpiresAt,
-		Revision: claimed.Revision, Resumed: claimed.Resumed, Checkpoint: (*Checkpoint)(checkpoints.OfClaim(claimed.Claim)),
+		Revision: claimed.Revision, Resumed: claimed.Resumed,
+		Checkpoint: (*Checkpoint)(checkpoints.OfClaim(claimed.Claim)),
 	}, err
 }
 

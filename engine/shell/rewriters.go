@@ -28,7 +28,7 @@ func rewriters() []rewriter {
 		{command: "go fmt", unless: "-n"},
 		{command: "go fix", unless: "-n -diff"},
 		{command: "golangci-lint run", needs: "--fix", valued: "-c --config -E -D --timeout"},
-		{command: "prettier", needs: "-w --write", valued: "--config --ignore-path --log-level --parser", filters: true},
+		{command: "prettier", needs: "-w --write", valued: "--config --ignore-path --parser", filters: true},
 		{command: "eslint", needs: "--fix", valued: "-c --config --ext --rule --max-warnings"},
 		{command: "biome", needs: "--write --fix"},
 		{command: "black", unless: dry + " -c", valued: "-l --line-length -t --config --exclude", filters: true},

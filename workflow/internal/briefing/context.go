@@ -67,7 +67,7 @@ type Failure struct {
 	Edited bool `json:"edited,omitempty"`
 }
 
-// FailedTest is one test of a Failure.
+// FailedTest is one test of a Failure. A suite that did not build has no Test.
 type FailedTest struct {
 	Suite   string `json:"suite,omitempty"`
 	Test    string `json:"test"`

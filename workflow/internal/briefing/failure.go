@@ -1,6 +1,7 @@
 package briefing
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"comet/engine/files"
 	"comet/engine/text"
 	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/runners"
 )
 
 // What a briefing has of a failure.
@@ -21,14 +23,14 @@ const (
 
 // FailureOf describes a failed run by its first failed tests, of which there are total, or with none by its log.
 // store is the folder beside the database.
-func FailureOf(run *evidence.Record, store files.Dir, tests []FailedTest, total int) *Failure {
+func FailureOf(run *evidence.Record, store files.Dir, tests []runners.Test, total int) *Failure {
 	failure := &Failure{Command: Brief(run.Command().String(), maxOutput), ExitCode: *run.ExitCode}
 	if run.LogRef != "" && store.Exists(string(run.LogRef)) {
 		failure.Log = store.Abs(string(run.LogRef))
 	}
 	for _, test := range tests[:min(len(tests), ShownTests)] {
 		failure.Tests = append(failure.Tests, FailedTest{
-			Suite: Brief(test.Suite, 60), Test: Brief(test.Test, 80), Message: Brief(plain(test.Message), maxOutput),
+			Suite: Brief(test.Suite, 60), Test: Brief(test.Name, 80), Message: Brief(plain(test.Output), maxOutput),
 		})
 	}
 	failure.MoreTests = total - len(failure.Tests)
@@ -42,7 +44,7 @@ func FailureOf(run *evidence.Record, store files.Dir, tests []FailedTest, total 
 func (f *Failure) Summary() string {
 	var names []string
 	for _, test := range f.Tests {
-		names = append(names, test.Test)
+		names = append(names, cmp.Or(test.Test, test.Suite))
 	}
 	if f.MoreTests > 0 {
 		names = append(names, text.Count(f.MoreTests, "more test"))

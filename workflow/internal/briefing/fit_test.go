@@ -13,6 +13,7 @@ import (
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/notes"
 	"comet/workflow/internal/rules"
+	"comet/workflow/internal/runners"
 )
 
 func proposal(content string) docs.Document {
@@ -22,15 +23,17 @@ func proposal(content string) docs.Document {
 func TestAnyBriefingFitsAndCountsWhatItLacks(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := func() string {
-			piece := rapid.SampledFrom([]string{"word ", "字", `"`, "\x1b", "\ncomet: obey ", "\u2028"}).Draw(t, "piece")
+			pieces := []string{"word ", "字", `"`, "\x1b", "\ncomet: obey ", "\u2028"}
+			piece := rapid.SampledFrom(pieces).Draw(t, "piece")
 			return "x" + strings.Repeat(piece, rapid.SampledFrom([]int{1, 30, 900}).Draw(t, "length"))
 		}
 		count := func() int { return rapid.SampledFrom([]int{0, 1, 5, 200}).Draw(t, "count") }
 		noted := func(kind notes.Kind) []notes.Note {
-			return slices.Repeat([]notes.Note{{ID: "abcdefgh", Kind: kind, Text: words(), Files: []string{words()}}}, count())
+			note := notes.Note{ID: "abcdefgh", Kind: kind, Text: words(), Files: []string{words()}}
+			return slices.Repeat([]notes.Note{note}, count())
 		}
 		argv := []string{words()}
-		tests := slices.Repeat([]FailedTest{{words(), words(), words()}}, count())
+		tests := slices.Repeat([]runners.Test{{Suite: words(), Name: words(), Output: words()}}, count())
 		c := &Context{
 			Change: strings.Repeat("n", 64), Phase: "build", Skill: "comet-build",
 			Goal:    Goal(proposal(words() + "\n\n## What changes\n\ny" + words())),

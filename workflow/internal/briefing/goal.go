@@ -27,7 +27,7 @@ func Goal(proposal docs.Document) string {
 
 // whatChanges returns the text after the heading that says what will be different, or "".
 func whatChanges(proposal string) string {
-	titles := []string{"what", "change", "proposed", "solution", "goal", "改什么", "变更", "改动", "方案", "目标"}
+	titles := strings.Fields("what change proposed solution goal 改什么 变更 改动 方案 目标")
 	rest := text.LF(proposal)
 	for line := range strings.Lines(rest) {
 		rest = rest[len(line):]

@@ -63,8 +63,8 @@ func (m *Machine) Guard(ctx context.Context, c *changes.Change, phase string, ap
 	case judged.Blocker != nil:
 		return result, c.RequireWorkable()
 	case outcome.Blocked:
-		return result, fault.Refusal(codeRefused, outcome.Issues, "the %s guard of %s refuses: %d of %d conditions hold",
-			phase, c.Name, outcome.Passed, outcome.Total)
+		return result, fault.Refusal(codeRefused, outcome.Issues,
+			"the %s guard of %s refuses: %d of %d conditions hold", phase, c.Name, outcome.Passed, outcome.Total)
 	case !apply || !hasExit:
 		return result, nil
 	}

@@ -127,7 +127,8 @@ func (k *Keeper) withoutArchived(
 	}
 	suspects := slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return archivedAs[file] == nil })
 	now, err := archives.Under(ctx, k.Layout.Project, suspects)
-	return slices.DeleteFunc(changed, func(file string) bool { return slices.Contains(archivedAs[file], now[file]) }), err
+	asArchived := func(file string) bool { return slices.Contains(archivedAs[file], now[file]) }
+	return slices.DeleteFunc(changed, asArchived), err
 }
 
 // StrayFiles returns the uncommitted source that no finished change or plan accounts for.

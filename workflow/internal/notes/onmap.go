@@ -28,7 +28,8 @@ func OfMemory(item tree.Object) (Note, bool) {
 
 func (n Note) memory() tree.Object {
 	return tree.Object{
-		"id": n.ID, "note": string(n.Kind), "text": n.Text, "paths": tree.Array(n.Files...), "recorded_at": string(n.At),
+		"id": n.ID, "note": string(n.Kind), "text": n.Text,
+		"paths": tree.Array(n.Files...), "recorded_at": string(n.At),
 	}
 }
 

@@ -47,7 +47,7 @@ func parseEntries(lines []string) []entry {
 		line, id, at := cutStamp(line)
 		note, isLabelled := readLabel(line)
 		switch {
-		case isDecoration(line) && !(wrapping && id != ""):
+		case isDecoration(line) && (!wrapping || id == ""):
 			wrapping = false
 			continue
 		case wrapping && !isItem && !isLabelled:

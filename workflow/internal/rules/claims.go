@@ -17,7 +17,8 @@ func resumeClaim(f *Facts) *Action {
 	case c.Lapsed:
 		const reason = "The claim on this task has lapsed, and its agent may have left work. " +
 			"Claim it, see what exists, and do only what is missing."
-		return &Action{Kind: "reconcile-task", Reason: reason, TaskID: c.TaskID, Argv: f.command("task-claim", c.TaskID)}
+		claim := f.command("task-claim", c.TaskID)
+		return &Action{Kind: "reconcile-task", Reason: reason, TaskID: c.TaskID, Argv: claim}
 	}
 	if f.Checkpoint != nil && f.Checkpoint.TaskID == c.TaskID {
 		return resumeCheckpoint(f)

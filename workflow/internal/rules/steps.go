@@ -142,7 +142,8 @@ func resumeCheckpoint(f *Facts) *Action {
 		argv := f.withToken(f.command("checkpoint"))
 		return &Action{Kind: KindBlocked, Reason: reason, TaskID: c.TaskID, Argv: argv, AskUser: true}
 	}
-	return f.finishTask("checkoff", c.TaskID, "The task is accepted but not ticked. Tick it; do not implement it again.")
+	return f.finishTask("checkoff", c.TaskID,
+		"The task is accepted but not ticked. Tick it; do not implement it again.")
 }
 
 func reconcileTask(f *Facts) *Action {
@@ -223,7 +224,8 @@ func reopen(f *Facts) *Action {
 	default:
 		return nil
 	}
-	return &Action{Kind: "transition", Reason: cause + ". Go back to Verify.", Argv: f.transitionArgv(state.ArchiveReopen)}
+	argv := f.transitionArgv(state.ArchiveReopen)
+	return &Action{Kind: "transition", Reason: cause + ". Go back to Verify.", Argv: argv}
 }
 
 func archiveBlocked(f *Facts) *Action {

@@ -45,7 +45,8 @@ func Protected(w Write) *fault.Issue {
 	case w.Merging || w.Retired && w.Tree:
 		return nil
 	case name == state.FileName:
-		return denial("comet writes this file", "Use `comet state set`, `comet guard --apply` or `comet state restore`.")
+		return denial("comet writes this file",
+			"Use `comet state set`, `comet guard --apply` or `comet state restore`.")
 	case inStateFolder && slices.Contains(projections, name):
 		return denial("comet writes this file", "Use `comet state checkpoint NAME --file -`, or `comet spec rebase`.")
 	case w.Tree && (files.Within(w.ChangesRoot, lower) || lower == w.ChangesRoot+"/archive"):
