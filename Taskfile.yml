@@ -27,6 +27,11 @@ tasks:
       - bash .ci/install apidiff
       - PATH="$(go env GOPATH)/bin:$PATH" COMPAT=1 go test ./fixtures/compat -count 1 -timeout 30m {{.CLI_ARGS}}
 
+  hosts:
+    desc: Run comet inside the real hosts, offline
+    cmds:
+      - bash .ci/hosts {{.CLI_ARGS}}
+
   bench:
     desc: Time whole processes, as ratios within one run
     cmds:

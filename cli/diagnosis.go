@@ -5,8 +5,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"comet/cli/hooks"
 	"comet/cli/hosts"
 	"comet/engine/fault"
+	"comet/engine/host"
+	"comet/engine/project"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow"
@@ -58,8 +61,7 @@ func (cmd *doctorCmd) run(c *call) (*reply, error) {
 		return nil, err
 	}
 	d := diagnosis{Checks: workflow.Examine(c.ctx, db, c.project, c.actor(), cmd.Fix), Issues: []fault.Issue{}}
-	installed, problems := hosts.Examine(c.project)
-	d.Checks = append(d.Checks, workflow.Examination{Name: "hosts", Detail: installed, Issues: problems})
+	d.Checks = append(d.Checks, examineHosts(c.project))
 	var out []string
 	for _, check := range d.Checks {
 		d.Issues = append(d.Issues, check.Issues...)
@@ -80,6 +82,18 @@ func (cmd *doctorCmd) run(c *call) (*reply, error) {
 		err = fault.New("UNHEALTHY", "doctor found %s", text.Count(len(blocking), "problem")).Hint("%s", blocking[0].Remediation)
 	}
 	return &reply{data: d, text: lines(out...)}, err
+}
+
+func examineHosts(p *project.Project) workflow.Examination {
+	examined := workflow.Examination{Name: "hosts"}
+	examined.Detail, examined.Issues = hosts.Examine(p)
+	for _, name := range hosts.Installed(p) {
+		description, _ := host.Named(name)
+		runs, failures := hooks.LastRuns(p, description)
+		examined.Detail += "\n  " + runs
+		examined.Issues = append(examined.Issues, failures...)
+	}
+	return examined
 }
 
 type backupFiles struct {

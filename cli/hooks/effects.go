@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -52,6 +53,15 @@ func readings(cwd, path string) []string {
 		return []string{asGiven, cleaned}
 	}
 	return []string{asGiven}
+}
+
+// didNotHappen reports a write whose file is missing, or a removal whose file is still there.
+func didNotHappen(w shell.Write) bool {
+	_, err := os.Lstat(w.Path)
+	if w.Tree && w.Entry {
+		return err == nil
+	}
+	return err != nil && !w.Tree
 }
 
 // absolute leaves ".." as it is, which filepath.Join would not.

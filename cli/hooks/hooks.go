@@ -45,6 +45,8 @@ type hook struct {
 	borrowed bool
 	payload  host.Payload
 	effects  shell.Effects
+	// project is nil outside a comet project.
+	project *project.Project
 }
 
 // Run returns what to print, and comet's own fault if there was one. A fault
@@ -54,6 +56,9 @@ func Run(ctx context.Context, request Request) (output string, failure error) {
 	answer, failure := h.answer(ctx)
 	if failure != nil {
 		answer = unchecked(h.Event, failure)
+	}
+	if h.project != nil {
+		noteRun(h.project, h.Host.Name, h.Event, failure)
 	}
 	reply := h.Host.Reply(h.Event, answer)
 	if reply == nil {
@@ -81,26 +86,32 @@ func (h *hook) answer(ctx context.Context) (_ host.Answer, err error) {
 		}
 	}()
 	var nothing host.Answer
-	if err := h.read(); err != nil {
-		return nothing, err
-	}
+	unreadable := h.read()
 	cwd, err := filepath.Abs(h.folder())
 	if err != nil {
 		return nothing, err
 	}
-	h.effects = effectsOf(h.payload.Tool, h.Host.KindOf(h.payload.Tool.Name), cwd, project.Home(h.Getenv))
-	if h.isIdle() {
+	h.effects = effectsOf(h.payload.Tool, h.toolKind(), cwd, project.Home(h.Getenv))
+	h.project = h.findProject(cwd)
+	if unreadable != nil || h.project == nil {
+		return nothing, unreadable
+	}
+	if h.borrowed && hasOwnHooks(h.project, h.Host) { // they answer this event too
 		return nothing, nil
 	}
-	p := h.findProject(cwd)
-	if p == nil {
-		return nothing, nil
+	var answer host.Answer
+	if !h.isIdle() {
+		if answer, err = h.answerIn(ctx, h.project); err != nil {
+			return nothing, err
+		}
 	}
-	if h.borrowed && hasOwnHooks(p, h.Host) { // they answer this event too
-		return nothing, nil
+	if h.Event != host.PreToolUse || answer.Denial != "" {
+		return answer, nil
 	}
-	return h.answerIn(ctx, p)
+	return h.beforeCommand(ctx, answer)
 }
+
+func (h *hook) toolKind() host.ToolKind { return h.Host.KindOf(h.payload.Tool.Name) }
 
 func (h *hook) read() error {
 	const source = "the hook's input"

@@ -41,7 +41,7 @@ func (f hookFile) command(hook host.Hook) string {
 	}
 	reply := "{}"
 	if hook.Event == host.SessionStart {
-		reply = text.Encode(f.reply(hook.Event, host.Answer{Notice: notInstalled}))
+		reply = text.Encode(f.reply(hook.Event, host.Answer{Notice: notInstalled, Context: notInstalled}))
 	}
 	return f.bareCommand(hook) + fallbackOperator + "echo '" + reply + "'"
 }

@@ -4,6 +4,7 @@
 package hosts
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -40,7 +41,13 @@ func settingsOf(p *project.Project, h host.Description) []setting {
 	return settings
 }
 
+//go:embed opencode.js
+var plugin string
+
 func hooksOf(h host.Description) setting {
+	if h.HookFile.Format == host.PluginHooks {
+		return ownFile{h.HookFile.Path, "//", strings.Replace(plugin, "NOT_INSTALLED", notInstalled, 1)}
+	}
 	return hookFile{h.HookFile, h.Name, h.Reply}
 }
 

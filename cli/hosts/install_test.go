@@ -1,7 +1,9 @@
 package hosts
 
 import (
+	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -96,4 +98,23 @@ func TestHooksAndServerMayShareAFile(t *testing.T) {
 	removal := newWork(s.project, "host.remove")
 	s.apply(removal, removal.remove(h, nil))
 	s.mustBeEmpty()
+}
+
+// Claude Code prompts for a here-document whatever its rules say, and refuses one in its own worktrees.
+func TestSkillsPipeTheirJSON(t *testing.T) {
+	piped, count := regexp.MustCompile(`echo '([^']*)' \|`), 0
+	for name, page := range Pages() {
+		if strings.Contains(page, "<<") {
+			t.Errorf("%s has a here-document", name)
+		}
+		for _, match := range piped.FindAllStringSubmatch(page, -1) {
+			count++
+			if !json.Valid([]byte(match[1])) {
+				t.Errorf("%s pipes %s", name, match[1])
+			}
+		}
+	}
+	if count == 0 {
+		t.Error("no page pipes anything")
+	}
 }

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -92,6 +93,9 @@ func (m *message) send(ctx context.Context, db *store.DB, system string) (notice
 	defer cancel()
 	command := func(argv []string) *exec.Cmd { return exec.CommandContext(limited, argv[0], argv[1:]...) }
 	retry := " Nothing was sent; try again with `comet map task wake " + m.AssignmentID + "`."
+	if sandbox := host.Confining(os.Getenv); sandbox != "" {
+		return "No Session can be woken from the sandbox of " + sandbox + "." + retry + " Ask to run that outside it.", nil
+	}
 	if wakeUp.Open != nil && command(wakeUp.Open).Run() != nil {
 		return host.Title(m.to.Platform) + " could not be asked to open the thread." + retry, nil
 	}

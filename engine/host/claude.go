@@ -1,5 +1,11 @@
 package host
 
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
 func claude() Description {
 	return Description{
 		Name:  "claude",
@@ -23,17 +29,21 @@ func claude() Description {
 		SkillsFolder: ".claude/skills",
 		Activate:     "Start a new conversation, and approve the MCP server when asked.",
 
-		Read:  readCommon,
+		Read:  readClaude,
 		Reply: replyCommon,
 		Tools: map[string]ToolKind{
-			"Bash":         ShellTool,
-			"PowerShell":   OtherShellTool,
-			"Write":        EditTool,
-			"Edit":         EditTool,
-			"MultiEdit":    EditTool,
-			"NotebookEdit": EditTool,
+			"Bash":          ShellTool,
+			"Monitor":       ShellTool,
+			"PowerShell":    OtherShellTool,
+			"Write":         EditTool,
+			"Edit":          EditTool,
+			"MultiEdit":     EditTool,
+			"NotebookEdit":  EditTool,
+			"EnterWorktree": WorktreeTool,
+			"ExitWorktree":  WorktreeTool,
 		},
 		ExitedBadly: commonExitedBadly,
+		Asks:        true,
 	}
 }
 
@@ -45,4 +55,34 @@ func claudeRules() (rules []string) {
 		rules = append(rules, "mcp__comet__"+tool)
 	}
 	return rules
+}
+
+type claudeInput struct {
+	commonInput
+	PermissionMode  string           `json:"permission_mode"`
+	BackgroundTasks []backgroundTask `json:"background_tasks"`
+}
+
+type backgroundTask struct {
+	Type   string `json:"type"`
+	Status string `json:"status"`
+}
+
+// isAwaited leaves out a shell, which may be a server that never ends.
+func (t backgroundTask) isAwaited() bool { return t.Status == "running" && t.Type != "shell" }
+
+func readClaude(input []byte) (Payload, error) {
+	var in claudeInput
+	if err := json.Unmarshal(input, &in); err != nil {
+		return Payload{}, err
+	}
+	payload := in.payload()
+	payload.Prompting = in.PermissionMode == "default" || in.PermissionMode == "acceptEdits"
+	if strings.HasPrefix(strings.TrimSpace(in.Prompt), "<task-notification>") {
+		payload.Prompt = ""
+	}
+	if slices.ContainsFunc(in.BackgroundTasks, backgroundTask.isAwaited) {
+		payload.MayBlockStop = false
+	}
+	return payload, nil
 }

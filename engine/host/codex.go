@@ -32,12 +32,15 @@ func codex() Description {
 		Read:  readCodex,
 		Reply: replyCodex,
 		Tools: map[string]ToolKind{
-			"Bash":         ShellTool,
-			"shell":        ShellTool,
-			"exec_command": ShellTool,
-			"apply_patch":  PatchTool,
+			"Bash":                     ShellTool,
+			"shell":                    ShellTool,
+			"exec_command":             ShellTool,
+			"apply_patch":              PatchTool,
+			"collaborationspawn_agent": SpawnTool,
 		},
-		ExitedBadly: commonExitedBadly,
+		ExitedBadly:  commonExitedBadly,
+		HidesFailure: true,
+		EndsLate:     true,
 
 		Wake: wakeCodex,
 	}

@@ -9,11 +9,11 @@ import (
 // none starts a program that the agent names, or attests the user's yes.
 func Bookkeeping() []string {
 	return []string{
-		"prime", "status", "fix", "note", "log", "handoff", "resume-probe",
+		"prime", "status", "fix", "note", "why", "log", "handoff", "resume-probe",
 		"state init", "state check", "state next", "state get", "state set", "state select", "state current",
 		"state tasks", "state task-complete", "state task-claim", "state task-release", "state sync-plan",
 		"state checkpoint", "state complete-design", "state artifacts", "state scale",
-		"spec list", "spec show", "spec validate", "spec preview",
+		"spec list", "spec show", "spec validate", "spec preview", "spec coverage", "proof show",
 		"map tree", "map read", "map owner", "map search", "map inbox", "map ack",
 		"resolve-signal", "split-signal", "record-todo", "record-bad-case", "record-bad-case-fix",
 		"plan-status", "plan-finish", "archive-session",
@@ -24,6 +24,7 @@ func Bookkeeping() []string {
 func BookkeepingTools() []string {
 	return []string{
 		"prime", "fix", "state_check", "task_complete", "guard", "map_read", "map_search", "map_inbox",
+		"note", "why", "why_search",
 		"resolve_signal", "record_todo", "record_bad_case", "archive_session", "plan_finish",
 	}
 }

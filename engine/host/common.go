@@ -2,6 +2,7 @@ package host
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 )
 
@@ -42,22 +43,35 @@ type commonInput struct {
 	ToolResponse   json.RawMessage `json:"tool_response"`
 	AgentID        string          `json:"agent_id"`
 	StopHookActive bool            `json:"stop_hook_active"`
+	Source         string          `json:"source"`
+	LastMessage    string          `json:"last_assistant_message"`
 }
 
 func (in *commonInput) payload() Payload {
 	tool := readToolCall(in.ToolName, in.ToolInput)
-	tool.Result = in.ToolResponse
+	tool.Arguments, tool.Result = in.ToolInput, in.ToolResponse
 	return Payload{
 		SessionID:      in.SessionID,
 		SessionTitle:   in.SessionTitle,
 		Folder:         in.Cwd,
+		Cleared:        in.Source == "clear",
 		TurnID:         in.TurnID,
 		Prompt:         in.Prompt,
 		Tool:           tool,
 		SubagentID:     in.AgentID,
-		MayBlockStop:   !in.StopHookActive,
+		MayBlockStop:   !in.StopHookActive && !endsInQuestion(in.LastMessage),
 		StopWasBlocked: in.StopHookActive,
 	}
+}
+
+// endsInQuestion reports whether an agent stops to hear from the user. Options may follow the question.
+func endsInQuestion(message string) bool {
+	const ending = 600
+	end := message[max(0, len(message)-ending):]
+	isQuestion := func(word string) bool {
+		return strings.HasSuffix(strings.TrimRight(word, `*_")`), "?") || strings.Contains(word, "？")
+	}
+	return slices.ContainsFunc(strings.Fields(end), isQuestion)
 }
 
 func readCommon(input []byte) (Payload, error) {
@@ -68,19 +82,8 @@ func readCommon(input []byte) (Payload, error) {
 	return in.payload(), nil
 }
 
-// commonExitedBadly finds the status in a field of the result, or in the head of its text.
-func commonExitedBadly(result json.RawMessage) bool {
-	var output string
-	if json.Unmarshal(result, &output) != nil {
-		return readToolResult(result).ExitCode != 0
-	}
-	const opening, phrase = "Exit code: ", "Process exited with code "
-	head := output[:min(len(output), 200)]
-	if strings.HasPrefix(head, opening) && !strings.HasPrefix(head, opening+"0") {
-		return true
-	}
-	return strings.Contains(head, phrase) && !strings.Contains(head, phrase+"0")
-}
+// commonExitedBadly goes by a field of the result. Its text is the command's own, and proves nothing.
+func commonExitedBadly(result json.RawMessage) bool { return readToolResult(result).ExitCode != 0 }
 
 type commonReply struct {
 	Decision      string       `json:"decision,omitempty"`
@@ -102,7 +105,7 @@ type permission struct {
 	Message  string `json:"message"`
 }
 
-// replyCommon never says "allow", which would skip the user's own permission prompt.
+// replyCommon says "allow", which skips the user's permission prompt, only of a routine command.
 func replyCommon(event Event, answer Answer) any {
 	if answer == (Answer{}) {
 		return nil
@@ -117,6 +120,12 @@ func replyCommon(event Event, answer Answer) any {
 		reply.Specific = output
 	case answer.Denial != "":
 		output.PermissionDecision, output.PermissionReason = "deny", answer.Denial
+		reply.Specific = output
+	case answer.Question != "":
+		output.PermissionDecision, output.PermissionReason = "ask", answer.Question
+		reply.Specific = output
+	case answer.Routine:
+		output.PermissionDecision = "allow"
 		reply.Specific = output
 	case answer.Context != "":
 		reply.Specific = output

@@ -47,9 +47,10 @@ func cursor() Description {
 			"EditNotebook": EditTool,
 			"Delete":       DeleteTool,
 		},
-		ExitedBadly: cursorExitedBadly,
-		LateContext: true,
-		Borrows:     &Borrowing{From: "claude", Mark: "cursor_version"},
+		ExitedBadly:       cursorExitedBadly,
+		LateContext:       true,
+		LosesStartContext: true,
+		Borrows:           &Borrowing{From: "claude", Mark: "cursor_version"},
 	}
 }
 

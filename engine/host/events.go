@@ -37,7 +37,15 @@ type Payload struct {
 	Folder string
 	Roots  []string
 
-	TurnID     string
+	// Cleared means that the user has replaced a conversation with this one.
+	Cleared bool
+	// ShellIsStranger means that no variable in the agent's shell names this conversation.
+	ShellIsStranger bool
+	// Prompting means that the user is asked about each command that no rule allows.
+	Prompting bool
+
+	TurnID string
+	// Prompt is empty for a message that the host wrote itself.
 	Prompt     string
 	Tool       ToolCall
 	SubagentID string
@@ -52,6 +60,11 @@ type Payload struct {
 type Answer struct {
 	// Denial is why a tool may not run, and Block why the agent may not stop.
 	Denial, Block string
+	// Question is put to the user before a tool runs, and Routine spares the user a prompt for it.
+	Question string
+	Routine  bool
+	// Arguments replace those of the tool, as JSON.
+	Arguments string
 	// Context is for the agent, and Notice for the user.
 	Context, Notice string
 	// Unchecked means that comet itself failed, as Notice says.

@@ -20,7 +20,7 @@ type exchange struct {
 	Event host.Event
 	Input string
 
-	// Payload leaves out the tool's result, and MayBlockStop unless the event is a stop.
+	// Payload leaves out the tool's raw arguments and result, and MayBlockStop unless the event is a stop.
 	Payload     host.Payload
 	Kind        host.ToolKind
 	ExitedBadly bool
@@ -79,7 +79,7 @@ func checkReading(t *testing.T, h host.Description, e exchange) {
 	if badly := h.ExitedBadly != nil && h.ExitedBadly(payload.Tool.Result); badly != e.ExitedBadly {
 		t.Errorf("ExitedBadly is %v", badly)
 	}
-	payload.Tool.Result = nil
+	payload.Tool.Arguments, payload.Tool.Result = nil, nil
 	if e.Event != host.Stop {
 		payload.MayBlockStop = false
 	}

@@ -9,7 +9,7 @@ import (
 
 // All returns every host, in the order in which comet lists and installs them.
 func All() []Description {
-	return []Description{claude(), codex(), cursor()}
+	return []Description{claude(), codex(), cursor(), copilot(), gemini(), openCode()}
 }
 
 // Description is all that comet knows of one host.
@@ -38,12 +38,20 @@ type Description struct {
 	Read func(input []byte) (Payload, error)
 	// Reply words an answer in the host's protocol. It returns what to print as JSON, or nil for nothing.
 	Reply func(Event, Answer) any
-	// Tools are those that can write, by name.
+	// Tools are those that matter to comet, by name.
 	Tools map[string]ToolKind
 	// ExitedBadly finds a command's failure in the result of a tool that the host counts as a success. It may be nil.
 	ExitedBadly func(result json.RawMessage) bool
 	// LateContext means that the host takes context only at the start and after a tool.
 	LateContext bool
+	// LosesStartContext means that what is said at the start may never reach the model.
+	LosesStartContext bool
+	// HidesFailure means that a command's result does not say whether it failed.
+	HidesFailure bool
+	// EndsLate means that a conversation's end is reported only after the next one has started.
+	EndsLate bool
+	// Asks means that a hook can have the host put a question to the user.
+	Asks bool
 	// Borrows is set for a host that also runs the hooks of another.
 	Borrows *Borrowing
 

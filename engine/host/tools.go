@@ -7,7 +7,7 @@ import (
 	"comet/engine/text"
 )
 
-// ToolKind is the way in which a tool writes.
+// ToolKind is the way in which a tool matters to comet.
 type ToolKind string
 
 const (
@@ -21,6 +21,10 @@ const (
 	EditTool ToolKind = "edit"
 	// DeleteTool removes the file or folder at its Path.
 	DeleteTool ToolKind = "delete"
+	// WorktreeTool moves the conversation to another worktree.
+	WorktreeTool ToolKind = "worktree"
+	// SpawnTool starts the subagent that its Subagent names.
+	SpawnTool ToolKind = "spawn"
 )
 
 // ToolCall is one use of a tool.
@@ -31,10 +35,22 @@ type ToolCall struct {
 	Path    string
 	// Folder is where the tool runs, if it says so.
 	Folder string
-	// Result is what the tool answered, in the host's own form.
-	Result json.RawMessage
+	// Subagent is the name by which the agent knows one that it starts.
+	Subagent string
+	// Arguments and Result are what the tool was given and what it answered, in the host's own form.
+	Arguments, Result json.RawMessage
 	// Denied means that it never ran.
 	Denied bool
+}
+
+// WithCommand returns the tool's arguments with another command line, as JSON; or "" if they have none.
+func (t ToolCall) WithCommand(line string) string {
+	var arguments map[string]any
+	if json.Unmarshal(t.Arguments, &arguments) != nil || arguments["command"] == nil {
+		return ""
+	}
+	arguments["command"] = line
+	return text.Encode(arguments)
 }
 
 // KindOf returns "" for a tool that is not known to write. A name that d lacks is looked up in the other
@@ -63,6 +79,9 @@ type toolInput struct {
 	NotebookPath     string          `json:"notebook_path"`
 	WorkingDirectory string          `json:"working_directory"`
 	Workdir          string          `json:"workdir"`
+	DirPath          string          `json:"dir_path"`
+	PatchText        string          `json:"patchText"`
+	TaskName         string          `json:"task_name"`
 }
 
 // readToolCall reads a tool's arguments, which some tools give as a bare string.
@@ -74,10 +93,11 @@ func readToolCall(name string, arguments json.RawMessage) ToolCall {
 	var in toolInput
 	_ = json.Unmarshal(arguments, &in) // a field of another type belongs to a tool that comet does not judge
 	return ToolCall{
-		Name:    name,
-		Command: cmp.Or(commandLine(in.Command), in.Cmd, in.Patch, in.Input),
-		Path:    cmp.Or(in.FilePath, in.NotebookPath, in.Path, in.CamelFilePath),
-		Folder:  cmp.Or(in.WorkingDirectory, in.Workdir),
+		Name:     name,
+		Command:  cmp.Or(commandLine(in.Command), in.Cmd, in.Patch, in.PatchText, in.Input),
+		Path:     cmp.Or(in.FilePath, in.NotebookPath, in.Path, in.CamelFilePath),
+		Folder:   cmp.Or(in.WorkingDirectory, in.Workdir, in.DirPath),
+		Subagent: in.TaskName,
 	}
 }
 

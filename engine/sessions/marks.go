@@ -31,3 +31,8 @@ func (s *Session) Unmark(tx *store.Tx, prefix string) (bool, error) {
 	removed, err := tx.Changed("DELETE FROM marks WHERE session_id = ? AND instr(mark, ?) = 1", s.ID, prefix)
 	return removed > 0, err
 }
+
+// UnmarkAllBut removes the Session's other marks.
+func (s *Session) UnmarkAllBut(tx *store.Tx, kept string) error {
+	return tx.Exec("DELETE FROM marks WHERE session_id = ? AND mark <> ?", s.ID, kept)
+}

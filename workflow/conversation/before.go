@@ -11,7 +11,6 @@ import (
 	"comet/engine/files"
 	"comet/engine/plans"
 	"comet/engine/project"
-	"comet/engine/sessions"
 	"comet/engine/shell"
 	"comet/engine/store"
 	"comet/engine/touches"
@@ -120,7 +119,11 @@ func (c *Conversation) judge(ctx context.Context, gates gates, t target) (*fault
 	if t.project == nil {
 		return nil, nil
 	}
-	gate, err := gates.of(c, t.project)
+	governing, err := c.governing(ctx, t.project)
+	if err != nil {
+		return nil, err
+	}
+	gate, err := gates.of(c, governing)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +134,7 @@ func (c *Conversation) judge(ctx context.Context, gates gates, t target) (*fault
 const maxNoted = 50
 
 // notesBefore takes the write lock only for what is new about an unverified command: it goes on the plan's
-// record, or under no change it has the next briefing look at the source.
+// record, and it has the next briefing look at the source.
 func (c *Conversation) notesBefore(ctx context.Context, paths, unverified []string) ([]string, error) {
 	var concerns []plans.Concern
 	var unwatched bool
@@ -160,9 +163,6 @@ func (c *Conversation) notesBefore(ctx context.Context, paths, unverified []stri
 func (c *Conversation) newlyUnwatched(tx *store.Tx, unverified []string) (bool, error) {
 	if len(unverified) == 0 {
 		return false, nil
-	}
-	if selected, err := sessions.SelectedBy(tx, c.session.ID); err != nil || selected != "" {
-		return false, err
 	}
 	since, err := tx.Meta(c.unwatchedKey())
 	return since == "", err

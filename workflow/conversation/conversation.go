@@ -14,7 +14,6 @@ import (
 	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
-	"comet/engine/text"
 	"comet/workflow"
 )
 
@@ -24,6 +23,8 @@ type Conversation struct {
 	project *project.Project
 	session *sessions.Session
 	caller  sessions.Caller
+	// inSubagent means that the event at hand is a subagent's.
+	inSubagent bool
 }
 
 // Join registers the Session if it is new.
@@ -39,12 +40,13 @@ func (c *Conversation) changes() (*workflow.Service, error) {
 
 // The marks of a Session: what it has been told, or is owed.
 const (
-	owedAnything = "owed:"
-	owedBriefing = owedAnything + "prime"
-	owedPrompt   = owedAnything + "prompt"
-	briefed      = "primed"
-	stopBlocked  = "stop-blocked"
-	toldAnything = "told:"
+	owedAnything   = "owed:"
+	owedBriefing   = owedAnything + "prime"
+	owedPrompt     = owedAnything + "prompt"
+	briefed        = "primed"
+	stopBlocked    = "stop-blocked"
+	namesSubagents = "names-subagents"
+	toldAnything   = "told:"
 	// toldOfNode is followed by a node's ID, and toldOfFile by a path. No ID has a slash.
 	toldOfNode  = toldAnything
 	toldOfFile  = toldAnything + "file/"
@@ -101,24 +103,6 @@ func (c *Conversation) Compacting(ctx context.Context) error {
 	})
 }
 
-// SubagentStart puts a subagent on the plan's record, and returns the scope that it inherits.
-func (c *Conversation) SubagentStart(ctx context.Context, agentID string) (scope string, err error) {
-	err = c.write(ctx, func(tx *store.Tx) error {
-		plan, err := plans.Active(tx, c.caller.LineageID())
-		if err != nil || plan == nil {
-			return err
-		}
-		paths := quote(text.Clip(text.Some(plan.Paths, 30), 1500))
-		scope = "comet: you work within a plan. Write only in these paths (data): " + paths +
-			". Report what you changed and how you checked it."
-		if agentID == "" {
-			return nil
-		}
-		return c.noteConcerns(tx, plans.Concern{Review: plans.Subagent, What: text.Clip(agentID, 200)})
-	})
-	return scope, err
-}
-
 // noteConcerns puts on the working plan, if there is one, what its archive will have to review.
 func (c *Conversation) noteConcerns(tx *store.Tx, concerns ...plans.Concern) error {
 	return plans.Note(tx, c.caller.LineageID(), nil, concerns...)
@@ -131,15 +115,5 @@ func (c *Conversation) Interrupted(ctx context.Context, how string) error {
 			return err
 		}
 		return c.session.Log(tx, "session.interrupt", how)
-	})
-}
-
-// End records that the conversation is over, so that the next one here inherits its work.
-func (c *Conversation) End(ctx context.Context) error {
-	return c.write(ctx, func(tx *store.Tx) error {
-		if _, err := c.session.Unmark(tx, ""); err != nil {
-			return err
-		}
-		return c.session.End(tx)
 	})
 }

@@ -36,7 +36,7 @@ func (c *Conversation) brief(ctx context.Context, options workflow.BriefOptions)
 	return changes.Brief(ctx, options)
 }
 
-// unwatchedKey is set for a worktree in which a command may have written source under no change.
+// unwatchedKey is set for a worktree in which a command may have written source.
 func (c *Conversation) unwatchedKey() string { return "unwatched:" + c.home().Dir() }
 
 // briefInHook starts Git to look for such source only after such a command, and until there is none.
