@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"comet/cli/hosts"
+	"comet/engine/host"
 	"comet/engine/maps"
 	"comet/engine/project"
 	"comet/engine/sessions"
@@ -33,6 +34,8 @@ type initialized struct {
 	Modules int                  `json:"modules"`
 	Main    *sessions.MainBranch `json:"main"`
 	Hosts   []hosts.Result       `json:"hosts"`
+	// HostsSeen are those that the project is used with, and that lack comet.
+	HostsSeen []string `json:"hostsSeen,omitempty"`
 	// History is the index of the archived changes that the project already has.
 	History *workflow.HistoryIndex `json:"history"`
 }
@@ -79,6 +82,7 @@ func setUp(c *call, hostNames []string, install installer) (*reply, error) {
 		if err = work.Apply(c.ctx, c.db, c.actor()); err != nil {
 			return nil, err
 		}
+		result.HostsSeen = hosts.Seen(p)
 		if result.Modules, err = (&maps.Service{DB: c.db, Project: c.project}).Seed(c.ctx); err != nil {
 			return nil, err
 		}
@@ -164,8 +168,11 @@ func describeSetup(s *initialized) string {
 		const howToChange = " (change it with `comet workbench --local-main BRANCH`)"
 		out = append(out, "  ✓ the main branch is "+s.Main.String()+howToChange)
 	}
-	for _, host := range s.Hosts {
-		out = append(out, describeHost(host))
+	for _, result := range s.Hosts {
+		out = append(out, describeHost(result))
+	}
+	for _, name := range s.HostsSeen {
+		out = append(out, "  ! this project uses "+host.Title(name)+"; add comet to it with `comet init --host "+name+"`")
 	}
 	const next = "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`."
 	return lines(append(out, next)...)

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -25,17 +27,22 @@ func (*mcpCmd) run(c *call) (*reply, error) {
 	implementation := &mcp.Implementation{Name: "comet", Version: version()}
 	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: mcpInstructions})
 	addTools(&toolbox{server: server, root: c.Root, getenv: sessions.Unattested(c.Getenv)})
-	transport := &mcp.IOTransport{Reader: io.NopCloser(c.Stdin), Writer: unclosable{c.Stdout}}
-	if err := server.Run(c.ctx, transport); err != nil && c.ctx.Err() == nil {
+	server.AddReceivingMiddleware(withSingleTypes)
+	makeDatabaseFolder(c)
+	if err := server.Run(c.ctx, forgivingTransport(c.Stdin, c.Stdout)); err != nil && c.ctx.Err() == nil {
 		return nil, fault.New("MCP_FAILED", "the connection ended: %v", err).
 			Hint("Let an agent's host start this command; `comet init --host HOST` sets that up.")
 	}
 	return nil, nil
 }
 
-type unclosable struct{ io.Writer }
-
-func (unclosable) Close() error { return nil }
+// makeDatabaseFolder is for a fresh clone in the place of an old one. A sandbox that was told of the folder fails
+// every command while it is missing, and the server starts even where the hooks are not yet trusted.
+func makeDatabaseFolder(c *call) {
+	if p, err := c.findProject(); err == nil && p.InUse() {
+		_ = os.MkdirAll(filepath.Dir(p.DBPath), 0o700) // the first tool reports a failure
+	}
+}
 
 // toolbox serves each tool by running a command in this process, so a tool and
 // its command cannot differ. Nothing stays open between calls.
