@@ -12,6 +12,8 @@ type demoCmd struct {
 	Keep   bool `help:"Keep the sample repository, to look around in it."`
 	Serve  bool `help:"Open the workbench on a sample project with several agents at work, until interrupted."`
 	NoOpen bool `help:"With --serve, only print the addresses."`
+	// SampleTests is how the sample's pin runs its tests.
+	SampleTests bool `hidden:""`
 }
 
 type toured struct {
@@ -19,6 +21,9 @@ type toured struct {
 }
 
 func (cmd *demoCmd) run(c *call) (*reply, error) {
+	if cmd.SampleTests {
+		return nil, demo.RunTests(c.childOutput())
+	}
 	defer c.interruptible()()
 	if cmd.Serve {
 		fmt.Fprintln(c.Stderr, "Setting four agents to work in a sample project. Ctrl-C stops the server.")

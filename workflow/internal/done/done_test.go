@@ -87,3 +87,10 @@ func TestACommandThatWouldNotCountHereIsNotRepeated(t *testing.T) {
 	p.Write(project.ConfigPath, "checks:\n  build: grep -q ok lib.txt\n")
 	requireDone(p, nil, "", state.Archive, 1)
 }
+
+func TestAnotherCommandsFailureIsNoDeadEnd(t *testing.T) {
+	p := wt.New(t).InArchive()
+	p.Refused("CHECK_FAILED", p.Check(state.Build, "false"))
+	requireDone(p, nil, "", state.Archive, 0)
+	wt.Must(p.Archive())
+}

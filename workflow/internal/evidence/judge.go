@@ -199,6 +199,12 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 	if !last.Passed() {
 		return rerun(nil, "a later check, %s, did not pass", quoted(last.Command())), nil
 	}
+	// The archive refuses a verification that is older than a failure in either scope, so Verify asks for a newer one.
+	verified := slices.Max(verdict.Records)
+	later := j.newest(func(r *Record) bool { return r.ID > verified && !r.Passed() })
+	if scope == state.Verify && later != nil {
+		return rerun(last, "a later check, %s, did not pass", quoted(later.Command())), nil
+	}
 	return verdict, nil
 }
 
