@@ -12,13 +12,14 @@ import (
 func describePassage(g *workflow.Passage) string {
 	switch {
 	case g.Event != "":
-		return lines(g.Event+": "+describePosition(&g.Position)+".", warnings(g.Issues))
+		return lines(g.Event+": "+describePosition(&g.Position)+".", describeProof(g.Proof), warnings(g.Issues))
 	case g.Checks == nil:
 		return describePosition(&g.Position) + "."
 	case g.Checks.Blocked:
 		return ""
 	}
-	return lines(fmt.Sprintf("The %s guard of %s passes.", g.From, g.Change), warnings(g.Issues))
+	passes := fmt.Sprintf("The %s guard of %s passes.", g.From, g.Change)
+	return lines(passes, describeProof(g.Proof), warnings(g.Issues))
 }
 
 type guardCmd struct {

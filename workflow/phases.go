@@ -25,6 +25,8 @@ type Passage struct {
 	Event  string         `json:"event,omitempty"`
 	Checks *rules.Outcome `json:"checks,omitempty"`
 	Issues []fault.Issue  `json:"issues"`
+	// Proof comes with the Verify guard, once the checks have run.
+	Proof *Proof `json:"proof,omitempty"`
 }
 
 // Guard checks whether a phase's work is complete, and with apply leaves the
@@ -54,9 +56,13 @@ func (s *Service) guard(
 	if result != nil {
 		passage.Event, passage.Checks, passage.Issues = result.Event, &result.Outcome, result.Issues
 	}
-	var err error
-	if passage.Position, err = s.locate(ctx, c, facts.Thorough); err != nil {
+	loaded, position, err := s.look(ctx, c, facts.Thorough)
+	if err != nil {
 		return nil, err
+	}
+	passage.Position = position
+	if shown := loaded.Proof.OrZero(); passage.From == state.Verify && shown.InBrief() != nil {
+		passage.Proof = shown.Short()
 	}
 	return passage, refusal
 }

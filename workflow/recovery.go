@@ -90,7 +90,7 @@ func (s *Service) recover(ctx context.Context, c *changes.Change, details bool) 
 		return nil, err
 	}
 	r.Issues, r.Evidence.Reason = briefIssues(issues, details), "cold-recovery"
-	r.Recovery = &Recovery{CurrentStep: c.Phase + ":" + r.NextAction.Kind}
+	r.Recovery = &Recovery{CurrentStep: c.Phase + ":" + r.NextAction.Kind, Proof: loaded.Proof.OrZero().InBrief()}
 	if loaded.Saved != nil {
 		r.Checkpoint = &CheckpointFile{Path: c.File(checkpoints.MarkdownFile)}
 		if details {

@@ -4,6 +4,7 @@ import (
 	"comet/engine/briefing"
 	"comet/engine/fault"
 	"comet/engine/text"
+	"comet/workflow/internal/proof"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
@@ -47,6 +48,8 @@ type Recovery struct {
 	Briefing *briefing.Briefing `json:"session,omitempty"`
 	// Context has the facts of the briefing that a hook or `prime` gives.
 	Context *Briefing `json:"context"`
+	// Proof has the level and the counts, if the checks have run on this content.
+	Proof *proof.Brief `json:"proof,omitempty"`
 }
 
 // CheckpointFile is the Markdown projection of the checkpoint.
