@@ -96,7 +96,7 @@ func (cmd *fixCmd) run(c *call) (*reply, error) {
 type doneCmd struct {
 	orSelected
 	Confirm bool   `help:"Attest that the user said yes, and archive."`
-	Summary string `placeholder:"TEXT" help:"The memory to leave on the map; the proposal's first paragraph if omitted."`
+	Summary string `placeholder:"TEXT" help:"The memory to leave on the map; what the proposal says was done if omitted."`
 	running
 }
 

@@ -46,5 +46,5 @@ func (c *call) dispatch() (result *reply, err error) {
 	if runner == nil || err != nil {
 		return nil, err
 	}
-	return runner.run(c)
+	return c.runInHost(runner)
 }

@@ -93,7 +93,7 @@ type archiveCmd struct {
 	orSelected
 	DryRun  bool   `help:"Make every check and say what would happen."`
 	Confirm bool   `help:"Attest that the user said yes."`
-	Summary string `placeholder:"TEXT" help:"The memory to leave on the map; the proposal's first paragraph if omitted."`
+	Summary string `placeholder:"TEXT" help:"The memory to leave on the map; what the proposal says was done if omitted."`
 }
 
 func (cmd *archiveCmd) run(c *call) (*reply, error) {

@@ -15,9 +15,6 @@ func noteCommands() []command {
 		define[noteCmd]("note",
 			"Keep one line for later: a decision, a dead end, a rule of the user's or a review remark.",
 			`comet note "Amounts are whole cents, since floats drift" --file shop/cart.go`),
-		define[takeCmd]("map task take",
-			"Make an unassigned bug or TODO this Session's, where map.work_items is shared.",
-			"comet map task take B12").printingJSON(),
 	}
 }
 

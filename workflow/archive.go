@@ -22,7 +22,7 @@ type ArchiveOptions struct {
 	DryRun bool
 	// Confirm attests the user's yes.
 	Confirm bool
-	// Summary is the memory that a Session leaves on the map; the proposal's first paragraph if "".
+	// Summary is the memory that a Session leaves on the map; taken from the proposal if "".
 	Summary string
 }
 
@@ -55,6 +55,10 @@ func (s *Service) archive(ctx context.Context, c *changes.Change, options Archiv
 	if !c.Archived || c.Rewound() {
 		if result, err = s.archiver.Archive(ctx, c, archive.Options(options)); err != nil {
 			return nil, err
+		}
+		if !options.DryRun {
+			// Hooks only read the index. If this fails, the next `why` tries again and says what is wrong.
+			_, _ = s.UpdateHistory(ctx, HistoryOptions{})
 		}
 	}
 	depth := facts.Thorough

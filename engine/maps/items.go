@@ -106,7 +106,7 @@ func (x *itemIndex) intern(nodeID, list string, value any) int64 {
 		x.last++
 		x.known[key] = x.last
 		added := item{ID: x.last, NodeID: nodeID, List: list, Body: body}
-		x.added = append(x.added, newItem{item: added, hash: key.Hash, words: spaced(searchable(value))})
+		x.added = append(x.added, newItem{item: added, hash: key.Hash, words: text.Words(searchable(value))})
 	}
 	return x.known[key]
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode"
 
 	"comet/engine/fault"
 	"comet/engine/store"
@@ -27,33 +26,6 @@ func searchable(value any) string {
 		}
 	}
 	return strings.Join(slices.Concat(parts, item.Strings("paths"), item.Strings("keys")), " · ")
-}
-
-// spaced makes each character of a script without spaces a word of its own, so
-// that FTS5 finds any run of them as a phrase, however short. It also blanks
-// what is no part of a word, since FTS5 takes symbols newer than its tables for letters.
-func spaced(s string) string {
-	var out strings.Builder
-	for _, r := range s {
-		switch {
-		case writtenWithoutSpaces(r):
-			out.WriteString(" " + string(r) + " ")
-		case partOfWord(r):
-			out.WriteRune(r)
-		default:
-			out.WriteByte(' ')
-		}
-	}
-	return out.String()
-}
-
-func writtenWithoutSpaces(r rune) bool {
-	return r > unicode.MaxLatin1 &&
-		unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai)
-}
-
-func partOfWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r) && !unicode.Is(unicode.Variation_Selector, r)
 }
 
 // Hit is one node or item that has every word of a search.
@@ -103,19 +75,14 @@ type search struct {
 
 // candidates returns the query for the items that may match. FTS5 drops punctuation, so it only narrows the search.
 func (s search) candidates() (query, arg string) {
-	var phrases []string
-	for _, term := range s.terms {
-		if words := strings.Fields(spaced(term)); len(words) > 0 {
-			phrases = append(phrases, `"`+strings.Join(words, " ")+`"*`)
-		}
-	}
-	if phrases == nil {
+	match := text.Match(s.terms)
+	if match == "" {
 		asStored := strings.Trim(text.Encode(s.terms[0]), `"`)
 		return "SELECT id, node_id, list, body FROM items WHERE instr(body, ?)", asStored
 	}
 	const ranked = `SELECT i.id, node_id, list, body FROM item_words w JOIN items i ON i.id = w.rowid
 		WHERE item_words MATCH ? ORDER BY list <> '', rank`
-	return ranked, strings.Join(phrases, " ")
+	return ranked, match
 }
 
 // hit returns nil for an item that lacks a term as it was typed, or is not in this version for this caller.

@@ -34,6 +34,7 @@ type ApprovalMode = string
 // The values of approval.
 const (
 	ApprovalAttested  ApprovalMode = "attested"
+	ApprovalHost      ApprovalMode = "host"
 	ApprovalWorkbench ApprovalMode = "workbench"
 )
 

@@ -36,7 +36,7 @@ func (p *Project) keys(c *Config) []key {
 		{name: "proof", read: choice(&c.Proof, ProofWarn, ProofOff, ProofEnforce, ProofStrict)},
 		{name: "tests", read: patterns(&c.Tests)},
 		{name: "guard", read: choice(&c.Guard, GuardEnforce, GuardWarn, GuardOff)},
-		{name: "approval", read: choice(&c.Approval, ApprovalAttested, ApprovalWorkbench)},
+		{name: "approval", read: choice(&c.Approval, ApprovalAttested, ApprovalHost, ApprovalWorkbench)},
 		{name: "map.work_items", read: choice(&c.Map.WorkItems, WorkItemsPrivate, WorkItemsShared)},
 
 		{name: "schema", shared: true, read: word(&c.Schema)},
