@@ -17,7 +17,7 @@ func Required(p *project.Project) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return config.Approval == "host", nil
+	return config.Approval == project.ApprovalHost, nil
 }
 
 func folder(p *project.Project, sessionID string) string {
