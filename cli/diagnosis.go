@@ -79,7 +79,8 @@ func (cmd *doctorCmd) run(c *call) (*reply, error) {
 	}
 	blocking := fault.Blocking(d.Issues)
 	if d.Healthy = len(blocking) == 0; !d.Healthy {
-		err = fault.New("UNHEALTHY", "doctor found %s", text.Count(len(blocking), "problem")).Hint("%s", blocking[0].Remediation)
+		err = fault.New("UNHEALTHY", "doctor found %s", text.Count(len(blocking), "problem")).
+			Hint("%s", blocking[0].Remediation)
 	}
 	return &reply{data: d, text: lines(out...)}, err
 }
@@ -123,7 +124,8 @@ func (cmd *backupCmd) run(c *call) (*reply, error) {
 	if err := db.Backup(c.ctx, path); err != nil {
 		return nil, err
 	}
-	return &reply{data: backupFiles{File: path}, text: "Wrote " + path + ".\nTo bring it back: " + text.Command("comet", "restore", path)}, nil
+	undo := "To bring it back: " + text.Command("comet", "restore", path)
+	return &reply{data: backupFiles{File: path}, text: lines("Wrote "+path+".", undo)}, nil
 }
 
 type restoreCmd struct {

@@ -89,7 +89,8 @@ func (cmd *specPreviewCmd) run(c *call) (*reply, error) {
 			}
 			var out []string
 			for _, file := range p.Files {
-				out = append(out, "==> "+describeMerge(file.Path, file.Added, file.Modified, file.Removed, file.Renamed), cmp.Or(file.Content, "(deleted)\n"))
+				heading := "==> " + describeMerge(file.Path, file.Added, file.Modified, file.Removed, file.Renamed)
+				out = append(out, heading, cmp.Or(file.Content, "(deleted)\n"))
 			}
 			return strings.TrimSpace(lines(out...))
 		})
@@ -143,10 +144,13 @@ func (cmd *openSpecCmd) run(c *call) (*reply, error) {
 	result := &reply{data: childOutput{stdout.String(), stderr.String()}}
 	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
 		result.status = max(exit.ExitCode(), 1)
-		return result, fault.New("OPENSPEC_FAILED", "OpenSpec ended with status %d", result.status).Hint("Read its own message. This does not mean that no change is active: `comet status` lists them.")
+		return result, fault.New("OPENSPEC_FAILED", "OpenSpec ended with status %d", result.status).
+			Hint("Read its own message. This does not mean that no change is active: `comet status` lists them.")
 	}
 	if err != nil {
-		return nil, fault.New(fault.ProgramMissing, "cannot start OpenSpec: %v", err).Hint("`comet status` and `comet spec` work without it. To use it, have the user install it, or set COMET_OPENSPEC.")
+		return nil, fault.New(fault.ProgramMissing, "cannot start OpenSpec: %v", err).
+			Hint("`comet status` and `comet spec` work without it. " +
+				"To use it, have the user install it, or set COMET_OPENSPEC.")
 	}
 	return result, nil
 }

@@ -23,7 +23,10 @@ func (cmd *prepareCmd) run(c *call) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.PrepareWorkspace(c.ctx, cmd.Name, workflow.WorkspaceOptions{Isolation: cmd.Isolation, ChangeBranch: cmd.ChangeBranch, TargetBranch: cmd.TargetBranch, WorktreePath: cmd.WorktreePath})
+	p, err := s.PrepareWorkspace(c.ctx, cmd.Name, workflow.WorkspaceOptions{
+		Isolation: cmd.Isolation, ChangeBranch: cmd.ChangeBranch, TargetBranch: cmd.TargetBranch,
+		WorktreePath: cmd.WorktreePath,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -32,7 +35,8 @@ func (cmd *prepareCmd) run(c *call) (*reply, error) {
 			return nil, err
 		}
 	}
-	result := &reply{data: p, position: p.Position, text: lines(describeWorkspace(p.Change, p.ProjectRoot, p.ChangeBranch), goThere(c, p.ProjectRoot))}
+	described := describeWorkspace(p.Change, p.ProjectRoot, p.ChangeBranch)
+	result := &reply{data: p, position: p.Position, text: lines(described, goThere(c, p.ProjectRoot))}
 	if p.Position == nil {
 		result.text += fmt.Sprintf("\nNext: open the change.\n  $ comet state init %s full --isolation %s", p.Change, p.Isolation)
 	}

@@ -82,7 +82,7 @@ func New(db *store.DB, p *project.Project, actor store.Actor) (*Service, error) 
 		DB: db, Layout: l, Tasks: s.tasks, Merger: s.merger, Checker: s.checker, Approvals: s.approvals,
 		Deliveries: s.deliveries, Prover: s.prover,
 	}
-	s.memory = &memory.Keeper{DB: db, Layout: l, SessionID: actor.SessionID}
+	s.memory = &memory.Keeper{DB: db, Layout: l, Bases: bases, SessionID: actor.SessionID}
 	s.machine = &guards.Machine{Changes: table, Layout: l, Tasks: s.tasks, Merger: s.merger, Facts: s.facts}
 	s.archiver = &archive.Archiver{
 		Changes: table, Layout: l, Finder: s.finder, Merger: s.merger, Approvals: s.approvals, Facts: s.facts,

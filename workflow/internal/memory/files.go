@@ -109,7 +109,27 @@ func (k *Keeper) AlteredFiles(ctx context.Context, c *changes.Change) ([]string,
 	changed = slices.DeleteFunc(changed, func(file string) bool {
 		return a.isOthers(file, writtenAt(k.Layout.Root, file))
 	})
+	if changed, err = k.withoutPulled(ctx, c, changed, a.own); err != nil {
+		return nil, err
+	}
 	return k.withoutArchived(ctx, changed, a.archived, a.own)
+}
+
+// withoutPulled drops the files that are still just as a merge or rebase brought them, apart from the kept ones.
+func (k *Keeper) withoutPulled(ctx context.Context, c *changes.Change, changed, kept []string) ([]string, error) {
+	if len(changed) == 0 || k.Layout.Project.Repo.Head(ctx) == string(c.BaseRef) {
+		return changed, nil
+	}
+	base, err := k.Bases.Commit(ctx, &c.Row)
+	if err != nil || base == "" || base == string(c.BaseRef) {
+		return changed, err
+	}
+	since, err := k.Layout.SourceSince(ctx, base)
+	own := map[string]bool{}
+	for _, file := range slices.Concat(since, kept) {
+		own[file] = true
+	}
+	return slices.DeleteFunc(changed, func(file string) bool { return !own[file] }), err
 }
 
 // withoutArchived drops the files that are still just as some receipt has them, apart from the kept ones.

@@ -13,6 +13,7 @@ import (
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/baseline"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/history"
@@ -23,6 +24,7 @@ import (
 type Keeper struct {
 	DB        *store.DB
 	Layout    *layout.Layout
+	Bases     *baseline.Keeper
 	SessionID string
 }
 

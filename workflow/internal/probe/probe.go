@@ -130,14 +130,18 @@ func Decide(facts Facts) *Result {
 	}
 	rows := s.table()
 	chosen := rows[slices.IndexFunc(rows, func(r row) bool { return r.applies })]
-	result := &Result{SchemaVersion: "comet.resume_probe.v2", Workflow: "classic", EntrySource: "ambient", Action: chosen.action,
-		Confidence: "none", ReasonCode: chosen.code, Reason: chosen.reason, Evidence: s.evidence(), Candidates: text.List(facts.Candidates)}
+	result := &Result{
+		SchemaVersion: "comet.resume_probe.v2", Workflow: "classic", EntrySource: "ambient", Confidence: "none",
+		Action: chosen.action, ReasonCode: chosen.code, Reason: chosen.reason,
+		Evidence: s.evidence(), Candidates: text.List(facts.Candidates),
+	}
 	if chosen.code == "" {
 		result.ReasonCode = "classic-" + strings.ReplaceAll(chosen.action, "_", "-")
 	}
 	switch chosen.action {
 	case autoResume:
-		result.Confidence, result.Skill, result.NextCommand, result.Argv = "high", "comet-classic", "/comet-classic", recoverArgv(s.change.Name)
+		result.Confidence, result.Argv = "high", recoverArgv(s.change.Name)
+		result.Skill, result.NextCommand = "comet-classic", "/comet-classic"
 	case askUser:
 		result.Confidence = "low"
 		result.Question, result.Options = chosen.ask(s)
@@ -150,8 +154,12 @@ func Decide(facts Facts) *Result {
 
 func (s *situation) evidence() []Evidence {
 	found := []Evidence{}
-	for _, e := range []Evidence{{"user", text.OneLine(s.Request)}, {"state", s.change.Invalid}, {"state", string(s.change.Decision)},
-		{"repo", s.BadConfig}, {"repo", text.Some(s.Dirty, 5)}} {
+	possible := []Evidence{
+		{"user", text.OneLine(s.Request)},
+		{"state", s.change.Invalid}, {"state", string(s.change.Decision)},
+		{"repo", s.BadConfig}, {"repo", text.Some(s.Dirty, 5)},
+	}
+	for _, e := range possible {
 		if e.Quote != "" {
 			found = append(found, Evidence{e.Source, text.Clip(e.Quote, 240)})
 		}

@@ -27,7 +27,8 @@ func recoverArgv(name string) []string {
 }
 
 func (s *situation) resume(c Candidate) Option {
-	return Option{"resume:" + c.Name, s.say("Continue %s (%s)", "继续 %s（%s）", c.Name, cmp.Or(string(c.Phase), s.say("no state", "无状态"))), recoverArgv(c.Name)}
+	phase := cmp.Or(string(c.Phase), s.say("no state", "无状态"))
+	return Option{"resume:" + c.Name, s.say("Continue %s (%s)", "继续 %s（%s）", c.Name, phase), recoverArgv(c.Name)}
 }
 
 func (s *situation) newWork() Option {
@@ -38,20 +39,30 @@ func (s *situation) skip() Option {
 	return Option{ID: "skip", Label: s.say("Do this request without comet", "本次请求不使用 comet")}
 }
 
+func repair(label string) Option { return Option{"repair", label, []string{"comet", "doctor"}} }
+
 func askConfig(s *situation) (string, []Option) {
-	return s.say("comet's configuration cannot be read: %s. How should this go on?", "无法读取 comet 配置：%s。接下来怎么做？", s.BadConfig), []Option{
-		{"repair", s.say("Repair the configuration first", "先修复配置"), []string{"comet", "doctor"}}, s.skip()}
+	question := s.say("comet's configuration cannot be read: %s. How should this go on?",
+		"无法读取 comet 配置：%s。接下来怎么做？", s.BadConfig)
+	return question, []Option{repair(s.say("Repair the configuration first", "先修复配置")), s.skip()}
 }
 
 func askState(s *situation) (string, []Option) {
-	name := s.change.Name
+	name, cause := s.change.Name, s.change.Invalid
 	if !s.change.Recorded {
-		return s.say("The state of %s cannot be used: %s. How should this go on?", "%s 的状态不可用：%s。接下来怎么做？", name, s.change.Invalid), []Option{
-			{"repair", s.say("Mend it first, from Git or a backup", "先从 Git 或备份修复"), []string{"comet", "doctor"}}, s.skip()}
+		question := s.say("The state of %s cannot be used: %s. How should this go on?",
+			"%s 的状态不可用：%s。接下来怎么做？", name, cause)
+		mend := repair(s.say("Mend it first, from Git or a backup", "先从 Git 或备份修复"))
+		return question, []Option{mend, s.skip()}
 	}
-	return s.say("The state of %s cannot be used: %s. Which copy is right?", "%s 的状态不可用：%s。以哪一份为准？", name, s.change.Invalid), []Option{
-		{"restore", s.say("The database: rewrite the file from it", "以数据库为准，重写文件"), []string{"comet", "state", "restore", name}},
-		{"adopt", s.say("The file: mend it, then adopt it", "以文件为准，修好后采纳"), []string{"comet", "state", "adopt", name}}}
+	question := s.say("The state of %s cannot be used: %s. Which copy is right?",
+		"%s 的状态不可用：%s。以哪一份为准？", name, cause)
+	database := s.say("The database: rewrite the file from it", "以数据库为准，重写文件")
+	file := s.say("The file: mend it, then adopt it", "以文件为准，修好后采纳")
+	return question, []Option{
+		{"restore", database, []string{"comet", "state", "restore", name}},
+		{"adopt", file, []string{"comet", "state", "adopt", name}},
+	}
 }
 
 func askWhich(s *situation) (string, []Option) {
@@ -63,24 +74,34 @@ func askWhich(s *situation) (string, []Option) {
 }
 
 func askAttribution(s *situation) (string, []Option) {
-	return s.say("Where do these uncommitted edits belong: %s? They stay untouched until you say.", "这些未提交的改动属于哪里：%s？确认前不会修改或提交它们。", text.Some(s.Dirty, 5)), []Option{
+	question := s.say("Where do these uncommitted edits belong: %s? They stay untouched until you say.",
+		"这些未提交的改动属于哪里：%s？确认前不会修改或提交它们。", text.Some(s.Dirty, 5))
+	return question, []Option{
 		{"current", s.say("To %s", "属于 %s", s.change.Name), recoverArgv(s.change.Name)},
 		{ID: "other", Label: s.say("To another change, which I will name", "属于另一个 change，我来说明名称")},
-		{ID: "explain", Label: s.say("I will explain them", "我来说明这些改动")}}
+		{ID: "explain", Label: s.say("I will explain them", "我来说明这些改动")},
+	}
 }
 
 func askDelivery(s *situation) (string, []Option) {
-	return s.say("%s is archived, and its delivery is not finished. What now?", "%s 已归档，但交付尚未完成。接下来做什么？", s.change.Name), []Option{
-		{"deliver", s.say("Finish the authorized delivery", "完成已授权的交付"), []string{"comet", "state", "delivery", s.change.Name, "--verify"}}, s.newWork()}
+	question := s.say("%s is archived, and its delivery is not finished. What now?",
+		"%s 已归档，但交付尚未完成。接下来做什么？", s.change.Name)
+	finish := s.say("Finish the authorized delivery", "完成已授权的交付")
+	verify := []string{"comet", "state", "delivery", s.change.Name, "--verify"}
+	return question, []Option{{"deliver", finish, verify}, s.newWork()}
 }
 
 func askInit(s *situation) (string, []Option) {
 	var options []Option
 	for _, workflow := range []string{"full", "hotfix", "tweak"} {
-		options = append(options, Option{"init:" + workflow, s.say("Track it as a %s change", "按 %s 流程建立状态", workflow), []string{"comet", "state", "init", s.change.Name, workflow}})
+		label := s.say("Track it as a %s change", "按 %s 流程建立状态", workflow)
+		argv := []string{"comet", "state", "init", s.change.Name, workflow}
+		options = append(options, Option{"init:" + workflow, label, argv})
 	}
-	return s.say("%s has OpenSpec files but no .comet.yaml. Should comet track it?", "%s 有 OpenSpec 文件，但没有 .comet.yaml。要由 comet 跟踪吗？", s.change.Name),
-		append(options, Option{ID: "not-comet", Label: s.say("It is not comet's work", "它不归 comet 管理")})
+	question := s.say("%s has OpenSpec files but no .comet.yaml. Should comet track it?",
+		"%s 有 OpenSpec 文件，但没有 .comet.yaml。要由 comet 跟踪吗？", s.change.Name)
+	foreign := Option{ID: "not-comet", Label: s.say("It is not comet's work", "它不归 comet 管理")}
+	return question, append(options, foreign)
 }
 
 func askDecision(s *situation) (string, []Option) {
@@ -91,10 +112,14 @@ func askDecision(s *situation) (string, []Option) {
 		Paused:       s.say("you asked to pause after the plan", "你要求写完计划后暂停"),
 		Unconfirmed:  s.say("the archive needs your confirmation", "归档需要你确认"),
 	}[c.Decision]
-	return s.say("%s waits in %s: %s. How should it go on?", "%s 停在 %s 阶段：%s。接下来怎么做？", c.Name, c.Phase, matter), []Option{
-		s.resume(c), {ID: "decide", Label: s.say("I will give my decision now", "我现在直接给出决定")}}
+	question := s.say("%s waits in %s: %s. How should it go on?",
+		"%s 停在 %s 阶段：%s。接下来怎么做？", c.Name, c.Phase, matter)
+	decide := Option{ID: "decide", Label: s.say("I will give my decision now", "我现在直接给出决定")}
+	return question, []Option{s.resume(c), decide}
 }
 
 func askUnrelated(s *situation) (string, []Option) {
-	return s.say("This request does not seem to be about %s. Which is it?", "这个请求看起来与 %s 无关。属于哪种情况？", s.change.Name), []Option{s.resume(s.change), s.newWork()}
+	question := s.say("This request does not seem to be about %s. Which is it?",
+		"这个请求看起来与 %s 无关。属于哪种情况？", s.change.Name)
+	return question, []Option{s.resume(s.change), s.newWork()}
 }
