@@ -42,6 +42,7 @@ func sections() []section {
 			{"spec", "List, check and preview specs."},
 			{"classic", "Prepare workspaces, validate state, or call a real OpenSpec."},
 		}},
+		{"Review", reviewCommands(), nil},
 		{"The map", mapCommands(), []fold{{"map", "Read, search and edit the project map, and its inbox."}}},
 		{"Notes and history", append(noteCommands(), historyCommands()...), nil},
 		{"Signals, plans and memory", memoryCommands(), nil},

@@ -124,6 +124,10 @@ func (a *Archiver) commit(
 	if err != nil {
 		return nil, err
 	}
+	draft, err := a.draftReceipt(ctx, c, judged)
+	if err != nil {
+		return nil, err
+	}
 	err = a.Changes.Update(ctx, c, func(tx *store.Tx, r *changes.Row) (err error) {
 		if err := a.Facts.Recheck(tx, c, r, judged); err != nil {
 			return err
@@ -137,6 +141,9 @@ func (a *Archiver) commit(
 			return err
 		}
 		if err := a.stage(tx, r, target, judged.Merged); err != nil {
+			return err
+		}
+		if err := a.stageReceipt(tx, target, draft); err != nil {
 			return err
 		}
 		return a.Changes.Log(tx, r, "change.archive", "archived to "+target+", merging "+text.Count(len(rewritten), "spec"))

@@ -14,6 +14,7 @@ import (
 	"comet/engine/git"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/changes"
 )
 
 // Request is the input of `state delivery --file`.
@@ -34,6 +35,9 @@ type Record struct {
 	RemoteURL       string       `db:"remote_url" json:"authorizedRemoteUrl,omitempty"`
 	Observed        Verification `db:"observed" json:"-"`
 	Complete        bool         `db:"complete" json:"-"`
+
+	// change is the change's name.
+	change string
 }
 
 // The states of a remote or a pull request. What could not be asked is unavailable, never missing.
@@ -76,8 +80,13 @@ func (v *Verification) Scan(src any) error { return store.ScanJSON(src, v) }
 // Load returns a change's delivery, or nil.
 func Load(tx *store.Tx, runID string) (*Record, error) {
 	r, err := store.One[Record](tx, "SELECT * FROM deliveries WHERE run_id = ?", runID)
-	if r != nil {
-		r.SchemaVersion = 1
+	if r == nil {
+		return nil, err
+	}
+	r.SchemaVersion = 1
+	change, err := changes.ByID(tx, runID)
+	if change != nil {
+		r.change = change.Name
 	}
 	return r, err
 }
@@ -113,8 +122,9 @@ func (r *Record) Pending() string {
 		push := text.Command("git", "push", r.Remote, r.TargetBranch)
 		return "The archive is committed. Run `" + push + "`, unless that is done, then verify the delivery."
 	}
+	create := text.Command("gh", "pr", "create", "--head", r.TargetBranch, "--title", r.change, "--body-file", "-")
 	return "The branch is pushed, and had no pull request when last asked. " +
-		"Open one, unless that is done, then verify the delivery."
+		"Open one, unless that is done, with `comet report " + r.change + " | " + create + "`, then verify the delivery."
 }
 
 func invalid(format string, args ...any) error {

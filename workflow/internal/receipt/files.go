@@ -1,0 +1,127 @@
+package receipt
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"comet/engine/files"
+	"comet/engine/text"
+	"comet/workflow/internal/baseline"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/gitrange"
+	"comet/workflow/internal/layout"
+	"comet/workflow/internal/testcode"
+)
+
+// addFiles takes the project's source that differs from the base. Submodules have their own history.
+func (d Drafter) addFiles(ctx context.Context, c *changes.Change, r *Receipt) error {
+	inputs := d.Prover.Checker.Inputs
+	base, err := d.Prover.Bases.Resolve(ctx, &c.Row)
+	if err != nil {
+		return err
+	}
+	if base == nil {
+		r.Unchecked = append(r.Unchecked, "this change has no base in Git, so its files are not known")
+		return nil
+	}
+	content, err := inputs.Content(ctx)
+	if err != nil {
+		return err
+	}
+	r.Base = text.Opt(base.Commit)
+	present := testcode.TreeOf(content.Files)
+	worktree := evidence.Worktree{Reader: inputs, Change: &c.Row}
+	for _, name := range slices.Concat(present.Differences(base.Tree), base.Blended) {
+		if isInside(name) && !layout.WithinAny(name, content.Nested) && !worktree.IsDocument(ctx, name) {
+			r.Files[name] = text.Opt(present[name].ID)
+		}
+	}
+	origins := []string{base.Commit}
+	if branch := gitrange.OnBranch(ctx, d.Prover.Layout.Project); branch != nil {
+		origins = append(origins, branch.Base)
+		if err := d.addRechecked(ctx, branch, present, r); err != nil {
+			return err
+		}
+	}
+	return d.addEdits(ctx, slices.Compact(origins), r)
+}
+
+// addRechecked takes over the files that have left an earlier receipt of this branch behind. The checks
+// have passed on them as they are, and nothing else could make that receipt good again.
+func (d Drafter) addRechecked(ctx context.Context, branch *gitrange.Range, present testcode.Tree, r *Receipt) error {
+	l := d.Prover.Layout
+	changed, err := branch.Changed(ctx)
+	if err != nil {
+		return err
+	}
+	var earlier []*Receipt
+	for _, dir := range AddedIn(l, changed) {
+		if other, _ := Read(l.Root, dir); other != nil { // `comet ci` reports one that cannot be read
+			earlier = append(earlier, other)
+		}
+	}
+	Sort(earlier)
+	vouched := map[string]text.Opt{}
+	for _, other := range earlier {
+		maps.Copy(vouched, other.Named())
+	}
+	r.Rechecked = map[string]text.Opt{}
+	for name, id := range vouched {
+		if _, own := r.Files[name]; !own && present[name].ID != string(id) {
+			r.Rechecked[name] = text.Opt(present[name].ID)
+		}
+	}
+	return nil
+}
+
+// AddedIn lists, in order, the archived folders that gain a receipt among changed files. One that only moved gains none.
+func AddedIn(l *layout.Layout, changed map[string]gitrange.File) (dirs []string) {
+	removed := map[string]bool{}
+	for _, file := range changed {
+		if file.After.ID == "" {
+			removed[file.Before.ID] = true
+		}
+	}
+	for name, file := range changed {
+		isReceipt := path.Base(name) == FileName && path.Dir(path.Dir(name)) == l.ArchiveRoot()
+		if isReceipt && file.Before.ID == "" && !removed[file.After.ID] {
+			dirs = append(dirs, path.Dir(name))
+		}
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
+// addEdits says how each file differs from its version in each of some commits.
+func (d Drafter) addEdits(ctx context.Context, commits []string, r *Receipt) error {
+	l, named := d.Prover.Layout, r.Named()
+	r.Edits = map[string][]Edit{}
+	present := map[string][]byte{}
+	for name, id := range named {
+		if info := l.Root.Stat(name); id != "" && info != nil && info.Size() <= files.MaxDocument {
+			present[name], _ = baseline.ReadPresent(l.Root.Abs(name)) // a wrong digest only matches nothing
+		}
+	}
+	names := slices.Collect(maps.Keys(present))
+	for _, commit := range slices.DeleteFunc(commits, func(commit string) bool { return commit == "" }) {
+		ids, err := gitrange.IDs(ctx, l.Project.Dir(), commit, names)
+		if err != nil {
+			return err
+		}
+		maps.DeleteFunc(ids, func(name, _ string) bool { return present[name] == nil })
+		contents, err := gitrange.Contents(ctx, l.Project.Dir(), slices.Collect(maps.Values(ids)))
+		if err != nil {
+			return err
+		}
+		for name, id := range ids {
+			edit := Edit{Before: id, Lines: LinesBetween(contents[id], present[name])}
+			if id != string(named[name]) && !slices.Contains(r.Edits[name], edit) {
+				r.Edits[name] = append(r.Edits[name], edit)
+			}
+		}
+	}
+	return nil
+}
