@@ -121,7 +121,8 @@ func describeCoverage(all *coverage) string {
 	var rows [][]string
 	linked := 0
 	for _, s := range all.Scenarios {
-		rows = append(rows, []string{"  " + s.Status, s.Capability, s.Requirement, s.Scenario, strings.Join(s.Tests, ", ")})
+		tests := strings.Join(s.Tests, ", ")
+		rows = append(rows, []string{"  " + s.Status, s.Capability, s.Requirement, s.Scenario, tests})
 		if len(s.Tests) > 0 {
 			linked++
 		}

@@ -52,9 +52,11 @@ func (k *Keeper) Take(ctx context.Context, r *changes.Row) (*Start, error) {
 	if repo == nil {
 		return nil, nil
 	}
-	start := &Start{RunID: r.RunID, Head: string(r.BaseRef), Home: r.Home, Pins: store.List[project.Command](k.Inputs.Pins())}
+	pins := store.List[project.Command](k.Inputs.Pins())
+	start := &Start{RunID: r.RunID, Head: string(r.BaseRef), Home: r.Home, Pins: pins}
 	dirty, err := git.Dirty(ctx, repo, repo.Top)
-	if err != nil || !slices.ContainsFunc(dirty, func(name string) bool { return k.Inputs.IsSource(k.Inputs.FromTop(name)) }) {
+	isSource := func(name string) bool { return k.Inputs.IsSource(k.Inputs.FromTop(name)) }
+	if err != nil || !slices.ContainsFunc(dirty, isSource) {
 		return start, err
 	}
 	content, err := k.Inputs.Content(ctx)
@@ -123,6 +125,8 @@ type Base struct {
 	Pins project.Commands
 	// Blended are the files that both the base and a merge had altered. They are taken as they are now.
 	Blended []string
+	// HasOwnWork means that commits of the change came back among other people's, and could not be left out.
+	HasOwnWork bool
 
 	keeper *Keeper
 	runID  string
@@ -142,7 +146,9 @@ func (k *Keeper) Resolve(ctx context.Context, r *changes.Row) (*Base, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := &Base{Commit: start.Head, Pins: project.Commands(start.Pins), keeper: k, runID: r.RunID, nested: content.Nested}
+	base := &Base{
+		Commit: start.Head, Pins: project.Commands(start.Pins), keeper: k, runID: r.RunID, nested: content.Nested,
+	}
 	if base.Tree, err = k.treeOf(ctx, start.Head, content); err != nil {
 		return nil, err
 	}
@@ -151,7 +157,7 @@ func (k *Keeper) Resolve(ctx context.Context, r *changes.Row) (*Base, error) {
 			delete(base.Tree, blob.Path)
 		}
 	}
-	return base, base.moveForward(ctx, content)
+	return base, base.moveForward(ctx, content, r.Dir)
 }
 
 // Commit returns the last commit that a change's base takes in, or "". It lists no files.
@@ -163,7 +169,7 @@ func (k *Keeper) Commit(ctx context.Context, r *changes.Row) (string, error) {
 	if start == nil {
 		return "", err
 	}
-	if arrived := k.arrivals(ctx, start.Head); len(arrived) > 0 {
+	if arrived := k.arrivals(ctx, start.Head, r.Dir); len(arrived) > 0 {
 		return arrived[len(arrived)-1].tip, nil
 	}
 	return start.Head, nil

@@ -12,12 +12,16 @@ import (
 )
 
 // arrival is other people's work that a merge or a rebase brought in: the commits from fork to tip.
-type arrival struct{ fork, tip string }
+type arrival struct {
+	fork, tip string
+	// mixed means that some of them are the change's own, as after its pull request was merged.
+	mixed bool
+}
 
 // moveForward applies each arrival to the base, file by file.
-func (b *Base) moveForward(ctx context.Context, content *evidence.Content) error {
+func (b *Base) moveForward(ctx context.Context, content *evidence.Content, dir string) error {
 	present := testcode.TreeOf(content.Files)
-	for _, a := range b.keeper.arrivals(ctx, b.Commit) {
+	for _, a := range b.keeper.arrivals(ctx, b.Commit, dir) {
 		before, err := b.keeper.treeOf(ctx, a.fork, content)
 		if err != nil {
 			return err
@@ -36,6 +40,7 @@ func (b *Base) moveForward(ctx context.Context, content *evidence.Content) error
 			}
 		}
 		b.Commit = a.tip
+		b.HasOwnWork = b.HasOwnWork || a.mixed
 	}
 	return nil
 }
@@ -51,7 +56,8 @@ type move struct {
 
 // incoming returns the commit that the move brought in from elsewhere, or "".
 func (m move) incoming() string {
-	merges := strings.HasPrefix(m.action, "merge") || strings.HasPrefix(m.action, "pull") || m.action == "commit (merge)"
+	merges := strings.HasPrefix(m.action, "merge") || strings.HasPrefix(m.action, "pull") ||
+		m.action == "commit (merge)"
 	switch {
 	case strings.HasSuffix(m.action, "(start)") || merges && strings.HasPrefix(m.detail, "Fast-forward"):
 		return m.commit
@@ -61,9 +67,15 @@ func (m move) incoming() string {
 	return ""
 }
 
+// made reports whether the move created a commit, and did not just go to it.
+func (m move) made(commit string) bool {
+	goesTo := m.action == "checkout" || m.action == "reset" || strings.HasSuffix(m.action, "(finish)")
+	return m.commit == commit && !goesTo && m.incoming() != commit
+}
+
 // arrivals reads, oldest first, what has come in since a commit and is still in HEAD's history. Only
-// the reflog tells commits that were pulled or rebased onto from the change's own.
-func (k *Keeper) arrivals(ctx context.Context, since string) (found []arrival) {
+// the reflog tells commits that were pulled or rebased onto from the change's own. dir is its folder.
+func (k *Keeper) arrivals(ctx context.Context, since, dir string) (found []arrival) {
 	top := k.repo().Top
 	if since == "" {
 		return nil
@@ -79,12 +91,30 @@ func (k *Keeper) arrivals(ctx context.Context, since string) (found []arrival) {
 		if tip == "" || !slices.Contains(newer, tip) {
 			continue
 		}
+		previous := moves[i-1].commit
+		fork, err := git.Run(ctx, top, "merge-base", previous, tip)
+		if err != nil {
+			continue
+		}
+		mixed := k.alters(ctx, fork, tip, dir)
+		madeHere := slices.ContainsFunc(moves[:i], func(m move) bool { return m.made(tip) })
+		if mixed && madeHere {
+			// The change was merged into another branch, so what arrives is that branch.
+			tip, mixed = previous, false
+		}
 		// A rebase onto one of the change's own commits brings nothing.
-		if fork, err := git.Run(ctx, top, "merge-base", moves[i-1].commit, tip); err == nil && fork != tip {
-			found = append(found, arrival{fork, tip})
+		if fork != tip {
+			found = append(found, arrival{fork, tip, mixed})
 		}
 	}
 	return found
+}
+
+// alters reports whether a commit from fork to tip touches a folder of the project.
+func (k *Keeper) alters(ctx context.Context, fork, tip, dir string) bool {
+	root := string(k.Inputs.Layout.Root)
+	commit, _ := git.Run(ctx, root, "rev-list", "--max-count=1", tip, "^"+fork, "--", dir)
+	return commit != ""
 }
 
 // reflog returns HEAD's last moves, oldest first. A repository may keep none.

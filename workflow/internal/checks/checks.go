@@ -111,7 +111,9 @@ func (k *Checker) RunKnown(ctx context.Context, c *changes.Change, scope string,
 }
 
 // Note records a check that comet did not run. It never satisfies a guard.
-func (k *Checker) Note(ctx context.Context, c *changes.Change, scope, command, cwd string, status int) (*Result, error) {
+func (k *Checker) Note(
+	ctx context.Context, c *changes.Change, scope, command, cwd string, status int,
+) (*Result, error) {
 	folder, err := k.Layout.Project.Rel(cmp.Or(cwd, "."))
 	if err != nil {
 		return nil, err

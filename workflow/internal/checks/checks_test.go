@@ -29,7 +29,8 @@ func requireRuns(p *wt.Project, want int) {
 
 func TestAScopeWithoutPinsBorrowsTheOthers(t *testing.T) {
 	p := wt.New(t)
-	for config, want := range map[string]string{"{build: a, verify: b}": "a b", "{build: a}": "a a", "{verify: b}": "b b"} {
+	programs := map[string]string{"{build: a, verify: b}": "a b", "{build: a}": "a a", "{verify: b}": "b b"}
+	for config, want := range programs {
 		p.Write(project.ConfigPath, "checks: "+config)
 		known := checker(p).Known()
 		if got := known.Build[0].Argv[0] + " " + known.Verify[0].Argv[0]; got != want {

@@ -29,7 +29,8 @@ func (b *batch) explain(ctx context.Context, j *job) error {
 		j.command, text.Some(j.Changed, 5))
 	switch {
 	case j.Restored:
-		return changed.Hint("They are as they were again. Run it once more, and leave the files and Git alone meanwhile.")
+		return changed.Hint("They are as they were again. " +
+			"Run it once more, and leave the files and Git alone meanwhile.")
 	case b.Layout.Project.Repo == nil:
 		return changed.Hint("Run `git init` and put build output in .gitignore, list the real inputs in %s, "+
 			"or wait for the edits to end; then run it again.", project.PolicyPath)
@@ -54,7 +55,8 @@ func (b *batch) failure(ctx context.Context, r *evidence.Record) error {
 	log := b.Changes.DB.Dir().Abs(string(r.LogRef))
 	hint, count := "Read "+log+", mend the cause, then run it again.", ""
 	if total > 0 {
-		hint, count = "Mend the cause, then run it again. The whole output is in "+log+".", ", with "+text.Count(total, "failure")
+		hint = "Mend the cause, then run it again. The whole output is in " + log + "."
+		count = ", with " + text.Count(total, "failure")
 	} else if evidence.Among(b.Inputs.Pins(), r.Command()) {
 		hint += " If the command itself is wrong, the user can change it under checks in " + project.ConfigPath + "."
 	}

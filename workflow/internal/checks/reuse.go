@@ -61,7 +61,8 @@ func (b *batch) earlierPass(ctx context.Context, command project.Command) (*evid
 	})
 }
 
-// excuse lets a complete run count that failed only in tests which the user has accepted as known. Otherwise it returns nil.
+// excuse lets a complete run count that failed only in tests which the user has accepted as known.
+// Otherwise it returns nil.
 func (b *batch) excuse(ctx context.Context, failed *evidence.Record) (*Result, error) {
 	excusable, err := store.View(ctx, b.Changes.DB, func(tx *store.Tx) (bool, error) {
 		run, err := results.OfEvidence(tx, failed.RunID, failed.Origin())

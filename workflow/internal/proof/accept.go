@@ -95,7 +95,8 @@ func choose(change string, proof *Proof, answer Answer) (map[results.Finding][]r
 		}
 		if len(chosen[results.Lost])+len(chosen[results.Known]) == before {
 			return nil, fault.New("TEST_NOT_FOUND", "%q is neither a lost test nor a failure known from the base",
-				text.Clip(wanted, 100)).Hint("See them with `comet proof show %s`. A new failure has to be mended.", change)
+				text.Clip(wanted, 100)).
+				Hint("See them with `comet proof show %s`. A new failure has to be mended.", change)
 		}
 	}
 	if len(chosen[results.Known]) > 0 && !answer.UserApproved {

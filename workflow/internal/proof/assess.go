@@ -45,7 +45,9 @@ type failure struct {
 	definition string
 }
 
-func (p *Prover) assess(ctx context.Context, c *changes.Change, now *standing, timeout time.Duration) (findings, error) {
+func (p *Prover) assess(
+	ctx context.Context, c *changes.Change, now *standing, timeout time.Duration,
+) (findings, error) {
 	l, err := p.newLab(ctx, c, timeout)
 	if err != nil {
 		return findings{}, err
@@ -141,7 +143,8 @@ func (a *assessment) sortChanges(worktree evidence.Worktree) {
 			a.tests = append(a.tests, name)
 		default:
 			a.source = append(a.source, name)
-			if runners.HoldsTests(name, readNew(name)) || path.Ext(name) == ".rs" && runners.HoldsTests(name, a.readOld(name)) {
+			heldTests := path.Ext(name) == ".rs" && runners.HoldsTests(name, a.readOld(name))
+			if heldTests || runners.HoldsTests(name, readNew(name)) {
 				a.inline = append(a.inline, name)
 			}
 		}
@@ -152,7 +155,8 @@ func (a *assessment) sortChanges(worktree evidence.Worktree) {
 
 // testFiles are the changed files that hold tests of a runner, or their helpers and data.
 func (a *assessment) testFiles(runner string) []string {
-	return slices.DeleteFunc(slices.Concat(a.tests, a.inline), func(name string) bool { return isForeign(runner, name) })
+	changed := slices.Concat(a.tests, a.inline)
+	return slices.DeleteFunc(changed, func(name string) bool { return isForeign(runner, name) })
 }
 
 // isForeign reports whether a file is in a language that the runner does not test.
@@ -208,6 +212,9 @@ func (a *assessment) compare() {
 	if a.base == nil {
 		a.takeObserved(a.observed())
 		return
+	}
+	if a.base.HasOwnWork {
+		a.unsure("could not tell: a merge or a pull has brought commits of this change into its base")
 	}
 	if a.unchanged() && !a.pinsChanged() {
 		return
@@ -269,7 +276,8 @@ func (a *assessment) runBase(command project.Command) *version {
 		return old
 	}
 	settings := slices.DeleteFunc(slices.Clone(a.settings), func(name string) bool {
-		return !files.Within(name, command.Cwd) && !files.Within(command.Cwd, path.Dir(name)) || isForeign(c.run.Runner, name)
+		applies := files.Within(name, command.Cwd) || files.Within(command.Cwd, path.Dir(name))
+		return !applies || isForeign(c.run.Runner, name)
 	})
 	edited := a.testFiles(c.run.Runner)
 	switch {

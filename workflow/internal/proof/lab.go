@@ -102,7 +102,9 @@ func (l *lab) execute(v *version, only narrowing) (*results.Run, []results.Test)
 	case !l.mayRun:
 		return nil, nil
 	}
-	run := &results.Run{RunID: l.runID, Kind: v.kind, Command: v.command.String(), Digests: v.digests, Narrowing: only.key()}
+	run := &results.Run{
+		RunID: l.runID, Kind: v.kind, Command: v.command.String(), Digests: v.digests, Narrowing: only.key(),
+	}
 	tests, err := l.runInCopy(v, only, run)
 	if l.ctx.Err() != nil {
 		l.err = fault.New("CHECK_INTERRUPTED", "the run on the base was interrupted").Hint("Run the command again.")
@@ -159,7 +161,8 @@ func (l *lab) become(tree testcode.Tree) (err error) {
 	if err := l.copy.Become(tree, l.read); err != nil {
 		return err
 	}
-	settings := slices.DeleteFunc(slices.Sorted(maps.Keys(tree)), func(name string) bool { return !l.roles.IsSettings(name) })
+	names := slices.Sorted(maps.Keys(tree))
+	settings := slices.DeleteFunc(names, func(name string) bool { return !l.roles.IsSettings(name) })
 	return l.copy.RequireSelfContained(settings)
 }
 
@@ -168,21 +171,17 @@ func (l *lab) prepare(command project.Command, only narrowing) (*runners.Run, er
 	if err != nil {
 		return nil, err
 	}
-	request := runners.Request{
+	plugin, err := l.copy.PytestPlugin()
+	if err != nil {
+		return nil, err
+	}
+	prepared := runners.Prepare(runners.Request{
 		Argv: l.copy.Redirect(command.Argv), Root: string(l.copy.Root), Cwd: command.Cwd, Env: l.copy.Environ(),
 		Report: command.Report, Scratch: dir, Files: only.files, Tests: only.tests, KeepGoing: true,
-	}
-	switch prepared := runners.Prepare(request); {
-	case command.Report != "":
+		PytestPlugin: plugin,
+	})
+	if command.Report != "" {
 		return prepared, l.copy.RequireNoEditableInstall()
-	case prepared.Runner != "pytest":
-		return prepared, nil
 	}
-	if request.Env, err = l.copy.WithPytestPlugin(request.Env); err != nil {
-		return nil, err
-	}
-	if request.Scratch, err = l.copy.NewReportDir(); err != nil {
-		return nil, err
-	}
-	return runners.Prepare(request), nil
+	return prepared, nil
 }

@@ -3,9 +3,11 @@ package proof
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"comet/engine/text"
 	"comet/workflow/internal/results"
 	"comet/workflow/internal/runners"
 	"comet/workflow/internal/testcode"
@@ -104,7 +106,7 @@ func (a *assessment) findLost(old *version, successors map[results.Key]results.T
 		case succeeded:
 		case len(present[function(test)]) == 0:
 			missing = append(missing, test)
-		case test.Group != "" && a.droppedRedCase(test, old, before[function(test)], present[function(test)]):
+		case test.Group != "" && a.droppedCase(test, old, before[function(test)], present[function(test)]):
 			a.lose(test.Key(), Missing)
 		}
 	}
@@ -115,6 +117,24 @@ func (a *assessment) findLost(old *version, successors map[results.Key]results.T
 		a.lose(function(test), Missing)
 	}
 	a.findRewritten(old, mended)
+	a.noteBroken(old)
+}
+
+// noteBroken owns up to the tests that did not get to run on the base: the copy may lack something that they need.
+func (a *assessment) noteBroken(old *version) {
+	var names []string
+	for _, broken := range old.broken {
+		holds := func(name string) bool {
+			return a.base.Tree[name].ID != "" && testcode.MayHold(name, runners.Test{File: broken.File, Dir: broken.Dir})
+		}
+		name := text.Clip(cmp.Or(broken.Suite, "the suite"), 80)
+		if !slices.Contains(names, name) && (slices.ContainsFunc(a.tests, holds) || len(a.settings) > 0) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > 0 {
+		a.unsure("could not tell what is lost: %s did not build or load on the base", text.Some(names, 2))
+	}
 }
 
 func (a *assessment) lose(key results.Key, how string) {
@@ -124,14 +144,25 @@ func (a *assessment) lose(key results.Key, how string) {
 	}
 }
 
-// droppedRedCase reports whether a table has lost a case that was failing, and gained none in its
-// place. Otherwise cases come and go freely.
-func (a *assessment) droppedRedCase(test results.Test, old *version, before, present []results.Test) bool {
-	if old.failures[test.Key()] == 0 && len(a.red[test.Key()]) == 0 || a.now[function(test)].Status == runners.Skipped {
+// droppedCase reports whether a table has lost a case that was failing or is now filtered out, and gained
+// none in its place. Otherwise cases come and go freely.
+func (a *assessment) droppedCase(test results.Test, old *version, before, present []results.Test) bool {
+	wasFailing := old.failures[test.Key()] > 0 || len(a.red[test.Key()]) > 0
+	if !wasFailing && !a.onlySelectionChanged(old) || a.now[function(test)].Status == runners.Skipped {
 		return false
 	}
 	had := keysOf(before)
 	return !slices.ContainsFunc(present, func(now results.Test) bool { return !had[now.Key()] })
+}
+
+// onlySelectionChanged reports whether the tests' code is as it was, and a pin or pytest's options are not.
+func (a *assessment) onlySelectionChanged(old *version) bool {
+	isCode := func(name string) bool { return path.Ext(name) == ".py" }
+	if len(a.tests)+len(a.inline) > 0 || slices.ContainsFunc(a.settings, isCode) {
+		return false
+	}
+	c := a.checkOf(old.command)
+	return c == nil || c.run.Runner == "pytest" && len(a.settings) > 0
 }
 
 // reallyMissing leaves out the tests whose absence says nothing.
@@ -148,14 +179,35 @@ func (a *assessment) reallyMissing(old *version, absent []results.Test) []result
 	case !slices.Contains([]string{"vitest", "jest", "node --test", "cargo test"}, c.run.Runner):
 		return absent
 	}
-	// In these runners a table's cases and documentation tests have no function: their names are made up as they run.
-	suites := map[string]bool{}
+	return a.withoutCases(c, old, absent)
+}
+
+// withoutCases leaves out the cases that a table has dropped, for runners that do not tell those from tests.
+// A case counts as lost only if it was failing, or went with its whole describe block.
+func (a *assessment) withoutCases(c *check, old *version, absent []results.Test) []results.Test {
+	remains, gained := map[string]bool{}, map[string]bool{}
+	running := map[*testcode.Definition]bool{}
 	for _, test := range c.tests {
-		suites[test.Suite] = true
+		remains[test.Suite] = true
+		if a.wasEdited(test) {
+			_, had := old.tests[test.Key()]
+			gained[test.Suite] = gained[test.Suite] || !had
+			running[a.newCode.Find(test.Test)] = true
+		}
 	}
 	return filter(absent, func(test results.Test) bool {
-		madeUp := suites[test.Suite] && len(a.settings) == 0 && a.oldCode.Find(test.Test) == nil
-		return !madeUp || old.failures[test.Key()] > 0 && len(a.Proving) == 0
+		before, now := a.oldCode.Find(test.Test), a.newCode.Find(test.Test)
+		wasFailing := old.failures[test.Key()] > 0 || len(a.red[test.Key()]) > 0 && !gained[test.Suite]
+		switch {
+		case !remains[test.Suite] || wasFailing && len(a.Proving) == 0:
+			return true
+		case len(a.settings) > 0 && !a.wasEdited(test): // the settings leave it out
+			return true
+		case before == nil: // its name was made up as it ran
+			return !gained[test.Suite] && a.newCode.Scopes(test.Test) < a.oldCode.Scopes(test.Test)
+		}
+		runsForOtherCases := now != nil && now.Count == before.Count && running[now]
+		return !runsForOtherCases
 	})
 }
 
@@ -199,7 +251,8 @@ func (a *assessment) findRewritten(old *version, mended []results.Test) {
 		if a.wasEdited(test) && (a.wasRewritten(test) || test.Group != "" || a.newCode.Find(test.Test) == nil) {
 			a.lose(test.Key(), Rewritten)
 		} else {
-			a.unsure("%s failed on the base, and passes there with the new helpers or settings", someNames([]results.Test{test}))
+			name := someNames([]results.Test{test})
+			a.unsure("%s failed on the base, and passes there with the new helpers or settings", name)
 		}
 	}
 }

@@ -151,7 +151,9 @@ func (p *Proof) Short() *Proof {
 	short.Known = fit(p.Known, &room, &short.Omitted, func(k Known) Known {
 		return Known{k.clipped(), text.Opt(text.Clip(string(k.Reason), 120))}
 	})
-	short.Proving = fit(p.Proving, &room, &short.Omitted, func(t Proving) Proving { return Proving{t.clipped(), t.How} })
+	short.Proving = fit(p.Proving, &room, &short.Omitted, func(t Proving) Proving {
+		return Proving{t.clipped(), t.How}
+	})
 	short.Unsure = fit(p.Unsure, &room, &short.Omitted, func(reason string) string { return text.Clip(reason, 200) })
 	short.Scenarios = fit(p.Scenarios, &room, &short.Omitted, Scenario.clipped)
 	short.Waiver = text.Clip(p.Waiver, 120)

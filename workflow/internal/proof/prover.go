@@ -68,7 +68,8 @@ func (p *Prover) standing(ctx context.Context, judge *evidence.Judge) (*standing
 				return err
 			}
 			if run != nil {
-				s.checks = append(s.checks, &check{command: p.Checker.Inputs.AsPinned(record.Command()), record: record, run: run})
+				command := p.Checker.Inputs.AsPinned(record.Command())
+				s.checks = append(s.checks, &check{command: command, record: record, run: run})
 			}
 		}
 		return nil

@@ -76,7 +76,8 @@ func (a *assessment) findProving(c *check, successors map[results.Key]results.Te
 	replay, observed := a.replay(c), keysOf(a.observed())
 	redOnBase := func(test results.Test) bool {
 		onBaseSource := func(f failure) bool { return f.on.Source == replay.digests.Source }
-		return observed[test.Key()] && replay.passes[test.Key()] == 0 && slices.ContainsFunc(a.red[test.Key()], onBaseSource)
+		key := test.Key()
+		return observed[key] && replay.passes[key] == 0 && slices.ContainsFunc(a.red[key], onBaseSource)
 	}
 	before := len(a.Proving)
 	if a.takeObserved(filter(passed, redOnBase)); len(a.Proving) > before {
@@ -118,15 +119,18 @@ func (a *assessment) replayTheRest(c *check, replay *version) {
 func (a *assessment) confirm(
 	c *check, replay *version, observed map[results.Key]bool, successors map[results.Key]results.Test,
 ) {
-	here, old, renamed := a.version(results.Check, c.command, a.present), a.onBase(c.command), keysOf(slices.Collect(maps.Values(successors)))
-	steady := filter(withStatus(c.tests, runners.Passed), func(test results.Test) bool { return here.failures[test.Key()] == 0 })
+	here, old := a.version(results.Check, c.command, a.present), a.onBase(c.command)
+	renamed := keysOf(slices.Collect(maps.Values(successors)))
+	passed := withStatus(c.tests, runners.Passed)
+	steady := filter(passed, func(test results.Test) bool { return here.failures[test.Key()] == 0 })
 	failed := results.Innermost(filter(steady, func(test results.Test) bool { return replay.failures[test.Key()] > 0 }))
 	failing := replay.surelyFailing(failed[:min(len(failed), maxProving)])
 	unbuilt := filter(steady, replay.breaks)
 	unbuildable := filter(unbuilt, func(test results.Test) bool {
 		_, existed := old.tests[test.Key()]
 		isNew := a.isNew(test) || a.wasEdited(test) && !existed && a.oldCode.Find(test.Test) == nil
-		return isNew && !renamed[test.Key()] && (test.Group == "" || a.now[results.Key{Suite: test.Suite, Name: test.Group}].Name == "")
+		_, functionReported := a.now[function(test)]
+		return isNew && !renamed[test.Key()] && (test.Group == "" || !functionReported)
 	})
 	suspects := slices.Concat(failing, unbuildable[:min(len(unbuildable), maxProving)])
 	if len(suspects) == 0 && len(unbuilt) > 0 {

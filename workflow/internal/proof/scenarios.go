@@ -45,12 +45,15 @@ func (s Scenario) clipped() Scenario {
 	for _, test := range s.Tests[:min(len(s.Tests), 3)] {
 		tests = append(tests, text.Clip(test, 80))
 	}
-	return Scenario{text.Clip(s.Capability, 40), text.Clip(s.Requirement, 60), text.Clip(s.Scenario, 60), tests, s.Status}
+	return Scenario{
+		text.Clip(s.Capability, 40), text.Clip(s.Requirement, 60), text.Clip(s.Scenario, 60), tests, s.Status,
+	}
 }
 
 func scenariosOf(capability string, links []delta.Link) (scenarios []Scenario) {
 	for _, link := range links {
-		scenarios = append(scenarios, Scenario{capability, link.Requirement, link.Scenario, text.List(link.Tests), ScenarioUnlinked})
+		tests := text.List(link.Tests)
+		scenarios = append(scenarios, Scenario{capability, link.Requirement, link.Scenario, tests, ScenarioUnlinked})
 	}
 	return scenarios
 }
@@ -85,7 +88,8 @@ func (p *Prover) Coverage(ctx context.Context) (scenarios []Scenario, err error)
 	}
 	for _, spec := range all {
 		for _, requirement := range spec.Requirements {
-			scenarios = append(scenarios, scenariosOf(spec.Capability, delta.Links(requirement.Name, requirement.Text))...)
+			links := delta.Links(requirement.Name, requirement.Text)
+			scenarios = append(scenarios, scenariosOf(spec.Capability, links)...)
 		}
 	}
 	return text.List(scenarios), p.Changes.DB.Read(ctx, func(tx *store.Tx) error {
@@ -94,7 +98,8 @@ func (p *Prover) Coverage(ctx context.Context) (scenarios []Scenario, err error)
 			return err
 		}
 		runs = p.preferPinned(runs)
-		return judgeScenarios(tx, scenarios, runs, slices.ContainsFunc(runs, func(r results.Run) bool { return r.Complete() }))
+		complete := slices.ContainsFunc(runs, func(r results.Run) bool { return r.Complete() })
+		return judgeScenarios(tx, scenarios, runs, complete)
 	})
 }
 
@@ -166,7 +171,9 @@ func (s *Scenario) judge(statuses map[string][]runners.Status, exhaustive bool) 
 		}
 	}
 	s.Tests = names
-	order := []string{ScenarioFailed, ScenarioMissing, ScenarioSkipped, ScenarioUnknown, ScenarioPassed, ScenarioUnlinked}
+	order := []string{
+		ScenarioFailed, ScenarioMissing, ScenarioSkipped, ScenarioUnknown, ScenarioPassed, ScenarioUnlinked,
+	}
 	for _, name := range names {
 		if status := statusOf(statuses[name], exhaustive); slices.Index(order, status) < slices.Index(order, s.Status) {
 			s.Status = status

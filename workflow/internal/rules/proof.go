@@ -62,7 +62,9 @@ func lostTests(f *Facts, p *proof.Proof) []fault.Issue {
 		return nil
 	}
 	verbs := map[string]string{
-		proof.Skipped: "is skipped", proof.Missing: "no longer runs", proof.Rewritten: "was rewritten to pass on the base",
+		proof.Skipped:   "is skipped",
+		proof.Missing:   "no longer runs",
+		proof.Rewritten: "was rewritten to pass on the base",
 	}
 	var names []string
 	for _, test := range lost {
@@ -74,8 +76,10 @@ func lostTests(f *Facts, p *proof.Proof) []fault.Issue {
 	}
 	accept := quoted([]string{"comet", "proof", "accept", f.Name, which, "--reason", "WHY"})
 	return []fault.Issue{{
-		Code: "TESTS_LOST", Message: text.Count(len(lost), "test") + " lost: " + text.Some(names, 2), Argv: f.showProofArgv(),
-		Remediation: f.mend("Bring back what was lost and mend the source") + " If it is meant to go, say why: " + accept + ".",
+		Code: "TESTS_LOST", Message: text.Count(len(lost), "test") + " lost: " + text.Some(names, 2),
+		Argv: f.showProofArgv(),
+		Remediation: f.mend("Bring back what was lost and mend the source") +
+			" If it is meant to go, say why: " + accept + ".",
 	}}
 }
 

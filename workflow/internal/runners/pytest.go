@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed" // for the plug-in
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -58,8 +59,18 @@ func askPytest(r *Run, c *call) reader {
 	if !installed || strings.Contains(folder, separator) || !r.extendEnv(c, "PYTHONPATH", separator, folder) {
 		return nil
 	}
+	if r.request.PytestPlugin != "" && !requirePlugin(r, c, r.request.PytestPlugin) {
+		return nil
+	}
 	r.Narrowed = len(settings.Files) > 0
 	return func(int) (*Report, error) { return readEvents(r, c, folder) }
+}
+
+// requirePlugin has pytest load a file, also where the command sets these variables itself.
+func requirePlugin(r *Run, c *call, file string) bool {
+	module := strings.TrimSuffix(filepath.Base(file), ".py")
+	return r.extendEnv(c, "PYTHONPATH", string(os.PathListSeparator), filepath.Dir(file)) &&
+		r.extendEnv(c, "PYTEST_ADDOPTS", " ", "-p "+module)
 }
 
 // isPythonHelper reports whether a file is one that tests in other files may depend on.

@@ -27,6 +27,8 @@ type Request struct {
 	// KeepGoing is for runs whose output nobody sees: they do not stop at the first failure or collection error, and
 	// have no coverage thresholds. Their exit status may be 0 although a test failed.
 	KeepGoing bool
+	// PytestPlugin is a Python file that pytest must load before all else. Where it cannot, there is no report.
+	PytestPlugin string
 }
 
 // Run is the process to start, in the request's Cwd, and the way to its results.

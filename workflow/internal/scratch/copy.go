@@ -199,6 +199,7 @@ func (c *Copy) Environ() []string {
 	return append(c.Redirect(git.Environ()),
 		"CARGO_TARGET_DIR="+filepath.Join(c.slot.cache(), "cargo"),
 		"PYTHONDONTWRITEBYTECODE=1", // a .pyc is trusted by the second, and versions follow each other faster
+		"COMET_REAL_TREE="+c.project.Repo.Top, "COMET_COPY="+c.top, "COMET_LEAK_NOTE="+c.leakNote(),
 		"GIT_CEILING_DIRECTORIES="+c.Path)
 }
 

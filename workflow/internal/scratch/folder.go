@@ -58,7 +58,8 @@ func NewFolder(store files.Dir) (*Folder, error) {
 		if !taken {
 			continue
 		}
-		path := filepath.Join(project.Resolve(os.TempDir()), fmt.Sprintf("%s%s-%d", namePrefix, text.Hash(string(store))[:12], n))
+		name := fmt.Sprintf("%s%s-%d", namePrefix, text.Hash(string(store))[:12], n)
+		path := filepath.Join(project.Resolve(os.TempDir()), name)
 		err := s.open(path)
 		if err == nil {
 			return &Folder{path, s}, nil

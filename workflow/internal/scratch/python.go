@@ -15,29 +15,14 @@ var pytestPlugin []byte
 
 func (c *Copy) leakNote() string { return filepath.Join(c.Path, "leak") }
 
-// WithPytestPlugin adds to env a plug-in that turns an editable install towards the copy, and notes a
-// module that still came from the real tree.
-func (c *Copy) WithPytestPlugin(env []string) ([]string, error) {
-	folder := filepath.Join(c.Path, "plugin")
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, err
+// PytestPlugin returns the file of a plug-in that turns an editable install towards the copy, and notes a
+// module that still came from the real tree. It reads variables of Environ.
+func (c *Copy) PytestPlugin() (string, error) {
+	file := filepath.Join(c.Path, "plugin", "comet_scratch.py")
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return "", err
 	}
-	if err := os.WriteFile(filepath.Join(folder, "comet_scratch.py"), pytestPlugin, 0o600); err != nil {
-		return nil, err
-	}
-	env = extend(env, "PYTHONPATH", string(filepath.ListSeparator), folder)
-	env = extend(env, "PYTEST_ADDOPTS", " ", "-p comet_scratch")
-	return append(env, "COMET_REAL_TREE="+c.project.Repo.Top, "COMET_COPY="+c.top, "COMET_LEAK_NOTE="+c.leakNote()), nil
-}
-
-func extend(env []string, name, separator, addition string) []string {
-	for i, variable := range env {
-		if value, found := strings.CutPrefix(variable, name+"="); found && value != "" {
-			env[i] += separator + addition
-			return env
-		}
-	}
-	return append(env, name+"="+addition)
+	return file, os.WriteFile(file, pytestPlugin, 0o600)
 }
 
 // RequireNoLeak fails if the plug-in saw a module come from the real tree.

@@ -1,6 +1,7 @@
 package testcode
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ type Definition struct {
 	// Name is the function's name or the test's title, as the code has it.
 	Name  string
 	Lines []string
+	// Count is how often the file defines the name.
+	Count int
 }
 
 // Hash identifies the code. It is "" for nil.
@@ -39,19 +42,39 @@ type Index struct {
 func (x *Index) Find(test runners.Test) *Definition {
 	names := codeNames(test)
 	for _, file := range x.candidates(test) {
-		if x.parsed == nil {
-			x.parsed = map[string]map[string]*Definition{}
-		}
-		if x.parsed[file] == nil {
-			x.parsed[file] = definitions(string(x.Read(file)))
-		}
 		for _, name := range names {
-			if found := x.parsed[file][name]; found != nil {
+			if found := x.in(file)[name]; found != nil {
 				return found
 			}
 		}
 	}
 	return nil
+}
+
+// scopeMark ends a describe block's title in a test's name.
+const scopeMark = " > "
+
+// Scopes counts the describe blocks around a test whose titles stand in its file's code.
+func (x *Index) Scopes(test runners.Test) (count int) {
+	if test.File == "" {
+		return 0
+	}
+	for part := range strings.SplitAfterSeq(test.Name, scopeMark) {
+		if strings.HasSuffix(part, scopeMark) && x.in(test.File)[part] != nil {
+			count++
+		}
+	}
+	return count
+}
+
+func (x *Index) in(file string) map[string]*Definition {
+	if x.parsed == nil {
+		x.parsed = map[string]map[string]*Definition{}
+	}
+	if x.parsed[file] == nil {
+		x.parsed[file] = definitions(string(x.Read(file)))
+	}
+	return x.parsed[file]
 }
 
 func (x *Index) candidates(test runners.Test) []string {
@@ -83,7 +106,7 @@ func Leaf(name string) string {
 // suffixes returns name, and what follows each separator of scopes in it.
 func suffixes(name string) []string {
 	all := []string{name}
-	for _, separator := range []string{" > ", "::"} {
+	for _, separator := range []string{scopeMark, "::"} {
 		for rest, found := name, true; found; {
 			if _, rest, found = strings.Cut(rest, separator); found {
 				all, name = append(all, rest), rest
@@ -109,19 +132,21 @@ func codeNames(test runners.Test) []string {
 // definitions reads the functions and the titled tests of a file in any of the runners' languages. It
 // goes by indentation, which their formatters keep. A name that is defined twice has the lines of both.
 func definitions(content string) map[string]*Definition {
-	lines := strings.Split(text.LF(content), "\n")
+	lines := strings.Split(text.LF(strings.TrimPrefix(content, "\uFEFF")), "\n")
 	found := map[string]*Definition{}
 	for i, line := range lines {
-		name := functionName(line)
-		if name == "" {
-			name = title(line, lines[min(i+1, len(lines)-1)])
+		next := lines[min(i+1, len(lines)-1)]
+		if scope := title(line, next, "describe", "suite"); scope != "" {
+			found[scope+scopeMark] = &Definition{Name: scope}
 		}
+		name := cmp.Or(functionName(line), title(line, next, "it", "test", "xit", "xtest", "fit"))
 		if name == "" {
 			continue
 		}
 		if found[name] == nil {
 			found[name] = &Definition{Name: name}
 		}
+		found[name].Count++
 		found[name].Lines = append(found[name].Lines, block(lines, i)...)
 	}
 	return found
@@ -142,11 +167,11 @@ func functionName(line string) string {
 }
 
 // title returns the title that a line such as it.skip("title", …) gives, on that line or the next.
-func title(line, next string) string {
+func title(line, next string, callees ...string) string {
 	callee, arguments, isCall := strings.Cut(strings.TrimSpace(line), "(")
 	callee = strings.TrimPrefix(strings.TrimPrefix(callee, "await "), "t.")
 	callee, _, _ = strings.Cut(callee, ".")
-	if !isCall || !slices.Contains([]string{"it", "test", "xit", "xtest", "fit"}, callee) {
+	if !isCall || !slices.Contains(callees, callee) {
 		return ""
 	}
 	if arguments = strings.TrimSpace(arguments); arguments == "" {
@@ -178,7 +203,10 @@ func block(lines []string, start int) (kept []string) {
 	depth := indentOf(lines[start])
 	isInner := func(line string) bool {
 		trimmed := strings.TrimSpace(line)
-		return trimmed == "" || indentOf(line) > depth || indentOf(line) == depth && strings.ContainsAny(trimmed[:1], ")]")
+		if trimmed == "" || indentOf(line) > depth {
+			return true
+		}
+		return indentOf(line) == depth && strings.ContainsAny(trimmed[:1], ")]")
 	}
 	for i := start + 1; i < len(lines) && isInner(lines[i]); i++ {
 		keep(lines[i])
@@ -208,7 +236,8 @@ func (d *Definition) LivesOnAs(other *Definition) bool {
 		lines = lines[1:] // every test of a language starts alike
 	}
 	oldWords, newWords := differingParts(d.Name, other.Name)
-	renamed := strings.NewReplacer(d.Name, other.Name, oldWords, newWords, strings.ToLower(oldWords), strings.ToLower(newWords))
+	renamed := strings.NewReplacer(d.Name, other.Name, oldWords, newWords,
+		strings.ToLower(oldWords), strings.ToLower(newWords))
 	kept := 0
 	for _, line := range lines {
 		if slices.Contains(other.Lines, line) || slices.Contains(other.Lines, renamed.Replace(line)) {
