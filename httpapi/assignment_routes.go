@@ -24,10 +24,12 @@ type control struct {
 	AssignmentID string `json:"taskId"`
 	Action       string `json:"action"`
 	Reason       string `json:"reason"`
+	// Version is the one that the page showed.
+	Version int `json:"resultVersion"`
 }
 
 func controlAssignment(r *request, in control) (*dispatch.View, error) {
-	return dispatch.Control(r.ctx, r.maps, in.AssignmentID, in.Action, in.Reason)
+	return dispatch.ControlShown(r.ctx, r.maps, in.AssignmentID, in.Action, in.Reason, in.Version)
 }
 
 func reviewAssignment(r *request, in dispatch.Decision) (*dispatch.View, error) {

@@ -46,9 +46,10 @@ type renderedChange struct {
 }
 
 type renderedDocument struct {
-	Name string `json:"name"`
-	Path string `json:"path"`
-	HTML string `json:"html"`
+	Name    string `json:"name"`
+	Path    string `json:"path"`
+	HTML    string `json:"html"`
+	Problem string `json:"problem,omitempty"`
 }
 
 type specDiff struct {
@@ -67,7 +68,9 @@ func (s *site) change(r *request) (*renderedChange, error) {
 	}
 	result := &renderedChange{details, []renderedDocument{}, []specDiff{}}
 	for _, document := range details.Documents {
-		rendered := renderedDocument{Name: document.Name, Path: document.Path, HTML: renderMarkdown(document.Markdown)}
+		rendered := renderedDocument{
+			Name: document.Name, Path: document.Path, HTML: renderMarkdown(document.Markdown), Problem: document.Problem,
+		}
 		result.Documents = append(result.Documents, rendered)
 	}
 	for _, spec := range details.Specs {

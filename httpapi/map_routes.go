@@ -115,3 +115,11 @@ type importedMap struct {
 func previewImport(r *request, in importedMap) (*oversight.Comparison, error) {
 	return oversight.Compare(r.ctx, r.maps, in.Doc)
 }
+
+type chosenOperations struct {
+	Operations []maps.Operation `json:"operations"`
+}
+
+func previewLosses(r *request, in chosenOperations) (*oversight.Losses, error) {
+	return oversight.LossesOf(r.ctx, r.maps, in.Operations)
+}

@@ -3,12 +3,14 @@ package httpapi
 import (
 	"bytes"
 	"html"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/extension"
 	"github.com/yuin/goldmark/v2/parser"
+	rendering "github.com/yuin/goldmark/v2/renderer"
 	renderer "github.com/yuin/goldmark/v2/renderer/html"
 	"github.com/yuin/goldmark/v2/util"
 
@@ -34,8 +36,7 @@ func mostCells(source []byte) (cells int) {
 	return cells
 }
 
-// renderMarkdown returns HTML that is safe to insert: goldmark leaves raw HTML
-// out, and here images and all but plain web links become their text.
+// renderMarkdown returns HTML that is safe to insert: raw HTML, images and all but plain web links become text.
 func renderMarkdown(source []byte) string {
 	if len(source) > maxRendered || mostCells(source) > maxCells {
 		return renderPlain(source)
@@ -47,12 +48,34 @@ func renderMarkdown(source []byte) string {
 	}
 	// The page's content policy forbids style attributes.
 	tables := extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))
-	toHTML := renderer.New(renderer.WithExtensions(tables, extension.NewStrikethroughHTMLRenderer()))
+	toHTML := renderer.New(renderer.WithExtensions(tables, extension.NewStrikethroughHTMLRenderer()),
+		renderer.WithNodeRendererDecorator(ast.KindRawHTML, showAsText),
+		renderer.WithNodeRendererDecorator(ast.KindHTMLBlock, showAsText))
 	var out strings.Builder
 	if err := toHTML.Render(&out, source, document); err != nil {
 		return renderPlain(source)
 	}
 	return out.String()
+}
+
+// showAsText replaces goldmark's way with raw HTML, which is to leave it out: `List<Attempt>` would lose a word.
+func showAsText(renderer.NodeRenderer) renderer.NodeRenderer {
+	return renderer.NodeRendererFunc(writeEscaped)
+}
+
+func writeEscaped(w io.Writer, source []byte, node ast.Node, entering bool, _ rendering.Context) (ast.WalkStatus, error) {
+	if !entering {
+		return ast.WalkContinue, nil
+	}
+	var escaped string
+	switch node := node.(type) {
+	case *ast.RawHTML:
+		escaped = html.EscapeString(string(node.Value.Bytes(source)))
+	case *ast.HTMLBlock:
+		escaped = "<pre>" + html.EscapeString(string(node.Value.Bytes(source))) + "</pre>\n"
+	}
+	_, err := io.WriteString(w, escaped)
+	return ast.WalkSkipChildren, err
 }
 
 func unsafeNodes(document ast.Node, source []byte) []ast.Node {

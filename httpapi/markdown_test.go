@@ -14,6 +14,8 @@ func TestRenderMarkdown(t *testing.T) {
 		{"a | b\r\n--|--\r\n`x\\|y` | 2\r\n", "<td><code>x|y</code></td>"},
 		{"~~old~~ [site](https://a.example)", `<del>old</del> <a href="https://a.example">site</a>`},
 		{pictureAndLocalLinks, "<p><em>a</em> picture file ftp://a.example</p>"},
+		{"A List<Attempt>,<br>kept", "<p>A List&lt;Attempt&gt;,&lt;br&gt;kept</p>"},
+		{"<details>\nThe catch\n</details>\n", "<pre>&lt;details&gt;\nThe catch\n&lt;/details&gt;"},
 		{hugeTable, "<pre>|a|a"},
 	} {
 		if got := renderMarkdown([]byte(c.source)); !strings.Contains(got, c.want) {

@@ -11,6 +11,7 @@ import (
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/engine/tree"
 	"comet/workflow"
 )
 
@@ -50,7 +51,7 @@ func (s *site) overview(r *request) (*overview, error) {
 		if err != nil {
 			return nil, err
 		}
-		sync, err := mapsync.StatusOf(main.Tx())
+		sync, err := mapsync.WholeStatusOf(main.Tx())
 		if err != nil {
 			return nil, err
 		}
@@ -97,7 +98,7 @@ func (s *site) needs(r *request) (*needs, error) {
 }
 
 func awaitsConfirmation(change workflow.Summary) bool {
-	return change.NextAction.Kind == "confirm-archive"
+	return change.NextAction.Kind == workflow.KindConfirmArchive
 }
 
 func keepOnly[T any](values []T, wanted func(T) bool) []T {
@@ -143,14 +144,16 @@ func (s *site) recoverJournal(r *request, in recovery) (object, error) {
 }
 
 func (s *site) syncStatus(r *request) (*mapsync.Status, error) {
-	return store.View(r.ctx, s.DB, mapsync.StatusOf)
+	return store.View(r.ctx, s.DB, mapsync.WholeStatusOf)
 }
 
 type syncRequest struct {
-	Take string `json:"take"`
+	Take   string         `json:"take"`
+	Except []tree.FieldOf `json:"except"`
+	Digest string         `json:"digest"`
 }
 
 func (s *site) sync(r *request, in syncRequest) (*mapsync.Status, error) {
-	syncer := &mapsync.Syncer{DB: s.DB, Take: in.Take}
+	syncer := &mapsync.Syncer{DB: s.DB, Take: in.Take, Except: in.Except, Digest: in.Digest}
 	return syncer.Sync(r.ctx)
 }

@@ -40,6 +40,7 @@ func (s *site) routes() []route {
 		post("attachments", saveAttachment),
 		get("attachments", sendAttachment),
 		post("migration-preview", previewImport),
+		post("migration-losses", previewLosses),
 
 		get("sessions", s.listSessions),
 		get("session", inspectSession),

@@ -52,13 +52,8 @@ func (s *site) setRole(r *request, in roleChange) (roleChange, error) {
 	return in, s.SetRole(r.ctx, in.SessionID, in.Role)
 }
 
-type resolution struct {
-	Take  string   `json:"take"`
-	Nodes []string `json:"nodes"`
-}
-
-func settleConflicts(r *request, in resolution) (*maps.Status, error) {
-	return r.maps.Settle(r.ctx, in.Take, in.Nodes)
+func settleConflicts(r *request, in maps.Settlement) (*maps.Status, error) {
+	return r.maps.SettleShown(r.ctx, in)
 }
 
 func publish(r *request, _ nothing) (*archives.Published, error) {

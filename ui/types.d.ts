@@ -56,6 +56,8 @@ interface Sync {
   syncedAt?: string;
   error?: unknown;
   conflicts?: SyncConflict[];
+  /** Identifies the conflicts. */
+  digest?: string;
 }
 
 interface JournalRecord {
@@ -74,6 +76,8 @@ interface Value {
   value?: unknown;
   preview?: string;
   truncated?: boolean;
+  /** The title of the parent that the value names. */
+  title?: string;
 }
 
 // What waits for a person
@@ -111,6 +115,8 @@ interface Conflict {
   field: string;
   session: Value;
   main: Value;
+  /** Identifies all the conflicts of its node. */
+  digest: string;
 }
 
 // Changes
@@ -136,7 +142,7 @@ interface ChangeDetails {
   tasks: Task[];
   guard: Guard | null;
   evidence: Evidence;
-  documents: { name: string; path: string; html: string }[];
+  documents: { name: string; path: string; html: string; problem?: string }[];
   specs: { path: string; diff: DiffLine[] }[];
   specIssues: Issue[];
   timeline: JournalRecord[];
@@ -210,6 +216,8 @@ interface ImportPreview {
   unsupported: unknown[] | null;
   differences: ImportDifference[];
 }
+
+interface LostNode { id: string; title: string; lists: Record<string, unknown[]> }
 
 interface ImportDifference {
   id: string;

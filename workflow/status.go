@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"bytes"
 	"context"
 	"path"
 
@@ -143,6 +144,8 @@ type Details struct {
 type Document struct {
 	Name, Path string
 	Markdown   []byte
+	// Problem says why Markdown is not all that the file holds, or is "".
+	Problem string
 }
 
 // byRun returns a change as its home sees it, with a Service for that worktree.
@@ -213,10 +216,19 @@ func (s *Service) documents(c *changes.Change) (found []Document) {
 		{Name: "plan", Path: string(c.Plan)},
 		{Name: "report", Path: string(c.VerificationReport)},
 	} {
-		if document := docs.Read(s.layout.Root, wanted.Path, c.Name); document.Written() && path.Ext(wanted.Path) == ".md" {
-			wanted.Markdown = document.Body()
-			found = append(found, wanted)
+		if path.Ext(wanted.Path) != ".md" {
+			continue
 		}
+		switch document := docs.Read(s.layout.Root, wanted.Path, c.Name); {
+		case document.Written():
+			wanted.Markdown = document.Body()
+		case document.Err != nil:
+			raw, _ := s.layout.Root.Read(wanted.Path, files.MaxDocument) // if this fails too, Problem says why
+			wanted.Markdown, wanted.Problem = bytes.ToValidUTF8(raw, []byte("\uFFFD")), document.Err.Error()
+		default:
+			continue
+		}
+		found = append(found, wanted)
 	}
 	return found
 }

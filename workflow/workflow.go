@@ -131,6 +131,9 @@ func IsPhase(word string) bool { return slices.Contains(state.Phases(), word) }
 // Action is the one next step of a change.
 type Action = rules.Action
 
+// KindConfirmArchive is the Kind of the step in which a person confirms an archive.
+const KindConfirmArchive = rules.KindConfirmArchive
+
 // Continuation is the next step, with where and by which skill to take it.
 type Continuation struct {
 	Action

@@ -16,6 +16,11 @@ import (
 
 // Control fires an event that carries no content but a reason. Repeating it changes nothing.
 func Control(ctx context.Context, s *maps.Service, id, event, reason string) (*View, error) {
+	return ControlShown(ctx, s, id, event, reason, 0)
+}
+
+// ControlShown is Control, provided that the assignment is at the version that was shown. 0 stands for any.
+func ControlShown(ctx context.Context, s *maps.Service, id, event, reason string, version int) (*View, error) {
 	events := strings.Fields("approve-plan reject-plan rework interrupt resume cancel force-cancel complete close")
 	if !slices.Contains(events, event) || len(reason) > maxReport {
 		const message = "%q is not an action on a task, or the reason is over %d bytes"
@@ -32,6 +37,10 @@ func Control(ctx context.Context, s *maps.Service, id, event, reason string) (*V
 		}
 		if theirs.repeated(r) {
 			return id, true, nil
+		}
+		if version != 0 && version != r.Version {
+			return "", false, fault.New("VERSION_CONFLICT", "the task has changed since you looked at it").
+				Hint("Look again, then decide.")
 		}
 		t, err := theirs.choose(r)
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"comet/engine/fault"
+	"comet/engine/shown"
 	"comet/engine/text"
 	"comet/engine/tree"
 )
@@ -17,6 +18,8 @@ type Conflict struct {
 	Field   string     `json:"field"`
 	Session tree.Value `json:"session"`
 	Main    tree.Value `json:"main"`
+	// Digest is that of all its node's conflicts. Only WholeConflicts gives it.
+	Digest string `json:"digest,omitempty"`
 }
 
 // PreviewLimit is how many bytes of a value a difference shows.
@@ -24,6 +27,34 @@ const PreviewLimit = 1600
 
 // Conflicts lists what keeps the overlay from being published.
 func (m *Map) Conflicts() ([]Conflict, error) {
+	conflicts, err := m.conflicts()
+	for i, c := range conflicts {
+		conflicts[i].Session, conflicts[i].Main = c.Session.Clipped(PreviewLimit), c.Main.Clipped(PreviewLimit)
+	}
+	return conflicts, err
+}
+
+// WholeConflicts is Conflicts for the person who settles them: nothing is cut.
+func (m *Map) WholeConflicts() ([]Conflict, error) {
+	conflicts, err := m.conflicts()
+	whole := slices.Clone(conflicts)
+	for i, c := range conflicts {
+		if i > 0 && c.NodeID == conflicts[i-1].NodeID {
+			whole[i].Digest = whole[i-1].Digest
+		} else {
+			whole[i].Digest = shownOf(conflicts, []string{c.NodeID}).Digest()
+		}
+	}
+	return whole, err
+}
+
+// shownOf is what a person sees of some nodes' conflicts.
+func shownOf(conflicts []Conflict, ids []string) shown.Parts {
+	ofOthers := func(c Conflict) bool { return !slices.Contains(ids, c.NodeID) }
+	return shown.Parts{{Name: "the conflicts", Content: slices.DeleteFunc(slices.Clone(conflicts), ofOthers)}}
+}
+
+func (m *Map) conflicts() ([]Conflict, error) {
 	own, err := m.conflictedRows()
 	if err != nil {
 		return nil, err
@@ -41,8 +72,8 @@ func (m *Map) Conflicts() ([]Conflict, error) {
 				NodeID:  id,
 				Title:   text.Clip(title, 200),
 				Field:   field,
-				Session: tree.ValueOf(m.Visible(node.ours), field, PreviewLimit),
-				Main:    tree.ValueOf(m.Visible(node.theirs), field, PreviewLimit),
+				Session: tree.Getter(m.Node).Whole(m.Visible(node.ours), field),
+				Main:    tree.Getter(main.Node).Whole(m.Visible(node.theirs), field),
 			})
 		}
 	}
@@ -62,6 +93,22 @@ func conflictError(conflicts []Conflict) error {
 // Settle ends the conflicts of some nodes (all, if none is named) in favour of
 // main or session. What did not conflict is merged as usual.
 func (m *Map) Settle(take string, ids ...string) error {
+	return m.settle(Settlement{Take: take, Nodes: ids})
+}
+
+// Settlement is a decision on the conflicts of some nodes, or of all.
+type Settlement struct {
+	// Take is main or session.
+	Take  string   `json:"take"`
+	Nodes []string `json:"nodes"`
+	// Except are the fields in which the other side wins.
+	Except []tree.FieldOf `json:"except"`
+	// Digest is that of the conflicts that were shown, or "".
+	Digest string `json:"digest"`
+}
+
+func (m *Map) settle(decision Settlement) error {
+	take, ids := decision.Take, decision.Nodes
 	side := tree.Ours
 	if take == MainID {
 		side = tree.Theirs
@@ -82,11 +129,18 @@ func (m *Map) Settle(take string, ids ...string) error {
 	if len(ids) == 0 {
 		ids = own.conflicted()
 	}
+	conflicts, err := m.conflicts()
+	if err != nil {
+		return err
+	}
+	if err := shownOf(conflicts, ids).Require(decision.Digest, "this node"); err != nil {
+		return err
+	}
 	if len(ids) == 0 {
 		return nil
 	}
 	ids = distinct(slices.Clone(ids))
-	entries, err := m.settled(side, ids, own)
+	entries, err := m.settled(side, decision.Except, ids, own)
 	if err != nil {
 		return err
 	}
@@ -113,16 +167,18 @@ func (m *Map) storeSettled(entries []entry, summary string) error {
 }
 
 // settled returns the rows of the settled nodes, and of those that must move or come back to keep one tree.
-func (m *Map) settled(side tree.Side, ids []string, own overlayRows) (entries []entry, err error) {
+func (m *Map) settled(side tree.Side, except []tree.FieldOf, ids []string, own overlayRows) ([]entry, error) {
 	main := MainAt(m.tx, m.BaseRev)
 	if err := m.preloadWith(main, own.ids()); err != nil {
 		return nil, err
 	}
 	changes := map[string]*tree.Node{}
 	for _, id := range ids {
-		if changes[id], err = m.settledNode(side, id, own, main); err != nil {
+		node, err := m.settledNode(side, except, id, own, main)
+		if err != nil {
 			return nil, err
 		}
+		changes[id] = node
 	}
 	winner := m.Snapshot
 	if side == tree.Theirs {
@@ -135,6 +191,7 @@ func (m *Map) settled(side tree.Side, ids []string, own overlayRows) (entries []
 	if err := main.Preload(changed); err != nil {
 		return nil, err
 	}
+	var entries []entry
 	for _, id := range changed {
 		e := entry{id: id, node: changes[id], baseRev: m.BaseRev, drop: tree.Equal(changes[id], main.cache[id])}
 		if _, named := slices.BinarySearch(ids, id); !named && len(own[id].Conflicts) > 0 {
@@ -162,7 +219,9 @@ func (m *Map) reattach(changes map[string]*tree.Node, winner *Snapshot, own over
 	return repair.Reattach(append(own.ids(), carried...))
 }
 
-func (m *Map) settledNode(side tree.Side, id string, own overlayRows, main *Snapshot) (*tree.Node, error) {
+func (m *Map) settledNode(
+	side tree.Side, except []tree.FieldOf, id string, own overlayRows, main *Snapshot,
+) (*tree.Node, error) {
 	if len(own[id].Conflicts) == 0 {
 		return nil, fault.New("NOT_FOUND", "%s has no conflict", text.Clip(id, 140)).
 			Hint("List them with `comet map status`.")
@@ -172,12 +231,13 @@ func (m *Map) settledNode(side tree.Side, id string, own overlayRows, main *Snap
 		return nil, err
 	}
 	overruled := cmp.Or(node.ours, node.theirs)
-	if side == tree.Ours && id != tree.DocumentID && overruled != nil {
+	overrulesMain := side == tree.Ours || len(except) > 0
+	if overrulesMain && id != tree.DocumentID && overruled != nil {
 		if err := m.requireGrant(overruled); err != nil {
 			return nil, err
 		}
 	}
-	merged, clashes := tree.Merge(node.base, node.ours, node.theirs, side)
+	merged, clashes := tree.MergeExcept(node.base, node.ours, node.theirs, side, except)
 	if side == tree.Theirs || clashes != nil {
 		return merged, nil
 	}

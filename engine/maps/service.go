@@ -136,8 +136,13 @@ func (s *Service) Changes(ctx context.Context, cursor string) (*Changes, error) 
 
 // Settle ends conflicts with Main, and returns the status after it.
 func (s *Service) Settle(ctx context.Context, take string, ids []string) (*Status, error) {
+	return s.SettleShown(ctx, Settlement{Take: take, Nodes: ids})
+}
+
+// SettleShown is Settle for a person, who has seen the conflicts and may choose field by field.
+func (s *Service) SettleShown(ctx context.Context, decision Settlement) (*Status, error) {
 	return Write(ctx, s, func(m *Map) (*Status, error) {
-		if err := m.Settle(take, ids...); err != nil {
+		if err := m.settle(decision); err != nil {
 			return nil, err
 		}
 		return s.status(m)

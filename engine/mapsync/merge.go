@@ -19,6 +19,9 @@ type merger struct {
 	// take is local or remote to settle conflicts, and then theirs is the remote's whole map.
 	take   string
 	theirs map[string]*tree.Node
+	// except and digest are the Syncer's.
+	except []tree.FieldOf
+	digest string
 	// conflicts are why the last run failed, if they are.
 	conflicts []Conflict
 
@@ -115,9 +118,6 @@ func (m *merger) merge(own, all []string) (map[string]*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.take != "" {
-		return m.settle(nodes, all)
-	}
 	ours, theirs := tree.Getter(m.main.Snapshot.Node), map[string]*tree.Node{}
 	var c tree.Combination
 	for _, node := range nodes {
@@ -127,9 +127,17 @@ func (m *merger) merge(own, all []string) (map[string]*tree.Node, error) {
 	if err := c.KeepRooted(ours, own); err != nil {
 		return nil, err
 	}
-	if len(c.Held) > 0 {
-		m.conflicts = conflictsOf(c.Held, ours, theirs)
-		return nil, conflictError(m.conflicts)
+	conflicts := conflictsOf(c.Held, ours, theirs)
+	if m.take != "" {
+		if err := shownOf(conflicts).Require(m.digest, "the sync"); err != nil {
+			m.conflicts = conflicts
+			return nil, err
+		}
+		return m.settle(nodes, all)
+	}
+	if len(conflicts) > 0 {
+		m.conflicts = conflicts
+		return nil, conflictError(clipped(conflicts))
 	}
 	return c.Merged, nil
 }
@@ -179,7 +187,7 @@ func (m *merger) settle(nodes []sides, all []string) (map[string]*tree.Node, err
 		repair.RootID = root.ID
 	}
 	for _, node := range nodes {
-		repair.Changes[node.id], _ = tree.Merge(node.base, node.ours, node.theirs, side)
+		repair.Changes[node.id], _ = tree.MergeExcept(node.base, node.ours, node.theirs, side, m.except)
 	}
 	return repair.Changes, repair.Reattach(all)
 }
@@ -227,6 +235,12 @@ func (m *merger) checkNode(id string) error {
 }
 
 func conflictsOf(held map[string][]string, ours tree.Getter, theirs map[string]*tree.Node) (conflicts []Conflict) {
+	onRemote := tree.Getter(func(id string) (*tree.Node, error) {
+		if node := theirs[id]; node != nil {
+			return node, nil
+		}
+		return ours(id)
+	})
 	for _, id := range slices.Sorted(gomaps.Keys(held)) {
 		local, _ := ours(id) // the merge has loaded it
 		title := cmp.Or(local, theirs[id], &tree.Node{}).Title()
@@ -235,12 +249,12 @@ func conflictsOf(held map[string][]string, ours tree.Getter, theirs map[string]*
 				NodeID: id,
 				Title:  text.Clip(title, 200),
 				Field:  field,
-				Local:  tree.ValueOf(public(local), field, maps.PreviewLimit),
-				Remote: tree.ValueOf(theirs[id], field, maps.PreviewLimit),
+				Local:  ours.Whole(public(local), field),
+				Remote: onRemote.Whole(theirs[id], field),
 			})
 		}
 	}
-	return conflicts[:min(len(conflicts), 200)]
+	return conflicts
 }
 
 func conflictError(conflicts []Conflict) error {

@@ -5,6 +5,7 @@ package mapsync
 
 import (
 	"comet/engine/maps"
+	"comet/engine/shown"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
@@ -22,6 +23,8 @@ type Status struct {
 	// Pulled and Pushed count the nodes of the last sync.
 	Pulled int `json:"pulled"`
 	Pushed int `json:"pushed"`
+	// Digest is that of the conflicts. Only WholeStatusOf gives it.
+	Digest string `json:"digest,omitempty"`
 }
 
 // Conflict is one field that this clone and the remote have changed in different ways.
@@ -47,6 +50,25 @@ type state struct {
 	Base point `json:"base"`
 	// Pushing are the pushes on top of Base whose results were never seen. Any one of them may still arrive.
 	Pushing []point `json:"pushing"`
+	// Disputed is all of Conflicts, with nothing cut.
+	Disputed []Conflict `json:"disputed,omitempty"`
+}
+
+func (s *state) setConflicts(whole []Conflict) { s.Disputed, s.Conflicts = whole, clipped(whole) }
+
+// clipped returns conflicts as an agent is told them.
+func clipped(whole []Conflict) []Conflict {
+	const maxListed = 200
+	conflicts := []Conflict{}
+	for _, c := range whole[:min(len(whole), maxListed)] {
+		c.Local, c.Remote = c.Local.Clipped(maps.PreviewLimit), c.Remote.Clipped(maps.PreviewLimit)
+		conflicts = append(conflicts, c)
+	}
+	return conflicts
+}
+
+func shownOf(conflicts []Conflict) shown.Parts {
+	return shown.Parts{{Name: "the conflicts", Content: conflicts}}
 }
 
 const stateKey = "sync"
@@ -79,5 +101,21 @@ func StatusOf(tx *store.Tx) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
+	return &s.Status, nil
+}
+
+// WholeStatusOf is StatusOf for the person who settles the conflicts: nothing is cut.
+func WholeStatusOf(tx *store.Tx) (*Status, error) {
+	s, err := loadState(tx)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Conflicts) == 0 {
+		return &s.Status, nil
+	}
+	if s.Disputed != nil { // an earlier release kept only the cut ones
+		s.Conflicts = s.Disputed
+	}
+	s.Digest = shownOf(s.Conflicts).Digest()
 	return &s.Status, nil
 }

@@ -28,6 +28,10 @@ type Syncer struct {
 	DB *store.DB
 	// Take settles conflicts for local or remote; "" reports them.
 	Take string
+	// Except are the fields in which the other side wins.
+	Except []tree.FieldOf
+	// Digest is that of the conflicts that were shown. With "", Take settles whichever there are.
+	Digest string
 	// Progress, unless nil, is told of each step, and "" at the end.
 	Progress func(step string)
 
@@ -70,8 +74,8 @@ func (s *Syncer) Sync(ctx context.Context) (*Status, error) {
 		Configured: true,
 		Remote:     s.state.Remote,
 		SyncedAt:   s.state.SyncedAt,
-		Conflicts:  []Conflict{},
 	}
+	s.state.setConflicts(nil)
 	failure := s.rounds(limited)
 	s.say("")
 	return &s.state.Status, s.conclude(context.WithoutCancel(ctx), failure)
@@ -185,11 +189,13 @@ func (s *Syncer) pull(ctx context.Context, remote string) (err error) {
 		return err
 	}
 	if s.Take == "" {
-		s.state.Conflicts = m.conflicts
+		s.state.setConflicts(m.conflicts)
 		return refused
 	}
-	m.take = s.Take
-	return s.commitMerge(ctx, m, remote)
+	m.take, m.except, m.digest, m.conflicts = s.Take, s.Except, s.Digest, nil
+	refused = s.commitMerge(ctx, m, remote)
+	s.state.setConflicts(m.conflicts)
+	return refused
 }
 
 func (s *Syncer) commitMerge(ctx context.Context, m *merger, remote string) error {

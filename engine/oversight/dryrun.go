@@ -32,6 +32,7 @@ func (r *dryRun) list(current, imported []*tree.Node) error {
 			return err
 		}
 	}
+	r.compareOrders(current, imported)
 	for _, node := range imported[1:] {
 		kept[node.ID] = true
 		r.compareNode(have[node.ID], node)
@@ -39,7 +40,7 @@ func (r *dryRun) list(current, imported []*tree.Node) error {
 	r.compareDocuments(current[0], imported[0], kept)
 	for _, node := range current[1:] {
 		if !kept[node.ID] && kept[node.ParentID] {
-			r.offer(difference(node, nil, tree.Existence, maps.Operation{Type: "delete", ID: node.ID}))
+			r.offer(r.difference(node, nil, tree.Existence, maps.Operation{Type: "delete", ID: node.ID}))
 		}
 	}
 	for _, d := range r.refused {
@@ -89,9 +90,12 @@ func (r *dryRun) compareDocuments(old, document *tree.Node, kept map[string]bool
 			return !kept[tree.AsObject(flow).Text("from")] || !kept[tree.AsObject(flow).Text("to")]
 		})
 	}
+	if !stated && len(flows) > 0 {
+		r.unsupported(tree.DocumentID, "flows")
+	}
 	if text.Encode(flows) != text.Encode(oldFlows) {
 		fields := tree.Object{"flows": flows}
-		r.offer(difference(old, document.With(fields), "flows", maps.Operation{Type: "document", Fields: fields}))
+		r.offer(r.difference(old, document.With(fields), "flows", maps.Operation{Type: "document", Fields: fields}))
 	}
 	handled := []string{"v", "project", "bootstrap", "updated", "flows"}
 	for _, name := range tree.ChangedFields(old, document) {
@@ -106,30 +110,107 @@ func (r *dryRun) compareNode(old, node *tree.Node) {
 	switch {
 	case old == nil && node.ParentID == tree.DocumentID:
 		initialize := maps.Operation{Type: "initialize", Project: node.Title(), Node: created}
-		d := difference(nil, node, tree.Existence, initialize)
+		d := r.difference(nil, node, tree.Existence, initialize)
 		d.Type = "create"
 		r.offer(d)
 	case old == nil:
 		create := maps.Operation{Type: "create", ParentID: node.ParentID, Node: created}
-		r.offer(difference(nil, node, tree.Existence, create))
+		r.offer(r.difference(nil, node, tree.Existence, create))
 	case old.ParentID != node.ParentID:
-		r.offer(difference(old, node, "parentId", maps.Operation{Type: "move", ID: node.ID, ParentID: node.ParentID}))
+		r.offer(r.difference(old, node, "parentId", maps.Operation{Type: "move", ID: node.ID, ParentID: node.ParentID}))
 	}
 	for _, name := range tree.ChangedFields(cmp.Or(old, &tree.Node{Place: node.Place}), node) {
 		value, present := node.Fields[name]
-		if !present || tree.HoldsChildren(name) {
+		if name == "parentId" || tree.HoldsChildren(name) {
+			continue
+		}
+		if !present {
+			r.compareLacking(old, node, name)
 			continue
 		}
 		update := maps.Operation{Type: "update", ID: node.ID, Fields: tree.Object{name: value}}
 		switch {
 		case old != nil:
-			r.offer(difference(old, node, name, update))
+			r.offer(r.difference(old, node, name, update))
 		case r.works(update):
 			created[name] = value
 		default:
-			r.refused = append(r.refused, difference(nil, node, name, update))
+			r.refused = append(r.refused, r.difference(nil, node, name, update))
 		}
 	}
+}
+
+// compareLacking offers to empty a list or a text that the imported node lacks. No operation removes a field.
+func (r *dryRun) compareLacking(old, node *tree.Node, name string) {
+	var emptied any
+	switch old.Fields[name].(type) {
+	case nil:
+		return
+	case []any:
+		emptied = []any{}
+	case string:
+		emptied = ""
+	default:
+		r.unsupported(node.ID, name)
+		return
+	}
+	if text.Encode(emptied) != text.Encode(old.Fields[name]) {
+		update := maps.Operation{Type: "update", ID: node.ID, Fields: tree.Object{name: emptied}}
+		r.offer(r.difference(old, node, name, update))
+	}
+}
+
+// compareOrders offers moves among the siblings that both maps have. They come first, so that no other choice
+// shifts the places that they name.
+func (r *dryRun) compareOrders(current, imported []*tree.Node) {
+	ours, theirs := childrenByParent(current), childrenByParent(imported)
+	for _, parent := range current {
+		original := ours[parent.ID]
+		placed := slices.Clone(original)
+		for place, id := range inOrderOf(original, theirs[parent.ID]) {
+			if placed[place] == id {
+				continue
+			}
+			from := slices.Index(placed, id)
+			placed = slices.Insert(slices.Delete(placed, from, from+1), place, id)
+			node, _ := r.m.Node(id) // it was loaded with the rest
+			d := r.difference(node, node, "order", maps.Operation{Type: "move", ID: id, ParentID: parent.ID, Order: &place})
+			d.Before = tree.Value{Present: true, Value: slices.Index(original, id) + 1}
+			d.After = tree.Value{Present: true, Value: place + 1}
+			r.offer(d)
+		}
+	}
+}
+
+func childrenByParent(nodes []*tree.Node) map[string][]string {
+	children := map[string][]string{}
+	for _, node := range nodes {
+		if node.ID != tree.DocumentID && !node.Inbox {
+			children[node.ParentID] = append(children[node.ParentID], node.ID)
+		}
+	}
+	return children
+}
+
+// inOrderOf returns ids with those that model also has in model's order. The others keep their places.
+func inOrderOf(ids, model []string) []string {
+	places := make(map[string]int, len(ids))
+	for place, id := range ids {
+		places[id] = place
+	}
+	var shared []string
+	var free []int
+	for _, id := range model {
+		if place, isShared := places[id]; isShared {
+			shared, free = append(shared, id), append(free, place)
+		}
+	}
+	slices.Sort(free)
+	ordered := slices.Clone(ids)
+	for i, id := range shared {
+		ordered[free[i]] = id
+	}
+	return ordered
 }
 
 func (r *dryRun) works(operation maps.Operation) bool {
@@ -154,14 +235,14 @@ func (r *dryRun) unsupported(id, field string) {
 	}
 }
 
-func difference(old, node *tree.Node, field string, operation maps.Operation) Difference {
+func (r *dryRun) difference(old, node *tree.Node, field string, operation maps.Operation) Difference {
 	shown := cmp.Or(old, node)
 	d := Difference{
 		ID:        shown.ID,
 		Title:     shown.Title(),
 		Type:      operation.Type,
-		Before:    tree.ValueOf(old, field, maps.PreviewLimit),
-		After:     tree.ValueOf(node, field, maps.PreviewLimit),
+		Before:    tree.Getter(r.m.Snapshot.Node).Whole(old, field),
+		After:     tree.Getter(r.m.Node).Whole(node, field),
 		Operation: operation,
 	}
 	if field != tree.Existence {

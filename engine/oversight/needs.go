@@ -102,7 +102,7 @@ func loadUnpublished(tx *store.Tx) (open unpublished, err error) {
 // add lists one map's proposals and conflicts.
 func (n *Needs) add(ctx context.Context, s *maps.Service, where Where) error {
 	_, err := maps.Read(ctx, s, func(m *maps.Map) (*Needs, error) {
-		conflicts, err := m.Conflicts()
+		conflicts, err := m.WholeConflicts()
 		if err != nil {
 			return nil, err
 		}

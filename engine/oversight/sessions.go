@@ -125,7 +125,7 @@ func detailOf(m *maps.Map) (*Detail, error) {
 	if detail.Diff, err = m.Unpublished(); err != nil {
 		return nil, err
 	}
-	detail.Conflicts, err = m.Conflicts()
+	detail.Conflicts, err = m.WholeConflicts()
 	return detail, err
 }
 

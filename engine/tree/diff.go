@@ -3,6 +3,7 @@ package tree
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"comet/engine/text"
@@ -31,6 +32,29 @@ type Value struct {
 	Value     any    `json:"value,omitempty"`
 	Preview   string `json:"preview,omitempty"`
 	Truncated bool   `json:"truncated,omitempty"`
+	// Title is that of the node which Value names, if it names one.
+	Title string `json:"title,omitempty"`
+}
+
+// Clipped returns the value as an agent is told it: cut short above limit bytes of JSON, and with no title.
+func (v Value) Clipped(limit int) Value {
+	if encoded := text.Encode(v.Value); len(encoded) > limit {
+		return Value{Present: true, Preview: text.Clip(encoded, limit), Truncated: true}
+	}
+	v.Title = ""
+	return v
+}
+
+// Whole returns a field of a node that may be nil, as a person is shown it: uncut, and a parent with its title.
+func (get Getter) Whole(n *Node, field string) Value {
+	value := ValueOf(n, field, math.MaxInt)
+	if n == nil || field != "parentId" {
+		return value
+	}
+	if parent, _ := get(n.ParentID); parent != nil { // without it, the ID still says where
+		value.Title = parent.Title()
+	}
+	return value
 }
 
 // ValueOf returns a field of a node that may be nil, cut short above limit bytes of JSON.
@@ -44,10 +68,7 @@ func ValueOf(n *Node, field string, limit int) Value {
 		return Value{Present: true, Value: n.Title()}
 	}
 	value, present := n.Fields[field]
-	if encoded := text.Encode(value); len(encoded) > limit {
-		return Value{Present: true, Preview: text.Clip(encoded, limit), Truncated: true}
-	}
-	return Value{Present: present, Value: value}
+	return Value{Present: present, Value: value}.Clipped(limit)
 }
 
 // Diff describes how a node changed, or returns nil if it did not.

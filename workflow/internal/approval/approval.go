@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
 	"comet/engine/project"
+	"comet/engine/shown"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
@@ -85,6 +85,8 @@ func hashBases(bases []specs.Base) string {
 func (a *Approvals) addDocument(f fingerprints.Fingerprint, name string) {
 	if file, _ := a.Inputs.Layout.Root.ReadText(name, files.MaxDocument); file != nil {
 		f[name] = text.Hash(text.LF(string(file.Text)))
+	} else if raw, _ := a.Inputs.Layout.Root.Read(name, files.MaxDocument); raw != nil {
+		f[name] = text.Hash(raw) // one with a bad byte is still shown
 	}
 }
 
@@ -131,45 +133,26 @@ func (a *Approvals) Record(tx *store.Tx, r *changes.Row, subject *Subject) error
 	return confirmed.Save(tx, r.RunID, fingerprints.Confirmed)
 }
 
-// shownPart is one thing that the workbench shows to whoever confirms.
-type shownPart struct{ name, hash string }
-
-func (a *Approvals) shown(c *changes.Change, subject *Subject) []shownPart {
+// shown is what the workbench shows to whoever confirms.
+func (a *Approvals) shown(c *changes.Change, subject *Subject) shown.Parts {
 	documents := fingerprints.Fingerprint{}
 	for _, name := range append(c.RecordedDocuments(), c.File(docs.Proposal), c.File(docs.Design), c.TasksPath()) {
 		a.addDocument(documents, name)
 	}
-	const digits = 16
-	return []shownPart{
-		{partSource, subject.source.Digest[:digits]},
-		{"the delta specs", text.Hash(text.Encode(subject.specs))[:digits]},
-		{"the documents", text.Hash(text.Encode(documents))[:digits]},
-		{partProof, text.Hash(subject.Proof)[:digits]},
+	return shown.Parts{
+		{Name: partSource, Content: subject.source.Digest},
+		{Name: "the delta specs", Content: subject.specs},
+		{Name: "the documents", Content: documents},
+		{Name: partProof, Content: subject.Proof},
 	}
 }
 
-// Digest identifies all that is shown of a change. It has a piece for each part, so that a refusal can name one.
+// Digest identifies all that is shown of a change.
 func (a *Approvals) Digest(c *changes.Change, subject *Subject) string {
-	var pieces []string
-	for _, part := range a.shown(c, subject) {
-		pieces = append(pieces, part.hash)
-	}
-	return strings.Join(pieces, ".")
+	return a.shown(c, subject).Digest()
 }
 
-// RequireShown refuses a confirmation of something other than what is there now.
+// RequireShown refuses a decision on something other than what is there now.
 func (a *Approvals) RequireShown(c *changes.Change, subject *Subject, digest string) error {
-	pieces := strings.Split(digest, ".")
-	var differing []string
-	for i, part := range a.shown(c, subject) {
-		if i >= len(pieces) || pieces[i] != part.hash {
-			differing = append(differing, part.name)
-		}
-	}
-	if differing == nil {
-		return nil
-	}
-	parts := strings.Join(differing, " and ")
-	return fault.New("CONFIRMATION_STALE", "%s of %s changed since you looked", parts, c.Name).
-		Hint("Look again, then confirm.")
+	return a.shown(c, subject).Require(digest, c.Name)
 }

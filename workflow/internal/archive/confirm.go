@@ -75,10 +75,8 @@ func (a *Archiver) ConfirmShown(ctx context.Context, c *changes.Change, digest s
 	if _, err := requireArchivable(judged); err != nil {
 		return err
 	}
-	if digest != "" {
-		if err := a.Approvals.RequireShown(c, judged.Subject, digest); err != nil {
-			return err
-		}
+	if err := a.Approvals.RequireShown(c, judged.Subject, digest); err != nil {
+		return err
 	}
 	if isConfirmed(judged) {
 		return nil

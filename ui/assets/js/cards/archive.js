@@ -2,7 +2,8 @@
 import { post } from "../core/api.js";
 import { t } from "../core/i18n.js";
 import { href } from "../core/route.js";
-import { linkButton, primaryButton } from "../parts/controls.js";
+import { linkButton } from "../parts/controls.js";
+import { decisionButton, primary } from "../parts/decision.js";
 import { entry } from "../parts/layout.js";
 import { gitBranch, note, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
@@ -18,13 +19,9 @@ export function archiveCard(change) {
   });
 }
 
-/**
- * Other content gets another button, so a press that began before a refresh confirms nothing. The press that brings
- * the window to the front is such a one.
- * @param {Change} change
- */
+/** @param {Change} change */
 export const confirmArchiveButton = (change) =>
-  primaryButton(t("Confirm archive"), () => confirmArchive(change), { key: change.digest });
+  decisionButton(t("Confirm archive"), change.digest, () => confirmArchive(change), primary);
 
 /**
  * The server refuses if the change is no longer what the page showed, and says what differs.

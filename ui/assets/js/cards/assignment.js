@@ -4,7 +4,8 @@ import { h } from "../core/dom.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { mapHref } from "../core/route.js";
-import { button, labelled, primaryButton } from "../parts/controls.js";
+import { button, labelled } from "../parts/controls.js";
+import { decisionButton, primary } from "../parts/decision.js";
 import { ask } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { entry, facts } from "../parts/layout.js";
@@ -74,15 +75,15 @@ function testItemLine(item, verdict) {
 const verdictView = ({ verdict, summary }) => [termBadge(verdict), h("div.text", summary)];
 
 /** @param {Assignment} assignment @param {string} action one of its `controls` */
-function controlButton({ taskId, title }, action) {
+function controlButton({ taskId, title, resultVersion }, action) {
   /** @param {string} [reason] */
-  const send = (reason) => post("/api/task-control", { taskId, action, reason });
-  /** @param {string} label */
-  const atOnce = (label) => button(label, () => send(), { key: action });
+  const send = (reason) => post("/api/task-control", { taskId, action, reason, resultVersion });
+  /** @param {string} label @param {Props} [props] */
+  const atOnce = (label, props) => decisionButton(label, `${action} ${resultVersion}`, () => send(), props);
   /** @param {string} label */
   const afterAsking = (label) => button(label, () => askIfSure(label, title, () => send()));
   switch (action) {
-    case "approve-plan": return primaryButton(t("Approve plan"), () => send(), { key: action });
+    case "approve-plan": return atOnce(t("Approve plan"), primary);
     case "reject-plan": return button(t("Reject plan"), () => askWhy(t("Reject plan"), send));
     case "rework": return atOnce(t("Send back for rework"));
     case "resume": return atOnce(t("Resume"));
@@ -102,7 +103,8 @@ function reviewButtons(assignment) {
   };
   return [
     button([icon("close"), t("Reject")], reject),
-    assignment.outcome === "success" && primaryButton([icon("check"), t("Approve")], approve),
+    assignment.outcome === "success" &&
+      decisionButton([icon("check"), t("Approve")], assignment.resultVersion, approve, primary),
   ];
 }
 

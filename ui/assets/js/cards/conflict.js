@@ -2,10 +2,12 @@
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { overview } from "../core/project.js";
 import { mapHref } from "../core/route.js";
 import { word } from "../core/terms.js";
 import { compareField } from "../parts/compare.js";
-import { button } from "../parts/controls.js";
+import { choice } from "../parts/controls.js";
+import { decisionButton } from "../parts/decision.js";
 import { entry } from "../parts/layout.js";
 import { badge, titleLink } from "../parts/text.js";
 
@@ -20,14 +22,14 @@ export function conflictCards(conflicts) {
 
 /** @param {string} key @param {Conflict[]} conflicts of one node */
 function conflictCard(key, conflicts) {
-  const { view, nodeId, title, label } = conflicts[0];
-  /** @param {"main" | "session"} side */
-  const keep = (side) => post(url("/api/resolve", { view }), { take: side, nodes: [nodeId] });
-  return entry({
+  const { view, nodeId, title, label, digest } = conflicts[0];
+  return disputeCard({
     key,
+    digest,
     heading: [titleLink(title, mapHref(view, nodeId)), label && badge(label)],
-    body: conflicts.map(({ field, main, session }) => compareWithMain(field, main, session)),
-    buttons: [button(t("Keep Main's"), () => keep("main")), button(t("Keep the Session's"), () => keep("session"))],
+    sides: [["main", t("Keep Main's")], ["session", t("Keep the Session's")]],
+    fields: conflicts.map(({ field, main, session }) => ({ nodeId, field, view: compareWithMain(field, main, session) })),
+    settle: (decision) => post(url("/api/resolve", { view }), { ...decision, nodes: [nodeId] }),
   });
 }
 
@@ -36,20 +38,84 @@ export const compareWithMain = (field, inMain, inSession) =>
   compareField(word(field), [t("Main"), inMain], [t("Session"), inSession]);
 
 /**
- * A sync settles all its conflicts for one side, so they share a card.
+ * A sync settles all its conflicts at once, so they share a card.
  * @param {SyncConflict[]} conflicts
  */
-export function syncConflictCard(conflicts) {
-  /** @param {"local" | "remote"} side */
-  const keep = (side) => post("/api/sync", { take: side });
-  return entry({
-    key: "sync",
-    heading: h("span.strong", t("Main differs from the remote")),
-    body: conflicts.map(compareWithRemote),
-    buttons: [button(t("Keep local"), () => keep("local")), button(t("Take remote"), () => keep("remote"))],
-  });
-}
+export const syncConflictCard = (conflicts) => disputeCard({
+  key: "sync",
+  digest: overview().data?.sync?.digest,
+  heading: h("span.strong", t("Main differs from the remote")),
+  sides: [["local", t("Keep local")], ["remote", t("Take remote")]],
+  fields: conflicts.map((conflict) => ({ ...conflict, view: compareWithRemote(conflict) })),
+  settle: (decision) => post("/api/sync", decision),
+});
 
 /** @param {SyncConflict} conflict */
 const compareWithRemote = ({ title, field, local, remote }) =>
   compareField(`${title} · ${word(field)}`, [t("Local"), local], [t("Remote"), remote]);
+
+/** @typedef {{ nodeId: string, field: string, view: Child }} DisputedField */
+
+/**
+ * @typedef {object} Dispute
+ * @property {string} key
+ * @property {string | undefined} digest
+ * @property {Child} heading
+ * @property {SelectOption[]} sides
+ * @property {DisputedField[]} fields
+ * @property {(decision: { take: string, except: object[], digest?: string }) => Promise<unknown>} settle
+ */
+
+/**
+ * The side that is chosen for each field. A choice lasts as long as the digest that it was made under.
+ * @type {Map<string, string>}
+ */
+const choices = new Map();
+
+/** @param {DisputedField} disputed */
+const shapesTheTree = ({ field }) => field === "(node)" || field === "parentId";
+
+/**
+ * Moves and deletions share one choice, since a mix of both sides' need not be a tree.
+ * @param {Dispute} dispute @param {DisputedField} disputed
+ */
+const choiceName = ({ key, digest }, disputed) =>
+  [key, digest, shapesTheTree(disputed) ? "" : `${disputed.nodeId} ${disputed.field}`].join(" ");
+
+/** @param {Dispute} dispute */
+function disputeCard(dispute) {
+  const { key, digest, heading, sides, fields, settle } = dispute;
+  const canMix = new Set(fields.map((field) => choiceName(dispute, field))).size > 1;
+  const isChosen = fields.every((field) => choices.has(choiceName(dispute, field)));
+  return entry({
+    key,
+    heading,
+    body: fields.map((field) => [field.view, canMix && sideChoice(dispute, field)]),
+    buttons: [
+      sides.map(([take, label]) => decisionButton(label, digest, () => settle({ take, except: [], digest }))),
+      canMix && decisionButton(t("Keep as chosen"), digest, () => settleAsChosen(dispute), { disabled: !isChosen }),
+    ],
+  });
+}
+
+/** @param {Dispute} dispute @param {DisputedField} field */
+function sideChoice(dispute, field) {
+  const name = choiceName(dispute, field);
+  const group = `${name} ${field.nodeId} ${field.field}`;
+  return h("div.sides", dispute.sides.map(([side, label]) => choice(label, {
+    type: "radio",
+    name: group,
+    checked: choices.get(name) === side,
+    onchange: () => choices.set(name, side),
+  })));
+}
+
+/** @param {Dispute} dispute */
+function settleAsChosen(dispute) {
+  const { digest, fields, settle } = dispute;
+  /** @param {DisputedField} field */
+  const sideOf = (field) => choices.get(choiceName(dispute, field)) ?? "";
+  const take = sideOf(fields.find(shapesTheTree) ?? fields[0]);
+  const others = fields.filter((field) => sideOf(field) !== take);
+  return settle({ take, except: others.map(({ nodeId, field }) => ({ nodeId, field })), digest });
+}

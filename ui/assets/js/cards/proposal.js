@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { mapHref } from "../core/route.js";
 import { word } from "../core/terms.js";
-import { button, primaryButton } from "../parts/controls.js";
+import { decisionButton, primary } from "../parts/decision.js";
 import { entry } from "../parts/layout.js";
 import { badge, pathList, titleLink } from "../parts/text.js";
 
@@ -50,14 +50,14 @@ export const proposalEvidence = ({ basis, reason, files }) =>
 
 /** @param {string} view @param {string} version @param {string} id */
 export const settleOneButtons = (view, version, id) => [
-  button(t("Reject"), () => settle(view, version, [id], "cancelled")),
-  primaryButton(t("Accept"), () => settle(view, version, [id], "accepted")),
+  decisionButton(t("Reject"), version, () => settle(view, version, [id], "cancelled")),
+  decisionButton(t("Accept"), version, () => settle(view, version, [id], "accepted"), primary),
 ];
 
 /** @param {string} view @param {string} version @param {string[]} ids */
 export const settleAllButtons = (view, version, ids) => [
-  button(t("Reject all"), () => settle(view, version, ids, "cancelled")),
-  primaryButton(t("Accept all"), () => settle(view, version, ids, "accepted")),
+  decisionButton(t("Reject all"), version, () => settle(view, version, ids, "cancelled")),
+  decisionButton(t("Accept all"), version, () => settle(view, version, ids, "accepted"), primary),
 ];
 
 /**

@@ -3,7 +3,7 @@ import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { href } from "../core/route.js";
-import { primaryButton } from "../parts/controls.js";
+import { decisionButton, primary } from "../parts/decision.js";
 import { entry } from "../parts/layout.js";
 import { note, pathList, termBadge, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
@@ -17,7 +17,7 @@ export function publicationCard({ view, label, status, summaries, unmerged }) {
       summaries?.map((summary) => h("p.text", summary)),
       !!unmerged?.length && [note(t("The main branch does not hold these yet:")), pathList(unmerged)],
     ],
-    buttons: status === "ready" && primaryButton(t("Publish to Main"), () => publish(view)),
+    buttons: status === "ready" && decisionButton(t("Publish to Main"), summaries?.join(), () => publish(view), primary),
   });
 }
 

@@ -2,18 +2,24 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { icon } from "../parts/icons.js";
-import { box, empty } from "../parts/layout.js";
+import { box, callout, empty } from "../parts/layout.js";
 import { markdown } from "../parts/markdown.js";
 import { issueRow } from "./overview.js";
 
 /** @param {ChangeDetails} details */
 export function documentsTab({ documents }) {
-  if (documents.length) return documents.map(({ path, html }) => fileBox(path, markdown(html)));
+  if (documents.length) return documents.map(documentBox);
   return empty(
     t("No documents yet"),
     t("The proposal, design, plan and report appear here as the agent writes them."),
   );
 }
+
+/** @param {ChangeDetails["documents"][number]} document */
+const documentBox = ({ path, html, problem }) => fileBox(path, [
+  problem && callout("warn", h("div.strong", t("Not all of this document could be read.")), h("div.text", problem)),
+  markdown(html),
+]);
 
 /** @param {ChangeDetails} details */
 export function specsTab({ specs, specIssues }) {

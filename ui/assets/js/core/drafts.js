@@ -57,7 +57,7 @@ function readDrafts() {
 }
 
 function draftsChanged() {
-  const own = allDrafts().filter((draft) => draft.tab === tabId);
+  const own = allDrafts().filter((draft) => draft.tab === tabId && draft.text.trim() !== draft.base.trim());
   holdLeases(new Set(own.map((draft) => draft.view)));
   redraw();
 }

@@ -18,6 +18,9 @@ const wordings = () => ({
 
   // A node's fields
   node: [t("Node")],
+  "(node)": [t("Node")],
+  parentId: [t("Place")],
+  order: [t("Place among its siblings")],
   title: [t("Title")],
   purpose: [t("Purpose")],
   owns: [t("Owns")],

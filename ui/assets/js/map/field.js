@@ -18,7 +18,7 @@ import { randomDigits } from "./values.js";
  * @property {string} label
  * @property {string} value the saved text
  * @property {string} [placeholder]
- * @property {boolean} [addsItem] whether it is the blank line that adds an item
+ * @property {() => void} [enter] what Enter and Save do, if not to save in place
  * @property {boolean} [multiline] whether Enter breaks the line, and Ctrl+Enter saves
  * @property {(draft: Draft) => Promise<unknown>} save
  */
@@ -77,7 +77,7 @@ export function editable(field) {
 /** @param {Field} field @param {Draft} draft */
 const draftButtons = (field, draft) => controls(
   button(t("Discard"), () => discard(field)),
-  primaryButton(t("Save"), () => submit(field, draft)),
+  primaryButton(t("Save"), field.enter ?? (() => submit(field, draft))),
 );
 
 /** @param {Field} field @param {Draft} draft */
@@ -106,14 +106,14 @@ function pressKey(event, field, draft, inConflict) {
   const breaksLine = event.shiftKey || (field.multiline && !event.ctrlKey && !event.metaKey);
   if (event.key !== "Enter" || breaksLine) return;
   event.preventDefault();
-  if (draft && !inConflict) void submit(field, draft);
+  if (field.enter) field.enter();
+  else if (draft && !inConflict) void submit(field, draft);
 }
 
 /** @param {Field} field @param {Draft} draft */
 async function submit(field, draft) {
   const key = keyOf(field);
   if (saving.has(key)) return;
-  if (field.addsItem && !draft.text.trim()) return discard(field);
   saving.add(key);
   try {
     await field.save(draft);
@@ -134,6 +134,5 @@ async function submit(field, draft) {
 function keepLaterTyping(field, saved) {
   const latest = findDraft(field.target, field.slot);
   if (!latest || latest.text === saved.text) discard(field);
-  else if (field.addsItem) keepDraft({ ...latest, id: randomDigits(), text: latest.text.replace(saved.text, "") });
   else keepDraft({ ...latest, base: saved.text.trim() });
 }

@@ -9,6 +9,7 @@ import { button, iconButton, termSelect } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { callout, section } from "../parts/layout.js";
 import { badge, termBadge } from "../parts/text.js";
+import { addLine } from "./addline.js";
 import { askToAssign } from "./assign.js";
 import { attachmentRow, takesFiles } from "./attachments.js";
 import { editItem, editNode } from "./edits.js";
@@ -91,10 +92,11 @@ function newItemField(target, { name, textField, newItem }) {
    */
   const save = (draft) => editNode(target, (node) => {
     const id = newItem.idPrefix + draft.id;
-    const others = listOf(node, name).filter((value) => asItem(value).id !== id);
-    return { [name]: [...others, { id, [textField]: draft.text.trim(), ...newItem.fields }] };
+    const values = listOf(node, name);
+    if (values.some((value) => asItem(value).id === id)) return { [name]: values };
+    return { [name]: [...values, { id, [textField]: draft.text.trim(), ...newItem.fields }] };
   });
-  return editable({ target, slot: `new:${name}`, label: newItem.prompt, value: "", addsItem: true, save });
+  return addLine({ target, slot: `new:${name}`, label: newItem.prompt, value: "", save });
 }
 
 /** @param {ListedItem} listed @param {(current: Item) => object} fieldsFor */

@@ -4,12 +4,12 @@ import { publicationCard } from "../cards/publication.js";
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { allSessions, visibleSessions } from "../core/project.js";
+import { allSessions, answersTo, visibleSessions } from "../core/project.js";
 import { query } from "../core/query.js";
 import { adjust, href, mapHref, pinnedId, route } from "../core/route.js";
 import { linkButton, termSelect } from "../parts/controls.js";
 import { grantView } from "../parts/grant.js";
-import { box, boxOrNote, entry, facts, header, loaded, section } from "../parts/layout.js";
+import { box, boxOrNote, empty, entry, facts, header, loaded, section } from "../parts/layout.js";
 import { noSessions, sessionNameRow, sessionRoleRow } from "../parts/session.js";
 import { badge, note, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
 
@@ -21,15 +21,22 @@ function listAndSession() {
   const sessions = visibleSessions();
   if (!sessions.length) return noSessions();
   const { id, view } = route().params;
-  const current = sessions.find((session) => session.id === id || session.view === view) ?? sessions[0];
+  const wanted = id ?? view?.replace(/^session:/, "");
+  const current = wanted ? sessionOrSuccessor(sessions, wanted) : sessions[0];
   // Naming it in the address keeps a newcomer from taking its place under the buttons.
-  if (!id && !view) adjust({ id: current.id });
+  if (!wanted) adjust({ id: sessions[0].id });
   const links = sessions.map((session) => sessionLink(session, session === current));
   return h("div.split",
     h("nav.side-list", { "aria-label": t("Sessions") }, links),
-    h("div.page-body", { key: current.id }, h("div.column", sessionView(current))),
+    h("div.page-body", { key: current?.id }, current ? h("div.column", sessionView(current)) : sessionIsGone()),
   );
 }
+
+/** @param {Session[]} sessions @param {string} id */
+const sessionOrSuccessor = (sessions, id) =>
+  sessions.find((session) => session.id === id) ?? sessions.find((session) => answersTo(session, id));
+
+const sessionIsGone = () => empty(t("A former Session"), t("It is no longer listed. Choose another."));
 
 /** @param {Session} session @param {boolean} isCurrent */
 function sessionLink(session, isCurrent) {

@@ -8,31 +8,62 @@ import { t } from "../core/i18n.js";
 /** @param {unknown} value */
 const asJSON = (value) => JSON.stringify(value ?? null, null, 1);
 
-/** @param {Value | null} side @param {(value: unknown) => string} format */
-function linesOf(side, format) {
+/**
+ * A value as entries: a list's own, or a text's lines.
+ * @param {Value | null} side @returns {unknown[]}
+ */
+function entriesOf(side) {
   if (!side?.present) return [];
   if (side.truncated) return [`${side.preview}…`];
-  return format(side.value).split("\n");
-}
-
-/** @param {Side} leftSide @param {Side} rightSide */
-export function compare([leftName, left], [rightName, right]) {
-  // Where the difference lies in a field that the plain wording leaves out, show everything.
-  const readAlike = linesOf(left, asText).join("\n") === linesOf(right, asText).join("\n");
-  const format = readAlike ? asJSON : asText;
-  const leftLines = linesOf(left, format);
-  const rightLines = linesOf(right, format);
-  return h("div.compare", column(leftName, leftLines, rightLines), column(rightName, rightLines, leftLines));
+  if (side.title) return [t("under {parent}", { parent: side.title })];
+  if (typeof side.value === "string") return side.value.split("\n");
+  return Array.isArray(side.value) ? side.value : [side.value];
 }
 
 /**
- * Marks the lines that the other side lacks.
- * @param {string} name @param {string[]} lines @param {string[]} otherLines
+ * The entries that have no equal among the others. Each of those matches once.
+ * @param {unknown[]} entries @param {unknown[]} others
  */
-function column(name, lines, otherLines) {
-  const rows = lines.map((line) => h("div.text", { "data-differs": !otherLines.includes(line) }, line));
-  return h("div", h("h4", name), rows.length ? rows : h("div.muted", t("Nothing")));
+function unmatched(entries, others) {
+  const equals = Map.groupBy(others, asJSON);
+  return entries.filter((entry) => equals.get(asJSON(entry))?.pop() === undefined);
 }
+
+/**
+ * Shows the entries that differ, and counts the rest. If only their order does, it shows all.
+ * @param {Side} leftSide @param {Side} rightSide
+ */
+export function compare([leftName, leftValue], [rightName, rightValue]) {
+  const left = entriesOf(leftValue);
+  const right = entriesOf(rightValue);
+  const onlyLeft = unmatched(left, right);
+  const onlyRight = unmatched(right, left);
+  if (!onlyLeft.length && !onlyRight.length) {
+    return h("div.compare", column(leftName, left.map(asText), 0), column(rightName, right.map(asText), 0));
+  }
+  const sameCount = left.length - onlyLeft.length;
+  return h("div.compare",
+    column(leftName, toldApart(onlyLeft, onlyRight), sameCount),
+    column(rightName, toldApart(onlyRight, onlyLeft), sameCount),
+  );
+}
+
+/**
+ * Where the difference lies in a field that the plain wording leaves out, an entry shows everything.
+ * @param {unknown[]} entries @param {unknown[]} others
+ */
+function toldApart(entries, others) {
+  const otherWords = new Set(others.map(asText));
+  return entries.map((entry) => (otherWords.has(asText(entry)) ? asJSON(entry) : asText(entry)));
+}
+
+/** @param {string} name @param {string[]} lines @param {number} sameCount */
+const column = (name, lines, sameCount) => h("div",
+  h("h4", name),
+  lines.map((line) => h("div.text", line)),
+  !lines.length && !sameCount && h("div.muted", t("Nothing")),
+  sameCount > 0 && h("div.muted", t("The same on both sides: {count}", { count: sameCount })),
+);
 
 /** @param {string} caption @param {Side} left @param {Side} right */
 export const compareField = (caption, left, right) => [h("p.muted", caption), compare(left, right)];

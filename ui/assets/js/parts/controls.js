@@ -23,7 +23,7 @@ export const act = (action) => async (event) => {
   redraw();
 };
 
-/** @param {Child} label @param {() => unknown} action @param {Props} [props] */
+/** @param {Child} label @param {(event: MouseEvent) => unknown} action @param {Props} [props] */
 export const button = (label, action, props) =>
   h("button.button", { type: "button", onclick: act(action), ...props }, label);
 

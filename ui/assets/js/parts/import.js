@@ -3,11 +3,13 @@ import { Refusal, commit, post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { currentView } from "../core/project.js";
+import { allAssignments, currentView, isOver } from "../core/project.js";
 import { word } from "../core/terms.js";
 import { compare } from "./compare.js";
-import { act, button, choice, controls, primaryButton } from "./controls.js";
-import { box, callout, section } from "./layout.js";
+import { act, button, choice, controls } from "./controls.js";
+import { decisionButton, primary } from "./decision.js";
+import { ask } from "./dialog.js";
+import { box, callout, facts, section } from "./layout.js";
 import { aside, note, termBadge } from "./text.js";
 import { notify } from "./toast.js";
 
@@ -71,32 +73,75 @@ async function compareText(text) {
 /** @param {unknown} doc */
 async function compareDocument(doc) {
   const view = currentView();
+  /** @type {ImportPreview} */
   const preview = await post(url("/api/migration-preview", { view }), { doc });
-  current = { view, doc, preview, chosen: new Set() };
+  const ticked = new Set(current && current.doc === doc ? [...current.chosen].map(asJSON) : []);
+  const unchanged = preview.differences.filter((difference) => ticked.has(asJSON(difference)));
+  current = { view, doc, preview, chosen: new Set(unchanged) };
 }
+
+/** @param {ImportDifference} difference */
+const asJSON = (difference) => JSON.stringify(difference);
 
 function closeComparison() {
   current = undefined;
 }
 
-/** @param {Comparison} comparison */
+/**
+ * A deletion takes along whatever the other choices leave below it, so the server names that first.
+ * @param {Comparison} comparison
+ */
 async function applyChosen({ view, preview, chosen }) {
   const inOrder = preview.differences.filter((difference) => chosen.has(difference));
-  await commit(view, preview.baseVersion, inOrder.map((difference) => difference.operation));
-  notify(t("Imported."));
-  closeComparison();
+  const operations = inOrder.map((difference) => difference.operation);
+  const apply = async () => {
+    await commit(view, preview.baseVersion, operations);
+    notify(t("Imported."));
+    closeComparison();
+  };
+  /** @type {{ nodes: LostNode[] }} */
+  const { nodes } = await post(url("/api/migration-losses", { view }), { operations });
+  if (!nodes.length) return apply();
+  ask({
+    title: t("Nodes that this erases: {count}", { count: nodes.length }),
+    confirm: t("Erase and apply"),
+    danger: true,
+    body: () => [note(t("To keep a node that the file has elsewhere, select its move too.")), box(nodes.map(lostRow))],
+    submit: apply,
+  });
+}
+
+/** @param {LostNode} node */
+function lostRow({ id, title, lists }) {
+  const underWay = allAssignments().data?.filter((assignment) => assignment.nodeId === id && !isOver(assignment));
+  return h("div.difference",
+    h("span.strong.text", title),
+    facts(Object.entries(lists).map(([name, entries]) => [word(name), h("div.text", asText(entries))])),
+    underWay?.map(({ label, title }) =>
+      callout("warn", t("{label} is assigned “{title}”. Cancel that under Team first.", { label, title }))),
+  );
 }
 
 /** @param {Comparison} comparison */
 function comparisonView(comparison) {
   const { backup, differences, unsupported } = comparison.preview;
   const rows = differences.map((difference) => differenceRow(difference, comparison.chosen));
+  const isSame = !rows.length && !unsupported?.length;
   return [
     note(t("Both maps are backed up in `{backup}`.", { backup })),
-    rows.length ? box(rows) : callout("good", t("The file and the map are the same.")),
+    rows.length > 0 && box(rows.length > 1 && selectAll(comparison), rows),
+    isSame && callout("good", t("The file and the map are the same.")),
     !!unsupported?.length && unsupportedNotice(unsupported),
     comparisonButtons(comparison),
   ];
+}
+
+/** @param {Comparison} comparison */
+function selectAll(comparison) {
+  const { differences } = comparison.preview;
+  const checked = comparison.chosen.size === differences.length;
+  const onchange = () => (comparison.chosen = new Set(checked ? [] : differences));
+  return h("div.box-footer", choice(t("Select all"), { checked, onchange }));
 }
 
 /** @param {ImportDifference} difference @param {Set<ImportDifference>} chosen */
@@ -112,16 +157,17 @@ function differenceRow(difference, chosen) {
 
 /** @param {unknown[]} unsupported */
 const unsupportedNotice = (unsupported) =>
-  callout("warn", h("div.strong", t("Kept only in the backup")), h("div.text", asText(unsupported)));
+  callout("warn", h("div.strong", t("These differ too, and cannot be imported")), h("div.text", asText(unsupported)));
 
 /** @param {Comparison} comparison */
 function comparisonButtons(comparison) {
   const count = comparison.chosen.size;
   const apply = () => applyChosen(comparison);
-  const differs = comparison.preview.differences.length > 0;
+  const { baseVersion, differences } = comparison.preview;
+  const differs = differences.length > 0;
   return controls(
     button(t("Close"), closeComparison),
     button(t("Compare again"), () => compareDocument(comparison.doc)),
-    differs && primaryButton(t("Apply {count} selected", { count }), apply, { disabled: !count }),
+    differs && decisionButton(t("Apply {count} selected", { count }), baseVersion, apply, { ...primary, disabled: !count }),
   );
 }

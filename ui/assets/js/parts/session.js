@@ -16,5 +16,5 @@ export const sessionRoleRow = (session, extraBadge) =>
 
 export const noSessions = () => empty(
   t("No Session yet"),
-  t("Run `comet init`, then start Claude Code, Codex or Cursor in this project. Each conversation appears here."),
+  t("Run `comet init --host HOST`, then start your agent in this project. Each conversation appears here."),
 );
