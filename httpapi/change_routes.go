@@ -66,6 +66,10 @@ func (s *site) change(r *request) (*renderedChange, error) {
 	if err != nil {
 		return nil, err
 	}
+	return renderChange(details), nil
+}
+
+func renderChange(details *workflow.Details) *renderedChange {
 	result := &renderedChange{details, []renderedDocument{}, []specDiff{}}
 	for _, document := range details.Documents {
 		rendered := renderedDocument{
@@ -76,7 +80,7 @@ func (s *site) change(r *request) (*renderedChange, error) {
 	for _, spec := range details.Specs {
 		result.Specs = append(result.Specs, specDiff{Path: spec.Path, Diff: diffLines(spec.Before, spec.After)})
 	}
-	return result, nil
+	return result
 }
 
 func (s *site) checkLog(r *request) (any, error) {

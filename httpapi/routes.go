@@ -32,6 +32,9 @@ func (s *site) routes() []route {
 		get("change", s.change),
 		get("change/log", s.checkLog),
 		post("change/confirm", s.confirmArchive),
+		get("change/review", s.review),
+		get("change/diff", s.fileDiff),
+		post("change/send-back", s.sendBack),
 
 		get("outline", readOutline),
 		get("node", readNode),

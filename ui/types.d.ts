@@ -154,7 +154,7 @@ interface Guard { passed: number; total: number; issues: Issue[] }
 interface Issue { message: string; warning?: boolean; hint?: string; remediation?: string }
 interface Evidence { verdicts: Record<string, EvidenceVerdict> | null; records: CheckRecord[] }
 interface EvidenceVerdict { status: string; reason: string; changed?: string[] }
-interface DiffLine { op: string; text: string }
+interface DiffLine { op: string; text: string; before?: number; after?: number }
 
 interface CheckRecord {
   sequence: number;
@@ -166,6 +166,34 @@ interface CheckRecord {
   logRef: string | null;
   reusedFrom?: number;
 }
+
+// The review of a change
+
+interface Review {
+  change: ChangeDetails;
+  goal: string;
+  proof: Proof | null;
+  notes: Note[];
+  files: AlteredFile[] | null;
+  blended: string[];
+}
+
+interface Proof {
+  level: string;
+  tests: { passed: number; failed: number; skipped: number };
+  lost: ProofTest[] | null;
+  known: ProofTest[] | null;
+  proving: ProofTest[] | null;
+  unsure: string[] | null;
+  scenarios: Scenario[] | null;
+  waiver?: string;
+}
+
+interface ProofTest { suite: string; test: string; how: string; reason?: string | null }
+interface Scenario { requirement: string; scenario: string; tests: string[]; status: string }
+interface Note { id: string; kind: string; text: string }
+interface AlteredFile { path: string; status: string; digest: string }
+interface FileDiff { diff: DiffLine[]; omitted?: string; generated?: boolean }
 
 // The map
 

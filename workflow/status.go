@@ -138,6 +138,8 @@ type Details struct {
 	Documents []Document `json:"-"`
 	// Specs is what archiving would write.
 	Specs []specs.File `json:"-"`
+
+	proof *Proof
 }
 
 // Document is one of a change's Markdown files.
@@ -174,6 +176,7 @@ func (s *Service) Details(ctx context.Context, runID string) (*Details, error) {
 		return nil, err
 	}
 	d := &Details{Summary: summary, Configuration: c.State, StateVersion: c.Version, Digest: summary.Digest}
+	d.proof = loaded.Proof.OrZero()
 	if d.Guard.Outcome, err = rules.Current(loaded.Facts); err != nil {
 		return nil, err
 	}

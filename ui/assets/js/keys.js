@@ -14,6 +14,7 @@ function shortcutList() {
     ...pages().map((page) => shortcutRow(["g", page.key], page.title)),
     shortcutRow(["/"], t("Search the map")),
     shortcutRow(["j", "k"], t("Next or previous entry")),
+    shortcutRow(["r"], t("Write a review's remark")),
     shortcutRow(["←", "↑", "→", "↓"], t("Walk the map")),
     shortcutRow(["Space"], t("Fold or unfold")),
     shortcutRow(["↵", "⌫"], t("Drill in or out")),
@@ -32,7 +33,8 @@ export function watchKeys() {
   let previousKey = "";
   /** @param {KeyboardEvent} event */
   function press(event) {
-    const isTyping = /** @type {Element} */ (event.target).closest("input, textarea, select, dialog");
+    const fields = "input:not([type=checkbox]), textarea, select, dialog";
+    const isTyping = /** @type {Element} */ (event.target).closest(fields);
     if (event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
     const action = actionOf(previousKey, event.key);
     previousKey = event.key;
@@ -50,6 +52,7 @@ function actionOf(previousKey, key) {
   switch (key) {
     case "?": return showShortcuts;
     case "/": return searchMap;
+    case "r": return () => focus(".remark");
     case "j": return () => focusEntry(1);
     case "k": return () => focusEntry(-1);
   }
@@ -70,7 +73,7 @@ function searchMap() {
 /** @param {number} step */
 function focusEntry(step) {
   /** @type {NodeListOf<HTMLElement>} */
-  const links = document.querySelectorAll("main :is(.entry a.strong, a.change, a.list-row, button.list-row)");
+  const links = document.querySelectorAll("main :is(.entry a.strong, a.change, :is(a, button).list-row, .file input)");
   const current = [...links].findIndex((link) => (link.closest(".entry") ?? link).contains(document.activeElement));
   links[Math.max(0, current + step)]?.focus();
 }

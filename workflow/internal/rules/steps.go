@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"comet/engine/fault"
+	"comet/engine/text"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/state"
@@ -152,6 +153,9 @@ func reconcileTask(f *Facts) *Action {
 		return nil
 	}
 	reason := "The task is not ticked, but may be partly done. See what exists, do only what is missing, then tick it."
+	if task.IsRemark() {
+		reason = "The user sent the change back. Do what the remark asks, then tick it. " + text.Clip(task.Text, 360)
+	}
 	if f.Tasks.NeedsIDs {
 		reason = "Some tasks have no ID yet. Assign them."
 	}

@@ -9,13 +9,19 @@ import { gitBranch, note, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
 /** @param {Change} change */
+export const awaitsConfirmation = (change) => change.nextAction.kind === "confirm-archive";
+
+/** @param {string | null} run */
+export const reviewHref = (run) => href("changes", { review: run });
+
+/** @param {Change} change */
 export function archiveCard(change) {
   const run = change.runId;
   return entry({
     key: run ?? "",
-    heading: [titleLink(change.name, href("changes", { run })), gitBranch(change.branch)],
+    heading: [titleLink(change.name, reviewHref(run)), gitBranch(change.branch)],
     body: note(t("Verification passed, with {completed} of {total} tasks done.", change.progress)),
-    buttons: [linkButton(t("Spec diff"), href("changes", { run, tab: "specs" })), confirmArchiveButton(change)],
+    buttons: [linkButton(t("Review"), reviewHref(run)), confirmArchiveButton(change)],
   });
 }
 

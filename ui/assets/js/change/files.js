@@ -1,6 +1,7 @@
 // The tabs that show a change's files: its documents, and what archive will do to the specs.
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { diffView } from "../parts/diff.js";
 import { icon } from "../parts/icons.js";
 import { box, callout, empty } from "../parts/layout.js";
 import { markdown } from "../parts/markdown.js";
@@ -28,13 +29,10 @@ export function specsTab({ specs, specIssues }) {
   }
   return [
     !!specIssues?.length && box(specIssues.map(issueRow)),
-    specs.map(({ path, diff }) => fileBox(path, h("div.diff", diff.map(diffRow)))),
+    specs.map(({ path, diff }) => fileBox(path, diffView(diff))),
   ];
 }
 
 /** @param {string} path @param {Child} content */
 const fileBox = (path, content) =>
   h("div.box", { key: path }, h("div.box-header", icon("file"), h("span.text", path)), content);
-
-/** @param {DiffLine} line */
-const diffRow = ({ op, text }) => h("div", { "data-op": op }, h("span", op), h("span.text", text));

@@ -1,5 +1,5 @@
 // One change: its phase, its next step, and the tabs with all else.
-import { confirmArchiveButton } from "../cards/archive.js";
+import { awaitsConfirmation, confirmArchiveButton, reviewHref } from "../cards/archive.js";
 import { url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { commandLine } from "../core/format.js";
@@ -7,7 +7,7 @@ import { t } from "../core/i18n.js";
 import { query } from "../core/query.js";
 import { href, hrefWith, route } from "../core/route.js";
 import { phases } from "../core/terms.js";
-import { controls, iconButton } from "../parts/controls.js";
+import { controls, iconButton, linkButton } from "../parts/controls.js";
 import { callout, loaded, page } from "../parts/layout.js";
 import { recordList } from "../parts/records.js";
 import { badge, gitBranch, prose, termBadge } from "../parts/text.js";
@@ -37,10 +37,11 @@ export function changePage(run) {
 }
 
 /** @param {Change} change */
-const headerBadges = ({ branch, workflow, status }) => [
+const headerBadges = ({ runId, branch, workflow, status }) => [
   gitBranch(branch),
   workflow && badge(workflow),
   status !== "active" && termBadge(status),
+  status === "active" && linkButton(t("Review"), reviewHref(runId)),
 ];
 
 /** @param {ChangeDetails} details */
@@ -62,9 +63,6 @@ function stepper({ status, phase }) {
     h("li", { "data-done": index < current, "aria-current": index === current ? "step" : null }, title);
   return h("ol.stepper", Object.values(phases()).map(step));
 }
-
-/** @param {Change} change */
-const awaitsConfirmation = (change) => change.nextAction.kind === "confirm-archive";
 
 /**
  * The server words each step for the agent; the one that is the reader's own is worded here.

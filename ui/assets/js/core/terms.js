@@ -78,6 +78,15 @@ const wordings = () => ({
   revalidated: [t("Current"), "good"],
   "rerun-required": [t("Needs a run"), "warn"],
 
+  // Its notes, and its scenarios
+  decision: [t("Decision")],
+  "dead-end": [t("Dead end")],
+  rule: [t("Rule"), "accent"],
+  review: [t("Remark"), "warn"],
+  skipped: [t("Now skipped"), "bad"],
+  unknown: [t("Unsure"), "warn"],
+  unlinked: [t("No test"), "warn"],
+
   // Publications
   ready: [t("Ready"), "good"],
   waiting: [t("Waiting for a merge"), "warn"],

@@ -9,9 +9,11 @@ import { phases } from "../core/terms.js";
 import { button } from "../parts/controls.js";
 import { empty, header, loaded, section } from "../parts/layout.js";
 import { badge, gitBranch, prose, termBadge } from "../parts/text.js";
+import { reviewPage } from "../review/page.js";
 
 export function changesPage() {
-  const { run, all } = route().params;
+  const { run, review, all } = route().params;
+  if (review) return reviewPage(review);
   if (run) return changePage(run);
   const toggleFinished = () => adjust({ all: all ? "" : "true" });
   return [

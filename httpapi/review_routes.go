@@ -1,0 +1,52 @@
+package httpapi
+
+import "comet/workflow"
+
+// review is all that the review page shows, but for the files' lines.
+type review struct {
+	*workflow.Submission
+	Change *renderedChange `json:"change"`
+}
+
+func (s *site) review(r *request) (*review, error) {
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	submission, err := service.Submission(r.ctx, r.QueryParam("run"))
+	if err != nil {
+		return nil, err
+	}
+	return &review{Submission: submission, Change: renderChange(submission.Details)}, nil
+}
+
+type fileDiff struct {
+	*workflow.FileVersions
+	Diff []diffLine `json:"diff"`
+}
+
+func (s *site) fileDiff(r *request) (*fileDiff, error) {
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	file, err := service.SubmittedFile(r.ctx, r.QueryParam("run"), r.QueryParam("path"), r.QueryParam("digest"))
+	if err != nil {
+		return nil, err
+	}
+	return &fileDiff{FileVersions: file, Diff: diffLines(file.Before, file.After)}, nil
+}
+
+type objection struct {
+	RunID  string `json:"runId"`
+	Digest string `json:"digest"`
+	Remark string `json:"remark"`
+}
+
+func (s *site) sendBack(r *request, in objection) (*workflow.Passage, error) {
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	return service.SendBack(r.ctx, in.RunID, in.Digest, in.Remark)
+}

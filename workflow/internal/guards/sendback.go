@@ -1,0 +1,64 @@
+package guards
+
+import (
+	"context"
+
+	"comet/engine/maps"
+	"comet/engine/sessions"
+	"comet/engine/store"
+	"comet/engine/text"
+	"comet/workflow/internal/changes"
+	"comet/workflow/internal/delivery"
+	"comet/workflow/internal/evidence"
+	"comet/workflow/internal/notes"
+	"comet/workflow/internal/state"
+)
+
+// SendBack returns a verified change to Build. The remark becomes a note, and a task that holds the change there.
+func (m *Machine) SendBack(ctx context.Context, c *changes.Change, remark notes.Note) error {
+	return m.Changes.Update(ctx, c, func(tx *store.Tx, r *changes.Row) error {
+		for _, event := range []string{state.ArchiveReopen, state.VerifyFail} {
+			if err := m.Step(tx, r, state.On(event), false); err != nil {
+				return err
+			}
+		}
+		if err := evidence.Consume(tx, r.RunID, nil); err != nil {
+			return err
+		}
+		if err := delivery.Withdraw(tx, r.RunID); err != nil {
+			return err
+		}
+		if err := m.closeRound(tx, r); err != nil {
+			return err
+		}
+		book := notes.Book{Changes: m.Changes, Layout: m.Layout}
+		if _, err := book.AddTx(tx, r, remark); err != nil {
+			return err
+		}
+		if err := m.Tasks.AddRemark(tx, r, remark.Text); err != nil {
+			return err
+		}
+		return m.announce(tx, r, r.Name+" was sent back: "+text.Clip(remark.Text, 200))
+	})
+}
+
+// announce puts news in the inbox of each Session that has the change selected.
+func (m *Machine) announce(tx *store.Tx, r *changes.Row, news string) error {
+	holders, err := sessions.Holders(tx, -1)
+	if err != nil {
+		return err
+	}
+	for _, session := range holders {
+		selected, err := sessions.SelectedBy(tx, session.ID)
+		if err != nil {
+			return err
+		}
+		if selected != r.RunID {
+			continue
+		}
+		if err := maps.Announce(tx, m.Changes.Actor, session.LineageID(), "send-back", news); err != nil {
+			return err
+		}
+	}
+	return nil
+}
