@@ -55,7 +55,8 @@ func describeCI(r *workflow.CIResult, passed bool) string {
 	if passed {
 		verdict = "Passed"
 	}
-	out := []string{fmt.Sprintf("%s: %s since %s (%.12s).", verdict, text.Count(len(r.Changes), "change"), r.Against, r.Base)}
+	changes := text.Count(len(r.Changes), "change")
+	out := []string{fmt.Sprintf("%s: %s since %s (%.12s).", verdict, changes, r.Against, r.Base)}
 	for _, change := range r.Changes {
 		line := "  " + change.Status + " " + text.OneLine(change.Name)
 		if change.Proof != "" {

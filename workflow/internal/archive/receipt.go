@@ -16,7 +16,9 @@ import (
 // confirmer is the part of a confirmation's fingerprint that has the actor.
 const confirmer = "who confirmed"
 
-func (a *Archiver) draftReceipt(ctx context.Context, c *changes.Change, judged *facts.Loaded) (*receipt.Receipt, error) {
+func (a *Archiver) draftReceipt(
+	ctx context.Context, c *changes.Change, judged *facts.Loaded,
+) (*receipt.Receipt, error) {
 	draft, err := receipt.Drafter{Prover: a.Facts.Prover}.Draft(ctx, c, judged.Proof.OrZero())
 	if err != nil {
 		return nil, err

@@ -134,7 +134,7 @@ func (g *Gate) judgeTasks(r *changes.Row) error {
 	if done := list.Completed(); done == 0 || done < len(list.Tasks) {
 		g.add(fault.Issue{
 			Code: "CHANGE_UNFINISHED", Warning: true, Path: r.TasksPath(), Remediation: "Finish its tasks. " + finish,
-			Message: fmt.Sprintf("%s has %d of %d tasks done, and no receipt vouches for its work", r.Name, done, len(list.Tasks)),
+			Message: fmt.Sprintf("%s has %d of %d tasks done, and no receipt yet", r.Name, done, len(list.Tasks)),
 		})
 		return nil
 	}

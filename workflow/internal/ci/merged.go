@@ -69,7 +69,9 @@ func (s suspect) joinsParallelChanges(lines uint64) bool {
 
 // explainedBy lets Git decide, by making the merge again or taking it back. Where Git cannot, after a conflict
 // or in a clone without the old versions, the range must add and remove the very lines that the change did.
-func (s suspect) explainedBy(ctx context.Context, edit receipt.Edit, lines uint64, contents map[string][]byte) (bool, error) {
+func (s suspect) explainedBy(
+	ctx context.Context, edit receipt.Edit, lines uint64, contents map[string][]byte,
+) (bool, error) {
 	origin, hasOrigin := contents[edit.Before]
 	if !hasOrigin {
 		return lines == edit.Lines, nil

@@ -46,7 +46,13 @@ func (d Drafter) addFiles(ctx context.Context, c *changes.Change, r *Receipt) er
 			return err
 		}
 	}
-	return d.addEdits(ctx, slices.Compact(origins), r)
+	r.Edits = map[string][]Edit{}
+	for _, commit := range slices.Compact(origins) {
+		if commit != "" {
+			d.addEdits(ctx, commit, r)
+		}
+	}
+	return nil
 }
 
 // addRechecked takes over the files that have left an earlier receipt of this branch behind. The checks
@@ -77,7 +83,7 @@ func (d Drafter) addRechecked(ctx context.Context, branch *gitrange.Range, prese
 	return nil
 }
 
-// AddedIn lists, in order, the archived folders that gain a receipt among changed files. One that only moved gains none.
+// AddedIn lists, in order, the archived folders that gain a receipt. One that only moved gains none.
 func AddedIn(l *layout.Layout, changed map[string]gitrange.File) (dirs []string) {
 	removed := map[string]bool{}
 	for _, file := range changed {
@@ -95,33 +101,25 @@ func AddedIn(l *layout.Layout, changed map[string]gitrange.File) (dirs []string)
 	return dirs
 }
 
-// addEdits says how each file differs from its version in each of some commits.
-func (d Drafter) addEdits(ctx context.Context, commits []string, r *Receipt) error {
+// addEdits says how each file differs from its version in a commit. An edit that cannot be told, as in a
+// partial clone without a network, is left out: that only makes `comet ci` stricter.
+func (d Drafter) addEdits(ctx context.Context, commit string, r *Receipt) {
 	l, named := d.Prover.Layout, r.Named()
-	r.Edits = map[string][]Edit{}
-	present := map[string][]byte{}
-	for name, id := range named {
-		if info := l.Root.Stat(name); id != "" && info != nil && info.Size() <= files.MaxDocument {
-			present[name], _ = baseline.ReadPresent(l.Root.Abs(name)) // a wrong digest only matches nothing
+	ids, _ := gitrange.IDs(ctx, l.Project.Dir(), commit, slices.Collect(maps.Keys(named)))
+	maps.DeleteFunc(ids, func(name, id string) bool {
+		if named[name] == "" || id == string(named[name]) {
+			return true
+		}
+		info := l.Root.Stat(name)
+		return info == nil || info.Size() > files.MaxDocument
+	})
+	earlier, _ := gitrange.Contents(ctx, l.Project.Dir(), slices.Collect(maps.Values(ids)))
+	for name, id := range ids {
+		present, err := baseline.ReadPresent(l.Root.Abs(name))
+		before, known := earlier[id]
+		edit := Edit{Before: id, Lines: LinesBetween(before, present)}
+		if err == nil && known && !slices.Contains(r.Edits[name], edit) {
+			r.Edits[name] = append(r.Edits[name], edit)
 		}
 	}
-	names := slices.Collect(maps.Keys(present))
-	for _, commit := range slices.DeleteFunc(commits, func(commit string) bool { return commit == "" }) {
-		ids, err := gitrange.IDs(ctx, l.Project.Dir(), commit, names)
-		if err != nil {
-			return err
-		}
-		maps.DeleteFunc(ids, func(name, _ string) bool { return present[name] == nil })
-		contents, err := gitrange.Contents(ctx, l.Project.Dir(), slices.Collect(maps.Values(ids)))
-		if err != nil {
-			return err
-		}
-		for name, id := range ids {
-			edit := Edit{Before: id, Lines: LinesBetween(contents[id], present[name])}
-			if id != string(named[name]) && !slices.Contains(r.Edits[name], edit) {
-				r.Edits[name] = append(r.Edits[name], edit)
-			}
-		}
-	}
-	return nil
 }

@@ -98,7 +98,8 @@ func (s *subject) unchecked() section {
 	}
 	lines := bullets(slices.Concat(gaps, r.Unchecked))
 	for _, name := range slices.Sorted(maps.Keys(r.Rechecked)) {
-		lines = append(lines, "- "+Code(name)+" was edited between two changes. The checks ran on it; the proof leaves it out.")
+		const caveat = " was edited between two changes. The checks ran on it; the proof leaves it out."
+		lines = append(lines, "- "+Code(name)+caveat)
 	}
 	return section{"Not checked", []list{s.fromReceipt("", lines)}}
 }

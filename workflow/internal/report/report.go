@@ -55,7 +55,8 @@ func OfArchived(root files.Dir, dir string) Page {
 // OfDraft returns the page of a change that is not archived. standing is its phase, or that it was abandoned.
 func OfDraft(root files.Dir, draft *receipt.Receipt, standing string) Page {
 	s := &subject{root: root, dir: draft.Dir, name: draft.Change, receipt: *draft}
-	return s.page(fmt.Sprintf("Not archived (%s), with %s so far.", standing, text.Count(len(draft.Files), "changed file")))
+	changed := text.Count(len(draft.Files), "changed file")
+	return s.page(fmt.Sprintf("Not archived (%s), with %s so far.", standing, changed))
 }
 
 func (s *subject) page(standing string) Page {
@@ -116,7 +117,8 @@ func (s *subject) requirements() section {
 	}
 	var added, changed, removed []string
 	for _, capability := range capabilities {
-		parsed, _ := delta.Parse(string(s.read(path.Join("specs", capability, "spec.md")))) // `comet ci` reports its faults
+		content := s.read(path.Join("specs", capability, "spec.md"))
+		parsed, _ := delta.Parse(string(content)) // `comet ci` reports its faults
 		wording := parsed.Wording()
 		for _, name := range slices.Sorted(maps.Keys(wording)) {
 			which := Prose(name) + ", in " + Code(capability)
