@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"strconv"
+
 	"comet/engine/dispatch"
 	"comet/engine/maps"
 	"comet/engine/store"
@@ -67,22 +70,37 @@ func (cmd *assignmentFinishCmd) run(c *call) (*reply, error) {
 
 type assignmentPlanCmd struct {
 	assigned
-	jsonInput
+	Path []string `placeholder:"PATH" sep:"none" help:"A file or folder that you will write."`
+	Step []string `placeholder:"TEXT" sep:"none" help:"A step, in order."`
+	flagsOrJSON
 }
 
 func (cmd *assignmentPlanCmd) run(c *call) (*reply, error) {
-	return onRequest(c, cmd.Input, func(s *maps.Service, plan dispatch.PlanRequest) (*dispatch.View, error) {
+	source := cmd.source(cmd.Path != nil || cmd.Step != nil)
+	return onRequest(c, source, func(s *maps.Service, plan dispatch.PlanRequest) (*dispatch.View, error) {
+		plan.Content.Paths = append(plan.Content.Paths, cmd.Path...)
+		for _, step := range cmd.Step {
+			plan.Content.Steps = append(plan.Content.Steps, step)
+		}
 		return dispatch.SubmitPlan(c.ctx, s, cmd.ID, plan)
 	})
 }
 
 type assignmentHandoffCmd struct {
 	assigned
-	jsonInput
+	Summary string   `placeholder:"TEXT" help:"The result, and what is worth remembering."`
+	Check   []string `placeholder:"TEXT" sep:"none" help:"Something for the Tester to check. They are numbered from 1."`
+	flagsOrJSON
 }
 
 func (cmd *assignmentHandoffCmd) run(c *call) (*reply, error) {
-	return onRequest(c, cmd.Input, func(s *maps.Service, handoff dispatch.Handoff) (*dispatch.View, error) {
+	source := cmd.source(cmd.Summary != "" || cmd.Check != nil)
+	return onRequest(c, source, func(s *maps.Service, handoff dispatch.Handoff) (*dispatch.View, error) {
+		handoff.Summary = cmp.Or(cmd.Summary, handoff.Summary)
+		for _, description := range cmd.Check {
+			id := strconv.Itoa(len(handoff.CITodo.Items) + 1)
+			handoff.CITodo.Items = append(handoff.CITodo.Items, dispatch.Check{ID: id, Description: description})
+		}
 		return dispatch.HandOff(c.ctx, s, cmd.ID, handoff)
 	})
 }

@@ -46,5 +46,6 @@ func (c *call) dispatch() (result *reply, err error) {
 	if runner == nil || err != nil {
 		return nil, err
 	}
-	return c.runInHost(runner)
+	result, err = c.runInHost(runner)
+	return result, withShape(runner, err)
 }

@@ -127,13 +127,17 @@ func describeArchive(a *workflow.Archived) string {
 
 type deliveryCmd struct {
 	orSelected
-	File    string `xor:"mode" placeholder:"FILE" help:"Record the user's choice: JSON with action (local, push or pr) and targetBranch, from a file in the project or - for standard input."`
+	Action  string `xor:"mode" placeholder:"ACTION" help:"Record the user's choice for this branch: local (commit), push or pr."`
+	File    string `xor:"mode" placeholder:"FILE" help:"Record it as JSON, from a file in the project or - for standard input."`
 	Verify  bool   `xor:"mode" help:"Ask the remote, and gh for a pull request. Nothing else here uses the network."`
-	Replace bool   `help:"With --file, replace an earlier authorization because the user has chosen anew."`
+	Replace bool   `help:"With --action or --file, replace an earlier authorization because the user has chosen anew."`
 }
 
 func (cmd *deliveryCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.DeliveryState, error) {
+		if cmd.Action != "" {
+			return s.ChooseDelivery(c.ctx, cmd.Name, cmd.Action, cmd.Replace)
+		}
 		if cmd.File == "" {
 			return s.ReadDelivery(c.ctx, cmd.Name, cmd.Verify)
 		}
@@ -149,7 +153,7 @@ func describeDelivery(d *workflow.DeliveryState) string {
 	record, v := d.Delivery.Delivery, d.Verification
 	if record == nil {
 		return lines("No delivery of "+d.Change+" is authorized.",
-			"To record the user's choice: comet state delivery "+d.Change+" --file -")
+			"To record the user's choice: comet state delivery "+d.Change+" --action local|push|pr")
 	}
 	rows := [][]string{{"  archive commit", text.Clip(string(v.ObservedCommit), 64)}}
 	if !v.ArchiveCommitted {

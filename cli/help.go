@@ -18,7 +18,11 @@ func (cmd *command) printHelp(parser *kong.Kong) error {
 	if err := trace.PrintUsage(false); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(parser.Stdout, "\nExample:\n  %s\n", cmd.example)
+	shape := ""
+	if takesJSON, ok := cmd.make().(shaped); ok {
+		shape = "\nThe JSON looks like:\n  " + takesJSON.shape() + "\n"
+	}
+	_, err = fmt.Fprintf(parser.Stdout, "%s\nExample:\n  %s\n", shape, cmd.example)
 	return err
 }
 

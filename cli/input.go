@@ -13,6 +13,19 @@ type jsonInput struct {
 	Input string `default:"-" placeholder:"FILE" help:"The JSON request; - for standard input."`
 }
 
+// flagsOrJSON is jsonInput for a command whose flags can say the same.
+type flagsOrJSON struct {
+	Input string `placeholder:"FILE" help:"The request as JSON; - for standard input, which is read if no flag gives it."`
+}
+
+// source names what to read, or is "" if the flags are the whole request.
+func (f flagsOrJSON) source(hasFlags bool) string {
+	if f.Input == "" && !hasFlags {
+		return "-"
+	}
+	return f.Input
+}
+
 // readJSON decodes what readInput reads.
 func (c *call) readJSON(name string, into any) error {
 	source, raw, err := c.readInput(name)

@@ -1,15 +1,30 @@
 package cli
 
 import (
+	"cmp"
+
 	"comet/engine/maps"
 	"comet/engine/plans"
 	"comet/engine/store"
 )
 
-type planStartCmd struct{ jsonInput }
+type planStartCmd struct {
+	Approved bool     `help:"Attest that the user agreed."`
+	Summary  string   `placeholder:"TEXT" help:"What is to be done."`
+	Node     []string `placeholder:"ID" help:"A node that the work is on."`
+	Path     []string `placeholder:"PATH" sep:"none" help:"A file or folder that may be written."`
+	Extend   bool     `help:"Add to the active plan."`
+	flagsOrJSON
+}
 
 func (cmd *planStartCmd) run(c *call) (*reply, error) {
-	return onRequest(c, cmd.Input, func(s *maps.Service, request plans.Request) (*plans.Plan, error) {
+	hasFlags := cmd.Summary != "" || cmd.Node != nil || cmd.Path != nil
+	return onRequest(c, cmd.source(hasFlags), func(s *maps.Service, request plans.Request) (*plans.Plan, error) {
+		request.Approved = request.Approved || cmd.Approved
+		request.Extend = request.Extend || cmd.Extend
+		request.Summary = cmp.Or(cmd.Summary, request.Summary)
+		request.NodeIDs = append(request.NodeIDs, cmd.Node...)
+		request.Paths = append(request.Paths, cmd.Path...)
 		return plans.Start(c.ctx, s, request, c.syncer(""))
 	})
 }

@@ -70,12 +70,15 @@ func (cmd *resolveSignalCmd) run(c *call) (*reply, error) {
 }
 
 type splitSignalCmd struct {
-	Signal string `required:"" placeholder:"ID" help:"The prompt."`
-	jsonInput
+	Signal string   `required:"" placeholder:"ID" help:"The prompt."`
+	Item   []string `placeholder:"TEXT" sep:"none" help:"One of its intentions; give two or more."`
+	flagsOrJSON
 }
 
 func (cmd *splitSignalCmd) run(c *call) (*reply, error) {
-	return onRequest(c, cmd.Input, func(s *maps.Service, parts signals.Parts) (signalList[signals.Signal], error) {
+	source := cmd.source(cmd.Item != nil)
+	return onRequest(c, source, func(s *maps.Service, parts signals.Parts) (signalList[signals.Signal], error) {
+		parts.Items = append(parts.Items, cmd.Item...)
 		children, err := store.Update(c.ctx, s.DB, func(tx *store.Tx) ([]signals.Signal, error) {
 			return signals.Split(tx, s.Caller, cmd.Signal, parts)
 		})

@@ -84,12 +84,28 @@ func (cmd *syncPlanCmd) run(c *call) (*reply, error) {
 
 type checkpointCmd struct {
 	orSelected
-	File string `placeholder:"FILE" help:"Save this JSON, from a file in the project or - for standard input: {\"schemaVersion\":1, \"taskIds\":[\"ID\"], \"revision\":\"REVISION\", \"stage\":\"implementing\", \"sessionId\":\"ID\", \"evidence\":[], \"unresolved\":[], \"reviewRounds\":0}. The other stages are task-review, checkoff, done and blocked."`
+	Stage      string   `xor:"form" placeholder:"STAGE" help:"Save a checkpoint: implementing, task-review, checkoff, done or blocked. For the same tasks, what you leave out is kept, except --unresolved."`
+	Task       []string `placeholder:"ID" help:"A task that it covers."`
+	Agent      string   `placeholder:"ID" help:"The subagent that has them."`
+	Evidence   []string `placeholder:"TEXT" sep:"none" help:"A commit, test result or review to add."`
+	Unresolved []string `placeholder:"TEXT" sep:"none" help:"A point that is still open."`
+	Rounds     *int     `placeholder:"N" help:"The review rounds used."`
+	File       string   `xor:"form" placeholder:"FILE" help:"Save it as JSON, from a file in the project or - for standard input."`
 	claimHolder
 }
 
 func (cmd *checkpointCmd) run(c *call) (*reply, error) {
+	hasParts := cmd.Task != nil || cmd.Agent != "" || cmd.Evidence != nil || cmd.Unresolved != nil || cmd.Rounds != nil
+	if hasParts && cmd.Stage == "" {
+		return nil, c.usage("saving a checkpoint by flags needs --stage")
+	}
 	return onChange(c, func(s *workflow.Service) (*workflow.CheckpointState, error) {
+		if cmd.Stage != "" {
+			return s.Holding(cmd.Token).AdvanceCheckpoint(c.ctx, cmd.Name, workflow.CheckpointStep{
+				Stage: cmd.Stage, TaskIDs: cmd.Task, SessionID: cmd.Agent,
+				Evidence: cmd.Evidence, Unresolved: cmd.Unresolved, ReviewRounds: cmd.Rounds,
+			})
+		}
 		if cmd.File == "" {
 			return s.Holding(cmd.Token).ReadCheckpoint(c.ctx, cmd.Name)
 		}
@@ -105,7 +121,7 @@ func describeSavedCheckpoint(state *workflow.CheckpointState) string {
 	p := state.Checkpoint
 	if p == nil {
 		return lines("There is no checkpoint. That does not mean that no work was done.",
-			"To save one, give --file this JSON: "+workflow.CheckpointShape)
+			"To save one, give --stage, --task and --agent, or --file with this JSON: "+workflow.CheckpointShape)
 	}
 	out := []string{
 		describeCheckpoint(p.Stage, p.TaskIDs, p.ReviewRounds, p.Unresolved, state.Stale),

@@ -124,6 +124,7 @@ func (s *Service) knownCause(ctx context.Context, c *changes.Change) (string, er
 		return "", err
 	}
 	failure, err := s.lastFailure(ctx, loaded)
+	report := loaded.Report.OrZero()
 	switch {
 	case err != nil:
 		return "", err
@@ -131,8 +132,7 @@ func (s *Service) knownCause(ctx context.Context, c *changes.Change) (string, er
 		return failure.Summary(), nil
 	case loaded.Tasks.Next != nil:
 		return "a task is open again: " + text.Clip(loaded.Tasks.Next.Text, briefText), nil
-	case loaded.Report.OrZero().Written() && !loaded.ReportFailed.OrZero():
-		report := loaded.Report.OrZero()
+	case report.Written() && !report.Replaceable() && !loaded.ReportFailed.OrZero():
 		return report.Path + " said: " + text.Clip(report.Summary(), 2*briefText), nil
 	}
 	return "", nil

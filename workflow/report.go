@@ -140,7 +140,10 @@ func designReadiness(loaded *facts.Loaded) *DesignReadiness {
 		return nil
 	}
 	readiness := &DesignReadiness{Design: "missing", Handoff: string(loaded.Handoff.OrZero()), Issues: []fault.Issue{}}
-	if loaded.DesignDoc == "" {
+	if loaded.OwnDesign() && loaded.DesignDocument.OrZero().Written() {
+		readiness.Design = "ready"
+	}
+	if loaded.DesignDoc == "" || loaded.OwnDesign() {
 		return readiness
 	}
 	readiness.Design = "ready"
@@ -173,6 +176,9 @@ func (s *Service) documentsToRead(r *changes.Row) (documents []string) {
 	plan := cmp.Or(string(r.Plan), docs.Suggested(docs.PlansDir, r.Name))
 	report := cmp.Or(string(r.VerificationReport), docs.Suggested(docs.ReportsDir, r.Name))
 	proposal, outline := r.File(docs.Proposal), r.File(docs.Design)
+	if s.layout.Config.Compact() && r.DesignDoc == "" && !root.Exists(designDoc) {
+		designDoc = outline
+	}
 	var wanted []string
 	switch {
 	case r.FixTask != "" && r.Preset(): // the goal is all that its proposal and task say

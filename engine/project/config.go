@@ -58,6 +58,15 @@ const (
 	WorkItemsShared  WorkItemsMode = "shared"
 )
 
+// DocumentsMode says where a full change keeps its Design Doc, plan and report.
+type DocumentsMode string
+
+// The values of classic.documents.
+const (
+	DocumentsSeparate DocumentsMode = "separate"
+	DocumentsCompact  DocumentsMode = "compact"
+)
+
 // Config is .comet/config.yaml with every default applied. The table in keys.go fills it.
 type Config struct {
 	Schema        string       `yaml:"schema"`
@@ -74,6 +83,7 @@ type Config struct {
 	Map     struct {
 		WorkItems WorkItemsMode `yaml:"work_items"`
 	} `yaml:"map"`
+	Documents Documents `yaml:"-"`
 	// Tests overrides which files are tests.
 	Tests []Pattern `yaml:"-"`
 	// Issues are warnings about what the files say and comet does not act on.
@@ -88,6 +98,15 @@ type Classic struct {
 	ReviewMode         string `yaml:"review_mode"`
 	AutoTransition     string `yaml:"auto_transition"`
 }
+
+// Documents holds classic.documents, and the build settings that count only with compact ones.
+type Documents struct {
+	Mode               DocumentsMode
+	BuildMode, TDDMode string
+}
+
+// Compact reports whether a change is written once, in its own folder.
+func (c *Config) Compact() bool { return c.Documents.Mode == DocumentsCompact }
 
 // SpecRoot returns the OpenSpec root, relative to the project's.
 func (c *Config) SpecRoot() string {

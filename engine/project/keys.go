@@ -38,6 +38,10 @@ func (p *Project) keys(c *Config) []key {
 		{name: "guard", read: choice(&c.Guard, GuardEnforce, GuardWarn, GuardOff)},
 		{name: "approval", read: choice(&c.Approval, ApprovalAttested, ApprovalHost, ApprovalWorkbench)},
 		{name: "map.work_items", read: choice(&c.Map.WorkItems, WorkItemsPrivate, WorkItemsShared)},
+		{name: "classic.documents", read: choice(&c.Documents.Mode, DocumentsSeparate, DocumentsCompact)},
+		{name: "classic.build_mode",
+			read: choice(&c.Documents.BuildMode, "executing-plans", "subagent-driven-development", "autonomous")},
+		{name: "classic.tdd_mode", read: choice(&c.Documents.TDDMode, "tdd", "direct")},
 
 		{name: "schema", shared: true, read: word(&c.Schema)},
 		{name: "workflows", shared: true, read: workflows(&c.Workflows)},

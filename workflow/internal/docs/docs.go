@@ -16,6 +16,8 @@ const (
 	Proposal = "proposal.md"
 	Design   = "design.md"
 	Tasks    = "tasks.md"
+	// Verification is the report of a change with compact documents.
+	Verification = "verification.md"
 )
 
 // Folders of the documents that live outside a change's own, in either layout.
@@ -120,7 +122,7 @@ func prose(content []byte) (lines []string) {
 
 // LanguageWarnings warns of a document that is plainly not in the change's language.
 func (d Document) LanguageWarnings(language string) []fault.Issue {
-	if !d.Written() {
+	if d.Replaceable() || d.Err != nil {
 		return nil
 	}
 	const enough = 20

@@ -50,9 +50,17 @@ func (r *Run) Advance(ctx context.Context, c *changes.Change) error {
 			return err
 		}
 	}
+	if c.Phase == state.Archive {
+		return r.report(ctx, c) // a review or a lost test's reason may have come since
+	}
 	for c.Phase != state.Archive {
 		if c.Phase == state.Build || c.Phase == state.Verify {
 			if err := r.check(ctx, c); err != nil {
+				return err
+			}
+		}
+		if c.Phase == state.Verify {
+			if err := r.report(ctx, c); err != nil {
 				return err
 			}
 		}

@@ -26,7 +26,7 @@ func (ld *Loader) readDocuments(c *changes.Change, l *Loaded) *tasks.Plan {
 		l.Design = rules.Known(read(c.File(docs.Design)))
 	}
 	if c.Phase == state.Design || c.Phase == state.Build {
-		l.DesignDocument = rules.Known(read(string(c.DesignDoc)))
+		l.DesignDocument = rules.Known(read(l.DesignPath()))
 	}
 	if c.Phase == state.Verify {
 		l.Report = rules.Known(read(string(c.VerificationReport)))

@@ -65,6 +65,7 @@ func (ld *Loader) Load(ctx context.Context, c *changes.Change, depth Depth) (*Lo
 	l := &Loaded{Facts: &rules.Facts{
 		State: new(c.State), Name: c.Name, Dir: c.Dir, FixTask: c.FixTask, Away: c.Away != nil,
 		Quick: depth == Quick, HumanApproves: ld.Approvals.HumanOnly(), ProofMode: ld.Layout.Config.Proof,
+		Compact: ld.Layout.Config.Compact(),
 	}}
 	if blocker := c.RequireWorkable(); blocker != nil && (!c.Archived || c.Rewound()) {
 		l.Blocker = new(fault.AsIssue(blocker))

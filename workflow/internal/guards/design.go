@@ -78,9 +78,14 @@ func (m *Machine) AcceptRevisions(ctx context.Context, c *changes.Change) (revis
 }
 
 // CompleteDesign records the Design Doc, writes the handoff and leaves Design. It is safe to
-// repeat: in Build it returns neither result nor error.
+// repeat: in Build it returns neither result nor error. A compact change's own design.md needs no record or handoff.
 func (m *Machine) CompleteDesign(ctx context.Context, c *changes.Change, designDoc string) (*Result, error) {
+	isOwn := m.Layout.Config.Compact() && !c.Preset() && c.DesignDoc == "" && designDoc == c.File(docs.Design)
 	switch {
+	case isOwn && c.Phase == state.Build:
+		return nil, nil
+	case isOwn:
+		return m.Guard(ctx, c, state.Design, true)
 	case c.DesignDoc != "" && string(c.DesignDoc) != designDoc:
 		replace := text.Command("comet", "state", "set", c.Name, "design_doc", designDoc)
 		return nil, fault.New("DESIGN_DOC_RECORDED", "the Design Doc of %s is already %s", c.Name, c.DesignDoc).

@@ -92,6 +92,8 @@ func (m *Machine) leave(ctx context.Context, c *changes.Change, exit state.Trans
 			if err := m.Merger.RecordBasesTx(tx, r); err != nil {
 				return err
 			}
+		case state.DesignComplete:
+			r.Configure(m.Layout.Config)
 		case state.VerifyPass:
 			if err := evidence.Consume(tx, r.RunID, judged.Evidence.OrZero().Records); err != nil {
 				return err

@@ -68,6 +68,7 @@ func (o *Opener) newRow(ctx context.Context, name, workflow string) (*changes.Ro
 	r := &changes.Row{
 		State: state.New(workflow, o.Layout.Config.Classic), Name: name, Home: p.Dir(), Dir: o.Layout.ChangeDir(name),
 	}
+	r.Configure(o.Layout.Config)
 	if r.BoundBranch, err = o.Finder.BranchToBind(ctx); err != nil {
 		return nil, err
 	}

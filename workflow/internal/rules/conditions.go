@@ -19,6 +19,7 @@ const NamedUnmapped = 10
 // The codes by which other rules know a finding.
 const (
 	codeEvidenceRequired = "EVIDENCE_REQUIRED"
+	codeReportMissing    = "REPORT_MISSING"
 	codeTasksOpen        = "TASKS_OPEN"
 	codeTasksEmpty       = "TASKS_EMPTY"
 )
@@ -93,14 +94,14 @@ func (f *Facts) completeDesignArgv() []string {
 }
 
 func recordedDesignDoc(f *Facts) []fault.Issue {
-	if f.DesignDoc == "" {
+	if f.DesignDoc == "" || f.OwnDesign() {
 		return nil
 	}
 	return f.DesignDocument.get().DesignProblems(f.Name)
 }
 
 func designDoc(f *Facts) []fault.Issue {
-	if f.DesignDoc == "" {
+	if f.DesignPath() == "" {
 		lead := "Write one with the front matter " + docs.DesignHeader(f.Name) + ", then run"
 		return failure("DESIGN_DOC_MISSING", "no Design Doc is recorded", lead, f.completeDesignArgv())
 	}
@@ -111,7 +112,7 @@ func designDocExists(f *Facts) []fault.Issue {
 	switch {
 	case f.Preset():
 		return nil
-	case f.DesignDoc == "":
+	case f.DesignPath() == "":
 		record := f.command("set", "design_doc", f.suggested(docs.DesignsDir))
 		return failure("DESIGN_DOC_MISSING", "no Design Doc is recorded", "Record it with", record)
 	}
@@ -119,7 +120,8 @@ func designDocExists(f *Facts) []fault.Issue {
 }
 
 func handoff(f *Facts) []fault.Issue {
-	if f.Handoff.get() == docs.HandoffReady {
+	needsNone := f.OwnDesign() && f.HandoffContext == ""
+	if needsNone || f.Handoff.get() == docs.HandoffReady {
 		return nil
 	}
 	write := []string{"comet", "handoff", f.Name, "design", "--write"}
@@ -194,14 +196,14 @@ func autonomousInputs(f *Facts) []fault.Issue {
 	if issues == nil {
 		issues = recordedDesignDoc(f)
 	}
-	if f.Plan == "" {
+	if f.Plan == "" && !f.ownPlan() {
 		issues = append(issues, planMissing(f)...)
 	}
 	return issues
 }
 
 func planMaps(f *Facts) []fault.Issue {
-	if f.Plan == "" {
+	if f.Plan == "" || f.ownPlan() {
 		return nil
 	}
 	issues, unmapped := f.PlanDocument.get().Problems(), f.Unmapped.get()
@@ -214,12 +216,14 @@ func planMaps(f *Facts) []fault.Issue {
 func report(f *Facts) []fault.Issue {
 	recorded, ref := string(f.VerificationReport), f.suggested(docs.ReportsDir)
 	missing := func(problem string) []fault.Issue {
-		return failure("REPORT_MISSING", problem, "Write "+ref+", then run", f.command("set", "verification_report", ref))
+		return failure(codeReportMissing, problem, "Write "+ref+", then run", f.command("set", "verification_report", ref))
 	}
 	others := []string{f.Proposal.get().Path, f.Tasks.Path, f.Dir + "/" + docs.Design, string(f.DesignDoc), string(f.Plan)}
 	switch {
 	case recorded == "" && f.Preset():
 		return nil
+	case f.reportIsDue():
+		return failure(codeReportMissing, "this round has no verification report", "To have it written, run", f.doneArgv())
 	case recorded == "":
 		return missing("no verification report is recorded")
 	case !isMarkdown(recorded) || slices.Contains(others, recorded):

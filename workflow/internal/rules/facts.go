@@ -25,6 +25,8 @@ type Facts struct {
 	Quick bool
 	// HumanApproves means that only a click in the workbench confirms an archive.
 	HumanApproves bool
+	// Compact means that design.md, tasks.md and a written report stand in for the documents that are not recorded.
+	Compact bool
 
 	Tasks      TaskFacts
 	Checkpoint *CheckpointFacts
@@ -107,6 +109,8 @@ func (f *Facts) command(verb string, rest ...string) []string {
 }
 
 func (f *Facts) transitionArgv(event string) []string { return f.command("transition", event) }
+
+func (f *Facts) doneArgv() []string { return []string{"comet", "done", f.Name} }
 
 func (f *Facts) guardArgv() []string { return []string{"comet", "guard", f.Name, f.Phase, "--apply"} }
 

@@ -40,10 +40,10 @@ func (f *Facts) finishTask(kind, id, reason string) *Action {
 	case f.Tasks.NeedsIDs:
 	case f.FixTask == id && failure != nil:
 		action.Reason = failed(failure) + ". Mend the cause. `done` then runs the checks and ticks the task."
-		action.Argv = []string{"comet", "done", f.Name}
+		action.Argv = f.doneArgv()
 	case f.FixTask == id:
 		action.Reason = "Make the fix, or the rest of it. `done` then runs the checks and ticks the task."
-		action.Argv = []string{"comet", "done", f.Name}
+		action.Argv = f.doneArgv()
 	case failure != nil:
 		action.Kind, action.Argv = "check", f.rerunArgv(failure)
 		action.Reason = failed(failure) + ", so the task is not done. Mend the cause, then run the check again."

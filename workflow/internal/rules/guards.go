@@ -77,10 +77,22 @@ func AwaitsChecksAlone(f *Facts) (bool, error) {
 	unproven := *f
 	unproven.ProofMode = project.ProofOff // the checks bring the proof with them
 	outcome, err := decide(&unproven, f.Phase, exitConditions(f.Phase))
-	lacksMore := slices.ContainsFunc(fault.Blocking(outcome.Issues), func(issue fault.Issue) bool {
-		return issue.Code != codeEvidenceRequired && (issue.Code != codeTasksOpen || !f.FixIsNext())
+	return len(f.beyondDone(outcome.Issues)) == 0, err
+}
+
+// beyondDone returns the blocking issues that `comet done` does not settle by itself.
+func (f *Facts) beyondDone(issues []fault.Issue) []fault.Issue {
+	return slices.DeleteFunc(fault.Blocking(issues), func(issue fault.Issue) bool {
+		switch issue.Code {
+		case codeEvidenceRequired:
+			return true
+		case codeTasksOpen:
+			return f.FixIsNext()
+		case codeReportMissing:
+			return f.doneWritesReport()
+		}
+		return false
 	})
-	return !lacksMore, err
 }
 
 func decide(f *Facts, phase string, conditions []condition) (Outcome, error) {

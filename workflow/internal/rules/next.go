@@ -32,14 +32,16 @@ type step func(*Facts) *Action
 func steps(phase string) []step {
 	return map[string][]step{
 		state.Open:   {continueOpen},
-		state.Design: {when(recordedDesignDoc, "repair-design"), writeDesign, completeDesign},
+		state.Design: {when(recordedDesignDoc, "repair-design"), leaveOwnDesign, writeDesign, completeDesign},
 		state.Build: {
 			forFull(when(isolated, "workspace")), asking(when(configured, "configure")), forFull(writePlan),
 			reconcilePlan, asking(when(notPaused, "paused")), when(tasksExist, "reconcile-task"), reviewRevision,
 			resumeClaim, resumeCheckpoint, awaitClaims, reconcileTask,
-			repairFailure, when(currentEvidence, "check"), leave("continue-phase", "check"),
+			repairFailure, finishWithDone("check"), when(currentEvidence, "check"), leave("continue-phase", "check"),
 		},
-		state.Verify:  {backToBuild, reviewRevision, when(currentEvidence, "verify"), leave("verify", "verify")},
+		state.Verify: {
+			backToBuild, reviewRevision, finishWithDone("verify"), when(currentEvidence, "verify"), leave("verify", "verify"),
+		},
 		state.Archive: {reopen, archiveBlocked, confirm, archive},
 	}[phase]
 }

@@ -47,6 +47,10 @@ func continueOpen(f *Facts) *Action {
 		}
 	}
 	write := fmt.Sprintf("Write %s in %s", strings.Join(unwritten, ", "), f.Dir)
+	if f.Compact && !f.Preset() {
+		write += " (design.md is the whole design, and tasks.md the plan), " +
+			"and specs/CAPABILITY/spec.md there if behaviour changes"
+	}
 	switch {
 	case len(unwritten) > 0 && f.Preset():
 		action.Reason = write + ", then leave Open."
@@ -92,7 +96,7 @@ func completeDesign(f *Facts) *Action {
 }
 
 func writePlan(f *Facts) *Action {
-	if f.planReady() {
+	if f.hasPlan() {
 		return nil
 	}
 	if plan := f.PlanDocument.get(); plan.Err != nil {
@@ -153,11 +157,14 @@ func reconcileTask(f *Facts) *Action {
 		return nil
 	}
 	reason := "The task is not ticked, but may be partly done. See what exists, do only what is missing, then tick it."
-	if task.IsRemark() {
-		reason = "The user sent the change back. Do what the remark asks, then tick it. " + text.Clip(task.Text, 360)
-	}
-	if f.Tasks.NeedsIDs {
+	switch {
+	case f.Tasks.NeedsIDs:
 		reason = "Some tasks have no ID yet. Assign them."
+	case task.IsRemark():
+		reason = "The user sent the change back. Do what the remark asks, then tick it. " + text.Clip(task.Text, 360)
+	case f.Compact:
+		reason = fmt.Sprintf("The task is %q. See what exists, do only what is missing, then tick it.",
+			text.Clip(task.Text, 160))
 	}
 	return f.finishTask("reconcile-task", string(task.ID), reason)
 }
@@ -254,9 +261,13 @@ func confirm(f *Facts) *Action {
 		return action
 	}
 	action.Reason, action.Argv = reason+" Ask the user whether to archive.", f.transitionArgv(state.ArchiveConfirm)
+	deliver := quoted(f.command("delivery", "--file", "-"))
+	if f.Compact {
+		action.Argv = append(f.doneArgv(), "--confirm")
+		deliver = quoted(f.command("delivery", "--action", "local")) + " (or push, pr)"
+	}
 	if !f.Preset() {
-		action.Reason += " If they also want it committed, pushed or in a pull request, record that with " +
-			quoted(f.command("delivery", "--file", "-")) + "."
+		action.Reason += " If they also want it committed, pushed or in a pull request, record that with " + deliver + "."
 	}
 	return action
 }

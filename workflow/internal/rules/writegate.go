@@ -116,7 +116,7 @@ func writeSource(f *Facts, file string) *fault.Issue {
 		return WriteBlocked(file, message, f.nextAsRemedy())
 	case f.BuildPause != "":
 		return WriteBlocked(file, f.Name+" is paused", f.nextAsRemedy())
-	case !f.Preset() && !f.planReady():
+	case !f.Preset() && !f.hasPlan():
 		return WriteBlocked(file, f.Name+" has no plan yet", planMissing(f)[0].Remediation)
 	}
 	unmet := slices.Concat(designDocExists(f), autonomousInputs(f))
@@ -134,7 +134,7 @@ func writeSource(f *Facts, file string) *fault.Issue {
 func WriteArtifact(f *Facts, file string) (*fault.Issue, error) {
 	isSpec := files.Within(file, f.Dir+"/specs") || file == f.Dir+"/.openspec.yaml"
 	beforeVerify := f.Phase == state.Open || f.Phase == state.Design || f.Phase == state.Build
-	isReport := f.Phase == state.Verify && file == string(f.VerificationReport)
+	isReport := f.Phase == state.Verify && (file == string(f.VerificationReport) || f.Compact && file == f.ownReport())
 	if !f.Away && (isSpec || beforeVerify || isReport) {
 		return nil, nil
 	}
@@ -160,7 +160,7 @@ func (f *Facts) isDueIn(folder string) bool {
 	case docs.PlansDir:
 		return f.Phase == state.Build && !f.planReady()
 	case docs.ReportsDir:
-		return f.Phase == state.Verify && (f.VerificationReport == "" || f.ReportFailed.get())
+		return f.Phase == state.Verify && (f.VerificationReport == "" || f.ReportFailed.get() || f.doneWritesReport())
 	}
 	return false
 }

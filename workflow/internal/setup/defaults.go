@@ -24,6 +24,8 @@ func newDefaults(detected project.Checks) []newDefault {
 		{"checks.verify", "", pins(detected.Verify)},
 		{"proof", "What a pass must show beyond its exit status: off, warn, enforce or strict.",
 			[]string{string(project.ProofEnforce)}},
+		{"classic.documents", "compact keeps a change's design, plan and report in its folder; separate does not.",
+			[]string{string(project.DocumentsCompact)}},
 	}
 }
 

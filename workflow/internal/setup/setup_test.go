@@ -65,11 +65,11 @@ func TestAnUpgradeOnlyAddsAndCanBeRepeated(t *testing.T) {
 		"checks: {}\n",
 		"checks: {parallel: true} # side by side\n",
 		"{\n  \"guard\": \"warn\"\n}\n",
-		"language: zh-CN\nreview_mode: off\n",
 		wide,
 	} {
 		d := upgraded(t, existing)
-		if !slices.Equal(d.added, []string{"checks.build", "checks.verify", "proof"}) || len(d.refused) > 0 {
+		all := []string{"checks.build", "checks.verify", "proof", "classic.documents"}
+		if !slices.Equal(d.added, all) || len(d.refused) > 0 {
 			t.Errorf("%q: added %v, and refused %v", existing, d.added, d.refused)
 			continue
 		}
@@ -89,7 +89,7 @@ func TestAnUpgradeOnlyAddsAndCanBeRepeated(t *testing.T) {
 }
 
 func TestAnUpgradeKeepsWhatWasChosen(t *testing.T) {
-	const chosen = "proof: off\nchecks:\n  verify: make test\n"
+	const chosen = "proof: off\nchecks:\n  verify: make test\nclassic:\n  documents: separate\n"
 	if d := upgraded(t, chosen); string(d.raw) != chosen || len(d.refused) > 0 {
 		t.Errorf("got %q, %v", d.raw, d.refused)
 	}
@@ -97,13 +97,14 @@ func TestAnUpgradeKeepsWhatWasChosen(t *testing.T) {
 
 func TestWhatAnUpgradeCannotAddIsLeftToTheUser(t *testing.T) {
 	for existing, refused := range map[string]int{
-		"checks:\n  verify: []\n":         1,
-		"checks: ~\n":                     2,
-		"x-all: &all {}\nchecks: *all\n":  2,
-		"checks: &all {}\nx-copy: *all\n": 2,
+		"checks:\n  verify: []\n":             1,
+		"checks: ~\n":                         2,
+		"x-all: &all {}\nchecks: *all\n":      2,
+		"checks: &all {}\nx-copy: *all\n":     2,
+		"language: zh-CN\nreview_mode: off\n": 1,
 	} {
 		d := upgraded(t, existing)
-		if len(d.refused) != refused || len(d.added) != 3-refused || !isSubsequence(existing, string(d.raw)) {
+		if len(d.refused) != refused || len(d.added) != 4-refused || !isSubsequence(existing, string(d.raw)) {
 			t.Errorf("%q became %q, with %v", existing, d.raw, d.refused)
 		}
 	}

@@ -3,6 +3,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -87,6 +88,16 @@ func New(workflow string, defaults project.Classic) State {
 		s.BuildMode, s.TDDMode, s.ReviewMode, s.VerifyMode = "direct", "direct", "off", "light"
 	}
 	return s
+}
+
+// Configure takes the build settings that are not chosen yet from a project with compact documents.
+func (s *State) Configure(config *project.Config) {
+	if !config.Compact() {
+		return
+	}
+	s.BuildMode = cmp.Or(s.BuildMode, text.Opt(config.Documents.BuildMode))
+	s.TDDMode = cmp.Or(s.TDDMode, text.Opt(config.Documents.TDDMode))
+	s.ReviewMode = cmp.Or(s.ReviewMode, text.Opt(config.Classic.ReviewMode))
 }
 
 // Preset reports whether this is a hotfix or a tweak.

@@ -31,6 +31,9 @@ func (l *Lists) SyncPlan(ctx context.Context, c *changes.Change, maps bool) (syn
 
 // syncPlan leaves a document that cannot be read for the guard to report.
 func (l *Lists) syncPlan(tx *store.Tx, r *changes.Row) (bool, error) {
+	if string(r.Plan) == r.TasksPath() {
+		return false, nil
+	}
 	document := docs.Read(l.Root, string(r.Plan), r.Name)
 	plan := parsePlan(&document)
 	if plan == nil || !plan.Legacy() {
