@@ -124,9 +124,8 @@ func (a *assessment) findLost(old *version, successors map[results.Key]results.T
 func (a *assessment) noteBroken(old *version) {
 	var names []string
 	for _, broken := range old.broken {
-		holds := func(name string) bool {
-			return a.base.Tree[name].ID != "" && testcode.MayHold(name, runners.Test{File: broken.File, Dir: broken.Dir})
-		}
+		place := runners.Test{File: broken.File, Dir: broken.Dir}
+		holds := func(name string) bool { return a.base.Tree[name].ID != "" && testcode.MayHold(name, place) }
 		name := text.Clip(cmp.Or(broken.Suite, "the suite"), 80)
 		if !slices.Contains(names, name) && (slices.ContainsFunc(a.tests, holds) || len(a.settings) > 0) {
 			names = append(names, name)
