@@ -45,31 +45,31 @@ func (c *Copy) borrowIgnored(ctx context.Context, top string) error {
 	return nil
 }
 
-func (c *Copy) borrow(real string) error {
-	twin, _ := c.twin(real)
-	info, err := os.Lstat(real)
+func (c *Copy) borrow(origin string) error {
+	twin, _ := c.twin(origin)
+	info, err := os.Lstat(origin)
 	if _, taken := os.Lstat(twin); err != nil || taken == nil {
 		return nil //nolint:nilerr // it has vanished, or came with its folder
 	}
 	switch {
-	case info.IsDir() && git.Open(real) != nil:
+	case info.IsDir() && git.Open(origin) != nil:
 		return nil // another worktree, or a repository of its own
-	case filepath.Base(real) == "node_modules":
-		return c.mirrorPackages(real)
-	case info.IsDir() && isSmall(real) && !isVirtualEnv(real):
-		return c.borrowEach(real)
+	case filepath.Base(origin) == "node_modules":
+		return c.mirrorPackages(origin)
+	case info.IsDir() && isSmall(origin) && !isVirtualEnv(origin):
+		return c.borrowEach(origin)
 	case info.Mode().IsRegular() && info.Size() <= smallBytes || info.Mode()&fs.ModeSymlink != 0:
-		return c.copyFile(real)
+		return c.copyFile(origin)
 	}
-	return c.link(real)
+	return c.link(origin)
 }
 
-func (c *Copy) link(real string) error {
-	twin, _ := c.twin(real)
+func (c *Copy) link(origin string) error {
+	twin, _ := c.twin(origin)
 	if err := os.MkdirAll(filepath.Dir(twin), 0o777); err != nil {
 		return err
 	}
-	return os.Symlink(real, twin)
+	return os.Symlink(origin, twin)
 }
 
 func (c *Copy) borrowEach(folder string) error {
@@ -90,17 +90,17 @@ func (c *Copy) borrowEach(folder string) error {
 func (c *Copy) mirrorPackages(folder string) error {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
-		real := filepath.Join(folder, entry.Name())
+		origin := filepath.Join(folder, entry.Name())
 		mirror := c.link
 		switch {
 		case strings.HasPrefix(entry.Name(), ".") && isDerived(entry.Name()):
 			continue
 		case strings.HasPrefix(entry.Name(), "@") || entry.Name() == ".bin":
 			mirror = c.mirrorPackages
-		case entry.Type()&fs.ModeSymlink != 0 && c.leadsToSource(real):
+		case entry.Type()&fs.ModeSymlink != 0 && c.leadsToSource(origin):
 			mirror = c.linkToTwin
 		}
-		if err := mirror(real); err != nil {
+		if err := mirror(origin); err != nil {
 			return err
 		}
 	}

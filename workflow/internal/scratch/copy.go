@@ -81,20 +81,20 @@ func (c *Copy) fill(ctx context.Context, original Original) error {
 }
 
 // twin returns the copy's path for one in the real tree, and whether it lies there.
-func (c *Copy) twin(real string) (string, bool) {
-	rel, inside := files.Dir(c.project.Repo.Top).Rel(real)
+func (c *Copy) twin(origin string) (string, bool) {
+	rel, inside := files.Dir(c.project.Repo.Top).Rel(origin)
 	return filepath.Join(c.top, rel), inside
 }
 
-func (c *Copy) copyFile(real string) error {
-	twin, _ := c.twin(real)
+func (c *Copy) copyFile(origin string) error {
+	twin, _ := c.twin(origin)
 	if err := os.MkdirAll(filepath.Dir(twin), 0o777); err != nil {
 		return err
 	}
-	if target, err := os.Readlink(real); err == nil {
-		return os.Symlink(c.retarget(real, target), twin)
+	if target, err := os.Readlink(origin); err == nil {
+		return os.Symlink(c.retarget(origin, target), twin)
 	}
-	source, err := os.Open(real)
+	source, err := os.Open(origin)
 	if err != nil {
 		return err
 	}
@@ -181,10 +181,10 @@ func (c *Copy) write(top *os.Root, blob git.Blob, content []byte) error {
 
 // Redirect returns words, such as arguments or variables, with the copy in place of the real tree.
 func (c *Copy) Redirect(words []string) []string {
-	real := c.project.Repo.Top
+	origin := c.project.Repo.Top
 	pairs := []string{}
 	for _, end := range []string{string(filepath.Separator), string(filepath.ListSeparator), "\x00"} {
-		pairs = append(pairs, real+end, c.top+end)
+		pairs = append(pairs, origin+end, c.top+end)
 	}
 	replacer := strings.NewReplacer(pairs...)
 	redirected := make([]string, len(words))
