@@ -37,6 +37,14 @@ func (s *site) fileDiff(r *request) (*fileDiff, error) {
 	return &fileDiff{FileVersions: file, Diff: diffLines(file.Before, file.After)}, nil
 }
 
+func (s *site) report(r *request) (*workflow.Review, error) {
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	return service.Review(r.ctx, r.QueryParam("name"))
+}
+
 type objection struct {
 	RunID  string `json:"runId"`
 	Digest string `json:"digest"`

@@ -34,6 +34,7 @@ func (s *site) routes() []route {
 		post("change/confirm", s.confirmArchive),
 		get("change/review", s.review),
 		get("change/diff", s.fileDiff),
+		get("change/report", s.report),
 		post("change/send-back", s.sendBack),
 
 		get("outline", readOutline),

@@ -85,6 +85,6 @@ function linesOrReason({ omitted, generated, diff }, address, pick) {
   if (!startsFolded || diffs.unfolded.has(address)) return diffView(diff, pick);
   return h("div.line",
     h("span.muted.grow", generated ? t("A generated file.") : t("A long diff.")),
-    button(t("Show {count} lines", { count: diff.length }), () => diffs.unfolded.add(address)),
+    button(t("Show the diff"), () => diffs.unfolded.add(address)),
   );
 }

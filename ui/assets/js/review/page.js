@@ -1,12 +1,14 @@
 // The review page: all that a person needs in order to confirm a change, or to send it back.
 import { specsTab } from "../change/files.js";
-import { url } from "../core/api.js";
+import { get, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { query } from "../core/query.js";
 import { href } from "../core/route.js";
+import { button } from "../parts/controls.js";
 import { box, loaded, page, section } from "../parts/layout.js";
 import { gitBranch, prose, termBadge } from "../parts/text.js";
+import { notify } from "../parts/toast.js";
 import { codeSection } from "./code.js";
 import { proofSection } from "./proof.js";
 import { verdictBar } from "./verdict.js";
@@ -23,10 +25,18 @@ export function reviewPage(run) {
     h("a", { href: href("changes", { run }) }, change?.name),
     h("span", t("Review")),
   );
+  const tools = change && [gitBranch(change.branch), button(t("Copy report"), () => copyReport(change))];
   return [
-    page(title, gitBranch(change?.branch), loaded(review, (data) => sections(run, data))),
+    page(title, tools, loaded(review, (data) => sections(run, data))),
     change && verdictBar(run, change),
   ];
+}
+
+/** @param {Change} change */
+async function copyReport({ name }) {
+  const { markdown } = await get(url("/api/change/report", { name }));
+  await navigator.clipboard.writeText(markdown);
+  notify(t("Copied"));
 }
 
 /** @param {string} run @param {Review} review */
