@@ -63,7 +63,9 @@ func showAsText(renderer.NodeRenderer) renderer.NodeRenderer {
 	return renderer.NodeRendererFunc(writeEscaped)
 }
 
-func writeEscaped(w io.Writer, source []byte, node ast.Node, entering bool, _ rendering.Context) (ast.WalkStatus, error) {
+func writeEscaped(
+	w io.Writer, source []byte, node ast.Node, entering bool, _ rendering.Context,
+) (ast.WalkStatus, error) {
 	if !entering {
 		return ast.WalkContinue, nil
 	}

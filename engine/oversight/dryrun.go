@@ -174,7 +174,8 @@ func (r *dryRun) compareOrders(current, imported []*tree.Node) {
 			from := slices.Index(placed, id)
 			placed = slices.Insert(slices.Delete(placed, from, from+1), place, id)
 			node, _ := r.m.Node(id) // it was loaded with the rest
-			d := r.difference(node, node, "order", maps.Operation{Type: "move", ID: id, ParentID: parent.ID, Order: &place})
+			move := maps.Operation{Type: "move", ID: id, ParentID: parent.ID, Order: &place}
+			d := r.difference(node, node, "order", move)
 			d.Before = tree.Value{Present: true, Value: slices.Index(original, id) + 1}
 			d.After = tree.Value{Present: true, Value: place + 1}
 			r.offer(d)

@@ -47,6 +47,7 @@ func (parts Parts) Require(digest, subject string) error {
 	if differing == nil {
 		return nil
 	}
-	return fault.New("CONFIRMATION_STALE", "%s of %s changed since you looked", strings.Join(differing, " and "), subject).
+	names := strings.Join(differing, " and ")
+	return fault.New("CONFIRMATION_STALE", "%s of %s changed since you looked", names, subject).
 		Hint("Look again, then decide.")
 }

@@ -28,7 +28,8 @@ function conflictCard(key, conflicts) {
     digest,
     heading: [titleLink(title, mapHref(view, nodeId)), label && badge(label)],
     sides: [["main", t("Keep Main's")], ["session", t("Keep the Session's")]],
-    fields: conflicts.map(({ field, main, session }) => ({ nodeId, field, view: compareWithMain(field, main, session) })),
+    fields: conflicts.map(({ field, main, session }) =>
+      ({ nodeId, field, view: compareWithMain(field, main, session) })),
     settle: (decision) => post(url("/api/resolve", { view }), { ...decision, nodes: [nodeId] }),
   });
 }

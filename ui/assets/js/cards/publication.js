@@ -17,7 +17,8 @@ export function publicationCard({ view, label, status, summaries, unmerged }) {
       summaries?.map((summary) => h("p.text", summary)),
       !!unmerged?.length && [note(t("The main branch does not hold these yet:")), pathList(unmerged)],
     ],
-    buttons: status === "ready" && decisionButton(t("Publish to Main"), summaries?.join(), () => publish(view), primary),
+    buttons: status === "ready" &&
+      decisionButton(t("Publish to Main"), summaries?.join(), () => publish(view), primary),
   });
 }
 

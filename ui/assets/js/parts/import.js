@@ -168,6 +168,7 @@ function comparisonButtons(comparison) {
   return controls(
     button(t("Close"), closeComparison),
     button(t("Compare again"), () => compareDocument(comparison.doc)),
-    differs && decisionButton(t("Apply {count} selected", { count }), baseVersion, apply, { ...primary, disabled: !count }),
+    differs &&
+      decisionButton(t("Apply {count} selected", { count }), baseVersion, apply, { ...primary, disabled: !count }),
   );
 }
