@@ -15,7 +15,7 @@ import (
 )
 
 // notCodes are the names in the source that look like codes: variables of the environment, and Git's own files.
-const notCodes = `^(COMET_|XDG_|PYTEST_|NODE_OPTIONS$|NO_COLOR$)` +
+const notCodes = `^(COMET_|GITHUB_|CI_MERGE_REQUEST_|XDG_|PYTEST_|NODE_OPTIONS$|NO_COLOR$)` +
 	`|^GIT_(DIR|COMMON|INDEX|PREFIX|WORK|AUTHOR|COMMITTER|CONFIG|TERMINAL|SSH)|_HEAD$|^BISECT_LOG$`
 
 // codesInSource maps each code to a file that has it.

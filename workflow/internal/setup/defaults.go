@@ -47,7 +47,7 @@ workflows: [classic]
 # What hooks do about an edit outside a change or plan: enforce, warn or off.
 guard: enforce
 
-# Who confirms an archive: attested (the agent relays your yes) or workbench (your click).
+# Who confirms an archive: attested (the agent relays your yes), host (it asks you) or workbench (your click).
 approval: attested
 
 classic:
