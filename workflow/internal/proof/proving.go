@@ -120,7 +120,10 @@ func (a *assessment) confirm(
 	c *check, replay *version, observed map[results.Key]bool, successors map[results.Key]results.Test,
 ) {
 	here, old := a.version(results.Check, c.command, a.present), a.onBase(c.command)
-	renamed := keysOf(slices.Collect(maps.Values(successors)))
+	renamed := map[results.Key]bool{}
+	for _, successor := range successors {
+		renamed[function(successor)] = true // any of its cases may stand for it
+	}
 	passed := withStatus(c.tests, runners.Passed)
 	steady := filter(passed, func(test results.Test) bool { return here.failures[test.Key()] == 0 })
 	failed := results.Innermost(filter(steady, func(test results.Test) bool { return replay.failures[test.Key()] > 0 }))
@@ -130,7 +133,7 @@ func (a *assessment) confirm(
 		_, existed := old.tests[test.Key()]
 		isNew := a.isNew(test) || a.wasEdited(test) && !existed && a.oldCode.Find(test.Test) == nil
 		_, functionReported := a.now[function(test)]
-		return isNew && !renamed[test.Key()] && (test.Group == "" || !functionReported)
+		return isNew && !renamed[function(test)] && (test.Group == "" || !functionReported)
 	})
 	suspects := slices.Concat(failing, unbuildable[:min(len(unbuildable), maxProving)])
 	if len(suspects) == 0 && len(unbuilt) > 0 {
