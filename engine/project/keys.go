@@ -38,6 +38,7 @@ func (p *Project) keys(c *Config) []key {
 		{name: "guard", read: choice(&c.Guard, GuardEnforce, GuardWarn, GuardOff)},
 		{name: "approval", read: choice(&c.Approval, ApprovalAttested, ApprovalHost, ApprovalWorkbench)},
 		{name: "map.work_items", read: choice(&c.Map.WorkItems, WorkItemsPrivate, WorkItemsShared)},
+		{name: "ci.require_change", read: flag(new(bool))}, // package ci reads it, at both ends of a range
 		{name: "classic.documents", read: choice(&c.Documents.Mode, DocumentsSeparate, DocumentsCompact)},
 		{name: "classic.build_mode",
 			read: choice(&c.Documents.BuildMode, "executing-plans", "subagent-driven-development", "autonomous")},

@@ -18,6 +18,7 @@ import (
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/merging"
 	"comet/workflow/internal/notes"
+	"comet/workflow/internal/receipt"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasklist"
@@ -87,6 +88,9 @@ func (m *Machine) leave(ctx context.Context, c *changes.Change, exit state.Trans
 		switch exit.Event {
 		case state.OpenComplete:
 			if err := m.Tasks.AssignIDsTx(tx, r); err != nil {
+				return err
+			}
+			if err := receipt.NoteTasks(tx, r.RunID); err != nil {
 				return err
 			}
 			if err := m.Merger.RecordBasesTx(tx, r); err != nil {
