@@ -45,7 +45,7 @@ func (s *Service) Submission(ctx context.Context, runID string) (*Submission, er
 	}
 	submission := &Submission{Details: details, Proof: details.proof, Notes: []Note{}, Blended: []string{}}
 	if c.Away != nil {
-		return submission, nil
+		return submission, nil //nolint:nilerr // it is shown without its files
 	}
 	submission.Goal = briefing.Goal(docs.Read(s.layout.Root, c.File(docs.Proposal), c.Name))
 	noted, err := s.layout.Root.Read(c.File(notes.FileName), files.MaxDocument)
@@ -62,7 +62,7 @@ func (s *Service) Submission(ctx context.Context, runID string) (*Submission, er
 
 func (s *Service) alteredSource(ctx context.Context, c *changes.Change) (*altered.Source, error) {
 	if !c.Active() || c.Away != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // its files are not here
 	}
 	return altered.Of(ctx, s.prover.Bases, &c.Row)
 }

@@ -216,7 +216,7 @@ func (f *configFile) warnOfLaterDocuments() {
 
 // spend refuses a file whose aliases repeat more than any real one does.
 func (f *configFile) spend(node *yaml.Node) error {
-	const perNode = 64
+	const perNode = 16
 	if f.spent += perNode + len(node.Value); f.spent > 4*files.MaxSettings {
 		return fault.New("TOO_LARGE", "too many values, or aliases that never end").At(f.path, node.Line).
 			Hint("Remove the keys and aliases that are not needed.")

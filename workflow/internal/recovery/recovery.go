@@ -44,7 +44,7 @@ func (r *Recoverer) Verdicts(
 ) (verdicts map[string]*evidence.Verdict, err error) {
 	verdicts = map[string]*evidence.Verdict{}
 	if !c.Active() || c.Away != nil {
-		return verdicts, nil
+		return verdicts, nil //nolint:nilerr // the next action says where it is
 	}
 	for _, scope := range []string{state.Build, state.Verify} {
 		if own := l.Evidence.OrZero(); own != nil && scope == ScopeOf(c.Phase) {
