@@ -113,7 +113,8 @@ func (s *Service) draftOn(
 			return nil, err
 		}
 	}
-	if d.news, err = s.memory.News(ctx, d.Files); err != nil {
+	const mostInPlay = 200 // far more than a briefing has room to speak of
+	if d.news, err = s.memory.News(ctx, d.Files[:min(len(d.Files), mostInPlay)]); err != nil {
 		return nil, err
 	}
 	if p := loaded.Saved; p != nil && c.Phase == state.Build && (loaded.Checkpoint != nil || loaded.SavedStale) {

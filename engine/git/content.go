@@ -65,6 +65,8 @@ type Snapshot struct {
 	Overlooked []string
 	// Unmerged have a conflict that is not resolved.
 	Unmerged []string
+	// Uncommitted differ from HEAD, staged or not.
+	Uncommitted []string
 	// Nested are the tops of the submodules and nested repositories.
 	Nested []string
 }
@@ -76,6 +78,7 @@ func (r *Repo) Snapshot(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	s := &Snapshot{Files: found.files, Deleted: found.deleted, Overlooked: found.overlooked, Unmerged: found.unmerged}
+	s.Uncommitted = found.uncommitted
 	for _, blob := range found.unseen {
 		s.Unseen = append(s.Unseen, blob.Path)
 	}
@@ -104,5 +107,6 @@ func (s *Snapshot) include(folder string, inner *Snapshot) {
 	s.Unseen = below(s.Unseen, inner.Unseen)
 	s.Overlooked = below(s.Overlooked, inner.Overlooked)
 	s.Unmerged = below(s.Unmerged, inner.Unmerged)
+	s.Uncommitted = below(s.Uncommitted, inner.Uncommitted)
 	s.Nested = below(append(s.Nested, folder), inner.Nested)
 }

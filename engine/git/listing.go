@@ -16,6 +16,7 @@ import (
 type listing struct {
 	files, unseen                         []Blob
 	nested, deleted, overlooked, unmerged []string
+	uncommitted                           []string
 }
 
 // entry is a path that must be looked at in the worktree.
@@ -35,7 +36,7 @@ func list(ctx context.Context, repo *Repo, dir string, keep func(string) bool) (
 		statusErr error
 		status    sync.WaitGroup
 	)
-	status.Go(func() { dirty, found.unmerged, statusErr = worktreeModes(ctx, repo, dir) })
+	status.Go(func() { dirty, statusErr = found.worktreeModes(ctx, repo, dir) })
 	index, err := Fields(ctx, dir, "ls-files", "--stage", "-v", "-z")
 	status.Wait()
 	if err != nil {
@@ -68,8 +69,8 @@ func list(ctx context.Context, repo *Repo, dir string, keep func(string) bool) (
 }
 
 // worktreeModes maps each path that differs from the index to its mode in the
-// worktree, or to "" where git does not report one.
-func worktreeModes(ctx context.Context, repo *Repo, dir string) (map[string]string, []string, error) {
+// worktree, or to "" where git does not report one. It also notes what is unmerged or uncommitted.
+func (l *listing) worktreeModes(ctx context.Context, repo *Repo, dir string) (map[string]string, error) {
 	// Submodules are looked at one by one. The settings undo those that hide an edit which kept its time.
 	git := call{dir: dir, settings: []string{"core.trustctime=true", "core.checkStat=default"}}
 	args := []string{
@@ -81,21 +82,28 @@ func worktreeModes(ctx context.Context, repo *Repo, dir string) (map[string]stri
 	}
 	lines, err := git.fields(ctx, nil, args...)
 	modes := map[string]string{}
-	var unmerged []string
 	for _, line := range lines {
-		switch {
-		case line[0] == '?':
-			modes[strings.TrimSuffix(strings.TrimPrefix(line[2:], prefix), "/")] = ""
-		case line[0] == 'u':
+		var path string
+		switch line[0] {
+		case '?':
+			path = strings.TrimPrefix(line[2:], prefix)
+			modes[strings.TrimSuffix(path, "/")] = ""
+		case 'u':
 			fields := strings.SplitN(line, " ", 11)
-			path := strings.TrimPrefix(fields[10], prefix)
-			modes[path], unmerged = fields[6], append(unmerged, path)
-		case line[0] == '1' && line[3] != '.':
+			path = strings.TrimPrefix(fields[10], prefix)
+			modes[path], l.unmerged = fields[6], append(l.unmerged, path)
+		case '1':
 			fields := strings.SplitN(line, " ", 9)
-			modes[strings.TrimPrefix(fields[8], prefix)] = fields[5]
+			path = strings.TrimPrefix(fields[8], prefix)
+			if line[3] != '.' {
+				modes[path] = fields[5]
+			}
+		}
+		if path != "" && !strings.HasSuffix(path, "/") { // a folder is another repository or worktree
+			l.uncommitted = append(l.uncommitted, path)
 		}
 	}
-	return modes, unmerged, err
+	return modes, err
 }
 
 // add sorts the doubtful paths by what the worktree has there.

@@ -81,7 +81,7 @@ func (r *Reader) snapshot(ctx context.Context, folders *folders) (*git.Snapshot,
 	for i := range s.Files {
 		s.Files[i].Path = fromRoot(prefix, s.Files[i].Path)
 	}
-	for _, paths := range [][]string{s.Deleted, s.Unseen, s.Overlooked, s.Unmerged, s.Nested} {
+	for _, paths := range [][]string{s.Deleted, s.Unseen, s.Overlooked, s.Unmerged, s.Uncommitted, s.Nested} {
 		for i := range paths {
 			paths[i] = fromRoot(prefix, paths[i])
 		}

@@ -134,6 +134,11 @@ func (l *Layout) SourceSince(ctx context.Context, revision string) ([]string, er
 	if err != nil || l.Project.Repo == nil {
 		return nil, err
 	}
+	return l.WithCommitted(ctx, changed, revision), nil
+}
+
+// WithCommitted adds to a list of files the source that the commits since a revision have changed.
+func (l *Layout) WithCommitted(ctx context.Context, changed []string, revision string) []string {
 	if base := git.Commit(ctx, l.Project.Dir(), revision); base != "" {
 		// A base on an unrelated history has no diff, and counts for nothing.
 		diff := []string{"diff", "--name-only", "--relative", "--no-renames", "-z", base + "...HEAD"}
@@ -141,5 +146,5 @@ func (l *Layout) SourceSince(ctx context.Context, revision string) ([]string, er
 		changed = append(changed, slices.DeleteFunc(committed, l.IsOwn)...)
 	}
 	slices.Sort(changed)
-	return slices.Compact(changed), nil
+	return slices.Compact(changed)
 }

@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"comet/engine/archives"
 	"comet/engine/files"
@@ -102,17 +103,34 @@ func (k *Keeper) AlteredFiles(ctx context.Context, c *changes.Change) ([]string,
 	if k.Layout.Project.Repo == nil {
 		return a.own, nil
 	}
-	changed, err := k.Layout.SourceSince(ctx, c.BaseRevision(k.Layout.Root))
+	uncommitted, err := k.uncommitted(ctx)
 	if err != nil {
 		return nil, err
 	}
-	changed = slices.DeleteFunc(changed, func(file string) bool {
-		return a.isOthers(file, writtenAt(k.Layout.Root, file))
-	})
+	changed := k.Layout.WithCommitted(ctx, uncommitted, c.BaseRevision(k.Layout.Root))
+	if len(a.own) > 0 || len(a.theirs) > 0 || a.othersSince != "" { // otherwise nobody else has a claim
+		changed = slices.DeleteFunc(changed, func(file string) bool {
+			return a.isOthers(file, writtenAt(k.Layout.Root, file))
+		})
+	}
 	if changed, err = k.withoutPulled(ctx, c, changed, a.own); err != nil {
 		return nil, err
 	}
 	return k.withoutArchived(ctx, changed, a.archived, a.own)
+}
+
+// uncommitted is Layout.DirtySource, taken from the look at the files that weighing the evidence has had already.
+func (k *Keeper) uncommitted(ctx context.Context) ([]string, error) {
+	content, err := k.Bases.Inputs.Content(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(content.Nested) > 0 { // the map knows a submodule as one path
+		return k.Layout.DirtySource(ctx)
+	}
+	return slices.DeleteFunc(slices.Clone(content.Uncommitted), func(file string) bool {
+		return strings.HasPrefix(file, "../") || k.Layout.IsOwn(file)
+	}), nil
 }
 
 // withoutPulled drops the files that are still just as a merge or rebase brought them, apart from the kept ones.
