@@ -66,8 +66,17 @@ func TestConsoleOffersTheDocumentedRecipes(t *testing.T) {
 func TestEveryTextHasItsChinese(t *testing.T) {
 	const literal = `"((?:[^"\\]|\\.)*)"`
 	sources, chinese, used := scripts(t), map[string]string{}, map[string]bool{}
-	for _, match := range regexp.MustCompile(literal+`: `+literal).FindAllStringSubmatch(sources["js/core/zh.js"], -1) {
-		chinese[match[1]] = match[2]
+	pair := regexp.MustCompile(literal + `: ` + literal)
+	for path, source := range sources {
+		if !strings.HasPrefix(path, "js/zh/") {
+			continue
+		}
+		for _, match := range pair.FindAllStringSubmatch(source, -1) {
+			if chinese[match[1]] != "" {
+				t.Errorf("js/zh translates %q twice", match[1])
+			}
+			chinese[match[1]] = match[2]
+		}
 	}
 	call, placeholder := regexp.MustCompile(`\bt\(\s*`+literal), regexp.MustCompile(`\{\w+\}`)
 	names := func(text string) []string { return slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))) }
@@ -76,7 +85,7 @@ func TestEveryTextHasItsChinese(t *testing.T) {
 			english := match[1]
 			used[english] = true
 			if chinese[english] == "" || !slices.Equal(names(english), names(chinese[english])) {
-				t.Errorf("%s: zh.js lacks %q, or one of its {names}", path, english)
+				t.Errorf("%s: js/zh lacks %q, or one of its {names}", path, english)
 			}
 		}
 	}
@@ -85,7 +94,7 @@ func TestEveryTextHasItsChinese(t *testing.T) {
 	}
 	for english := range chinese {
 		if !used[english] {
-			t.Errorf("zh.js translates %q, which nothing says", english)
+			t.Errorf("js/zh translates %q, which nothing says", english)
 		}
 	}
 }

@@ -1,5 +1,11 @@
 // Translation. The English text is the key; what follows a | tells apart two senses of a word.
-import { zh } from "./zh.js";
+import { changes } from "../zh/changes.js";
+import { common } from "../zh/common.js";
+import { map } from "../zh/map.js";
+import { oversight } from "../zh/oversight.js";
+
+/** @type {Record<string, string>} */
+const zh = { ...changes, ...common, ...map, ...oversight };
 
 let current = "en";
 
