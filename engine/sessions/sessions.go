@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"time"
 
@@ -24,7 +25,9 @@ type Session struct {
 	Seat     string `db:"seat"` // see LineageID
 	Platform string `db:"platform"`
 	// Name is what the conversation is about, as the host or the first prompt gave it.
-	Name     string `db:"name"`
+	Name string `db:"name"`
+	// Renamed means that a person has set the name.
+	Renamed  bool   `db:"renamed"`
 	Role     string `db:"role"`
 	Worktree string `db:"worktree"`
 	// WorktreeKey is Git's own name for the worktree, which survives a move.
@@ -84,8 +87,12 @@ func (s *Session) Save(tx *store.Tx) error { return tx.Put("sessions", "id", s) 
 
 // Log journals something that the Session did, or that happened to it.
 func (s *Session) Log(tx *store.Tx, kind, what string) error {
+	return s.logBy(tx, s.Actor(), kind, what)
+}
+
+func (s *Session) logBy(tx *store.Tx, by store.Actor, kind, what string) error {
 	return tx.Log(store.Entry{
-		Actor:   s.Actor(),
+		Actor:   by,
 		Kind:    kind,
 		Subject: Subject(s.LineageID()),
 		Summary: s.Label() + ": " + what,
@@ -96,17 +103,42 @@ func (s *Session) Log(tx *store.Tx, kind, what string) error {
 func (s *Session) Seen(tx *store.Tx, name string) error {
 	s.SeenAt = tx.Timestamp()
 	if s.Name == "" {
-		s.Name = text.Clip(text.Printable(text.OneLine(name)), 60)
+		s.Name = asName(name)
 	}
 	return tx.Exec("UPDATE sessions SET seen_at = ?, name = ? WHERE id = ?", s.SeenAt, s.Name, s.ID)
+}
+
+func asName(words string) string {
+	const maxName = 60
+	return text.Clip(text.Printable(text.OneLine(words)), maxName)
+}
+
+// Rename gives the Session a person's name for it, or with a blank one takes that back.
+func (s *Session) Rename(tx *store.Tx, by store.Actor, name string) error {
+	before := s.Label()
+	s.Name = asName(name)
+	s.Renamed = s.Name != ""
+	if err := s.Save(tx); err != nil || s.Label() == before {
+		return err
+	}
+	return s.logBy(tx, by, "session.rename", fmt.Sprintf("renamed from %q", before))
 }
 
 // End records that the conversation is over, so that the next one here carries on from it.
 func (s *Session) End(tx *store.Tx) error {
 	const update = "UPDATE sessions SET ended_at = ?1, seen_at = ?1 WHERE id = ?2 AND ended_at = ''"
+	return s.end(tx, s.Actor(), update)
+}
+
+// EndFor is End on a person's word, which is no sign of life.
+func (s *Session) EndFor(tx *store.Tx, person store.Actor) error {
+	return s.end(tx, person, "UPDATE sessions SET ended_at = ?1 WHERE id = ?2 AND ended_at = ''")
+}
+
+func (s *Session) end(tx *store.Tx, by store.Actor, update string) error {
 	ended, err := tx.Changed(update, tx.Timestamp(), s.ID)
 	if err != nil || ended == 0 {
 		return err
 	}
-	return s.Log(tx, "session.end", "ended")
+	return s.logBy(tx, by, "session.end", "ended")
 }

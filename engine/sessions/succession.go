@@ -9,7 +9,7 @@ import (
 	"comet/engine/store"
 )
 
-// carryOnFrom gives s the lineage and the selection of another Session, which ends.
+// carryOnFrom gives s the lineage, the selection and the given name of another Session, which ends.
 func (s *Session) carryOnFrom(tx *store.Tx, other *Session) error {
 	lineage, err := LoadLineage(tx, other.LineageID())
 	if err != nil {
@@ -27,6 +27,9 @@ func (s *Session) carryOnFrom(tx *store.Tx, other *Session) error {
 		return err
 	}
 	s.setLineageID(lineage.ID)
+	if other.Renamed && !s.Renamed {
+		s.Name, s.Renamed = other.Name, true
+	}
 	if err := s.Save(tx); err != nil {
 		return err
 	}

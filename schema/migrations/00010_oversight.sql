@@ -1,2 +1,8 @@
 -- +goose Up
+-- renamed means that a person has set the name.
+ALTER TABLE sessions ADD COLUMN renamed INTEGER NOT NULL DEFAULT 0;
+
+-- A card of Needs you stays dismissed while it has this digest.
+CREATE TABLE dismissals (card TEXT PRIMARY KEY, digest TEXT NOT NULL) STRICT, WITHOUT ROWID;
+
 PRAGMA user_version = 10;
