@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -68,30 +67,39 @@ func (c call) fields(ctx context.Context, stdin []byte, args ...string) ([]strin
 }
 
 func (c call) stream(ctx context.Context, stdin []byte, stdout io.Writer, args ...string) error {
-	options := []string{"--no-optional-locks", "--literal-pathspecs"}
-	for _, setting := range c.settings {
-		options = append(options, "-c", setting)
-	}
-	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
+	cmd := c.command(ctx, append([]string{"--literal-pathspecs"}, args...)...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.dir, stdout, &stderr, time.Second
-	cmd.Env = append(Environ(), "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	if c.index != "" {
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
-	}
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}
 	err := cmd.Run()
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
-	case errors.Is(err, exec.ErrNotFound):
-		return fault.New(fault.ProgramMissing, "git is not on PATH").Hint("Install Git, then run the command again.")
+	}
+	// Git dies with 128, and rejects an option with 129. An old one may do either for no fault of the repository.
+	if errors.Is(err, exec.ErrNotFound) || cmd.ProcessState.ExitCode() >= 128 {
+		if _, unfit := Version(ctx); unfit != nil {
+			return unfit
+		}
 	}
 	reason := cmp.Or(text.Clip(text.OneLine(stderr.String()), 500), err.Error())
 	return fault.New("GIT_FAILED", "git %s: %s", args[0], reason).
 		Hint("Mend what git reports, then run the command again.")
+}
+
+func (c call) command(ctx context.Context, args ...string) *exec.Cmd {
+	options := []string{"--no-optional-locks"}
+	for _, setting := range append(neutralSettings(), c.settings...) {
+		options = append(options, "-c", setting)
+	}
+	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
+	cmd.Dir, cmd.WaitDelay = c.dir, time.Second
+	cmd.Env = append(Environ(), neutralVariables()...)
+	if c.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
+	}
+	return cmd
 }
 
 // Environ returns this process's environment, without what would tie a child's git to another repository.
@@ -110,7 +118,10 @@ func Head(ctx context.Context, dir string) string { return Commit(ctx, dir, "HEA
 
 // Commit returns the full hash of the commit that revision names, or "".
 func Commit(ctx context.Context, dir, revision string) string {
-	hash, err := Run(ctx, dir, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
+	if strings.HasPrefix(revision, "-") {
+		return ""
+	}
+	hash, err := Run(ctx, dir, "rev-parse", "--quiet", "--verify", revision+"^{commit}")
 	if err != nil {
 		return ""
 	}
@@ -148,14 +159,4 @@ func Dirty(ctx context.Context, repo *Repo, dir string, paths ...string) ([]stri
 		}
 	}
 	return dirty, err
-}
-
-// HasCredentials reports whether a remote's address holds a password or a token.
-func HasCredentials(remote string) bool {
-	parsed, err := url.Parse(remote)
-	if err != nil || parsed.User == nil {
-		return false
-	}
-	_, hasPassword := parsed.User.Password()
-	return hasPassword || strings.HasPrefix(parsed.Scheme, "http")
 }

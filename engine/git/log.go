@@ -55,9 +55,8 @@ func (r *Repo) Log(ctx context.Context, dir string, commits Range, visit func(*L
 		renames = "--find-renames=100%"
 	}
 	args := []string{
-		"log", "--date-order", "--reverse", "--root", "--relative", "--name-status", renames, "-l1000", "-z",
-		"--format=%x01%H%x00%P%x00%at%x00%ae%x00%s", "--encoding=UTF-8", "--no-show-signature", "--no-notes",
-		"--no-color", "--no-ext-diff", "--ignore-missing", commits.Tip,
+		"log", "--date-order", "--reverse", "--relative", "--name-status", renames, "-l1000", "-z",
+		"--format=%x01%H%x00%P%x00%at%x00%ae%x00%s", "--ignore-missing", commits.Tip,
 	}
 	for _, commit := range commits.Known {
 		args = append(args, "^"+commit)

@@ -70,7 +70,12 @@ func (r *Repo) Prefix(dir string) string {
 // Merging reports whether a merge, rebase, cherry-pick or revert awaits resolution.
 func (r *Repo) Merging() bool {
 	markers := []string{"MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply"}
-	return slices.ContainsFunc(markers, r.has)
+	if slices.ContainsFunc(markers, r.has) {
+		return true
+	}
+	// A reftable holds two of these as refs. Both operations leave a message, so that git is seldom asked.
+	isRef := func(name string) bool { return Commit(context.Background(), r.Top, name) != "" }
+	return r.has("MERGE_MSG") && r.has("reftable") && (isRef("CHERRY_PICK_HEAD") || isRef("REVERT_HEAD"))
 }
 
 // WorktreeOf returns the top of the worktree that has branch checked out, or "".
