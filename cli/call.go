@@ -12,6 +12,7 @@ import (
 	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
+	"comet/engine/text"
 	"comet/workflow"
 )
 
@@ -84,6 +85,10 @@ func (c *call) workflow() (*workflow.Service, error) {
 
 // onChange runs one workflow operation. An operation may refuse and still have a result to show.
 func onChange[T any](c *call, operation func(*workflow.Service) (*T, error), describe func(*T) string) (*reply, error) {
+	if c.JSON {
+		// The encoder reflects over the answer's types once, which another core can do while SQLite reads the schema.
+		go text.Encode([]any{(*T)(nil), (*envelope)(nil)})
+	}
 	service, err := c.workflow()
 	if err != nil {
 		return nil, err

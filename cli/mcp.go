@@ -7,8 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
+	"comet/cli/internal/mcp"
 	"comet/engine/fault"
 	"comet/engine/sessions"
 	"comet/engine/store"
@@ -24,14 +23,19 @@ const mcpInstructions = "comet keeps this project's changes, plans and memory. "
 
 func (*mcpCmd) run(c *call) (*reply, error) {
 	defer c.interruptible()()
-	implementation := &mcp.Implementation{Name: "comet", Version: version()}
-	server := mcp.NewServer(implementation, &mcp.ServerOptions{Instructions: mcpInstructions})
-	addTools(&toolbox{server: server, root: c.Root, getenv: sessions.Unattested(c.Getenv)})
-	server.AddReceivingMiddleware(withSingleTypes)
+	box := &toolbox{root: c.Root, getenv: sessions.Unattested(c.Getenv)}
+	server := &mcp.Server{Name: "comet", Version: version(), Instructions: mcpInstructions, Tools: tools(box)}
 	makeDatabaseFolder(c)
-	if err := server.Run(c.ctx, forgivingTransport(c.Stdin, c.Stdout)); err != nil && c.ctx.Err() == nil {
-		return nil, fault.New("MCP_FAILED", "the connection ended: %v", err).
-			Hint("Let an agent's host start this command; `comet init --host HOST` sets that up.")
+	// A read of standard input cannot be interrupted, so a signal leaves the server behind.
+	ended := make(chan error, 1)
+	go func() { ended <- server.Serve(c.ctx, c.Stdin, c.Stdout) }()
+	select {
+	case <-c.ctx.Done():
+	case err := <-ended:
+		if err != nil {
+			return nil, fault.New("MCP_FAILED", "the connection ended: %v", err).
+				Hint("Let an agent's host start this command; `comet init --host HOST` sets that up.")
+		}
 	}
 	return nil, nil
 }
@@ -47,7 +51,6 @@ func makeDatabaseFolder(c *call) {
 // toolbox serves each tool by running a command in this process, so a tool and
 // its command cannot differ. Nothing stays open between calls.
 type toolbox struct {
-	server *mcp.Server
 	root   string
 	getenv func(string) string
 }
@@ -82,15 +85,12 @@ func (i invocation) args() []string {
 	return args
 }
 
-func addTool[In toolInput](box *toolbox, name string, readOnly bool, description string) {
-	annotations := &mcp.ToolAnnotations{ReadOnlyHint: readOnly, DestructiveHint: new(false), OpenWorldHint: new(false)}
-	handle := func(ctx context.Context, _ *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+func tool[In toolInput](box *toolbox, name string, readOnly bool, description string) mcp.Tool {
+	return mcp.NewTool(name, description, readOnly, func(ctx context.Context, in In) (string, bool) {
 		var out strings.Builder
 		status := box.run(ctx, in, &out)
-		content := &mcp.TextContent{Text: strings.TrimSpace(out.String())}
-		return &mcp.CallToolResult{Content: []mcp.Content{content}, IsError: status != 0}, nil, nil
-	}
-	mcp.AddTool(box.server, &mcp.Tool{Name: name, Description: description, Annotations: annotations}, handle)
+		return strings.TrimSpace(out.String()), status == 0
+	})
 }
 
 // run runs the command in the Session's worktree, which need not be the server's.

@@ -5,59 +5,62 @@ import (
 	"strconv"
 	"strings"
 
+	"comet/cli/internal/mcp"
 	"comet/engine/archives"
 	"comet/engine/text"
 )
 
-// addTools leaves out the commands that run a program: a host starts its MCP
+// tools leaves out the commands that run a program: a host starts its MCP
 // servers outside the sandbox that confines the agent's shell.
-func addTools(box *toolbox) {
+func tools(box *toolbox) []mcp.Tool {
 	const reads, writes = true, false
-	addTool[primeTool](box, "prime", reads,
-		"Say where the work stands: the next step, the plan, pending signals, and memories of the files in play.")
-	addTool[fixTool](box, "fix", writes,
-		"Open a one-task hotfix, ready to edit.")
-	addTool[stateCheckTool](box, "state_check", writes,
-		"Report a change's phase, tasks, evidence and next action.")
-	addTool[taskCompleteTool](box, "task_complete", writes,
-		"Tick a task that is implemented, checked and reviewed.")
-	addTool[guardTool](box, "guard", writes,
-		"List what a change's phase still lacks, and with apply leave the phase.")
-	addTool[noteTool](box, "note", writes,
-		"Keep one line for later: a decision with its reason, a dead end, a rule of the user's, or a review remark.")
-	addTool[whyTool](box, "why", reads,
-		"Say why a file is as it is: the rules, the changes that touched it with their decisions, and memories.")
-	addTool[whySearchTool](box, "why_search", reads,
-		"Find earlier changes, notes, specs and memories by their words.")
-	addTool[mapReadTool](box, "map_read", reads,
-		"Read a part of the project map, with its memories, bugs and TODOs.")
-	addTool[mapSearchTool](box, "map_search", reads,
-		"Find modules, memories, bugs and TODOs by their words.")
-	addTool[mapInboxTool](box, "map_inbox", writes,
-		"Read what others changed in the map, or acknowledge a batch that you have dealt with.")
-	addTool[resolveSignalTool](box, "resolve_signal", writes,
-		"Classify a stored prompt as work for now, or as nothing to keep.")
-	addTool[recordTodoTool](box, "record_todo", writes,
-		"Keep a prompt as a TODO on a module.")
-	addTool[recordBadCaseTool](box, "record_bad_case", writes,
-		"Record a failure as a bug on a module.")
-	addTool[planStartTool](box, "plan_start", writes,
-		"Start or extend a plan that the user approved. It opens its paths for writing.")
-	addTool[archiveSessionTool](box, "archive_session", writes,
-		"After the user's review, leave a memory on the modules that own the changed files. "+
-			"Under a plan, give every changed file, a verification and an assessment (reuse, propose or none).")
-	addTool[planFinishTool](box, "plan_finish", writes,
-		"Finish the plan, once it is archived.")
+	return []mcp.Tool{
+		tool[primeTool](box, "prime", reads,
+			"Say where the work stands: the next step, the plan, pending signals, and memories of the files in play."),
+		tool[fixTool](box, "fix", writes,
+			"Open a one-task hotfix, ready to edit."),
+		tool[stateCheckTool](box, "state_check", writes,
+			"Report a change's phase, tasks, evidence and next action."),
+		tool[taskCompleteTool](box, "task_complete", writes,
+			"Tick a task that is implemented, checked and reviewed."),
+		tool[guardTool](box, "guard", writes,
+			"List what a change's phase still lacks, and with apply leave the phase."),
+		tool[noteTool](box, "note", writes,
+			"Keep one line for later: a decision with its reason, a dead end, a rule of the user's, or a review remark."),
+		tool[whyTool](box, "why", reads,
+			"Say why a file is as it is: the rules, the changes that touched it with their decisions, and memories."),
+		tool[whySearchTool](box, "why_search", reads,
+			"Find earlier changes, notes, specs and memories by their words."),
+		tool[mapReadTool](box, "map_read", reads,
+			"Read a part of the project map, with its memories, bugs and TODOs."),
+		tool[mapSearchTool](box, "map_search", reads,
+			"Find modules, memories, bugs and TODOs by their words."),
+		tool[mapInboxTool](box, "map_inbox", writes,
+			"Read what others changed in the map, or acknowledge a batch that you have dealt with."),
+		tool[resolveSignalTool](box, "resolve_signal", writes,
+			"Classify a stored prompt as work for now, or as nothing to keep."),
+		tool[recordTodoTool](box, "record_todo", writes,
+			"Keep a prompt as a TODO on a module."),
+		tool[recordBadCaseTool](box, "record_bad_case", writes,
+			"Record a failure as a bug on a module."),
+		tool[planStartTool](box, "plan_start", writes,
+			"Start or extend a plan that the user approved. It opens its paths for writing."),
+		tool[archiveSessionTool](box, "archive_session", writes,
+			"After the user's review, leave a memory on the modules that own the changed files. "+
+				"Under a plan, give every changed file, a verification and an assessment (reuse, propose or none)."),
+		tool[planFinishTool](box, "plan_finish", writes,
+			"Finish the plan, once it is archived."),
+	}
 }
 
 type asSession struct {
-	Session string `json:"session" jsonschema:"Your registered Session ID."`
+	Session string `json:"session" help:"Your registered Session ID."`
 }
 
 func (s asSession) sessionID() string { return s.Session }
 
 type onSelected struct {
-	Change string `json:"change,omitempty" jsonschema:"The change; the selected one if omitted."`
+	Change string `json:"change,omitempty" help:"The change; the selected one if omitted."`
 }
 
 func (o onSelected) arguments() []string { return []string{o.Change} }
@@ -68,7 +71,7 @@ func (primeTool) invocation() invocation { return invocation{command: "prime"} }
 
 type fixTool struct {
 	asSession
-	Summary string `json:"summary" jsonschema:"What is to be fixed, in a sentence."`
+	Summary string `json:"summary" help:"What is to be fixed, in a sentence."`
 }
 
 func (t fixTool) invocation() invocation {
@@ -78,8 +81,8 @@ func (t fixTool) invocation() invocation {
 type stateCheckTool struct {
 	asSession
 	onSelected
-	Recover bool `json:"recover,omitempty" jsonschema:"After lost context: revalidate the evidence."`
-	Details bool `json:"details,omitempty" jsonschema:"Add every task and the whole checkpoint."`
+	Recover bool `json:"recover,omitempty" help:"After lost context: revalidate the evidence."`
+	Details bool `json:"details,omitempty" help:"Add every task and the whole checkpoint."`
 }
 
 func (t stateCheckTool) invocation() invocation {
@@ -97,7 +100,7 @@ type taskCompleteTool struct {
 	asSession
 	Change   string `json:"change"`
 	TaskID   string `json:"taskId"`
-	Revision string `json:"revision" jsonschema:"The revision of tasks.md that you read the task from."`
+	Revision string `json:"revision" help:"The revision of tasks.md that you read the task from."`
 }
 
 func (t taskCompleteTool) invocation() invocation {
@@ -126,9 +129,9 @@ type noteTool struct {
 	asSession
 	onSelected
 	Text   string   `json:"text,omitempty"`
-	Kind   string   `json:"kind,omitempty" jsonschema:"decision (the default), dead-end, rule or review."`
-	Files  []string `json:"files,omitempty" jsonschema:"What it is about, from the project's root."`
-	Retire string   `json:"retire,omitempty" jsonschema:"Instead of text: the ID of a note that no longer holds."`
+	Kind   string   `json:"kind,omitempty" help:"decision (the default), dead-end, rule or review."`
+	Files  []string `json:"files,omitempty" help:"What it is about, from the project's root."`
+	Retire string   `json:"retire,omitempty" help:"Instead of text: the ID of a note that no longer holds."`
 }
 
 func (t noteTool) invocation() invocation {
@@ -148,8 +151,8 @@ func (t noteTool) invocation() invocation {
 
 type whyTool struct {
 	asSession
-	Path string `json:"path" jsonschema:"A file or folder, from the project's root."`
-	All  bool   `json:"all,omitempty" jsonschema:"More than the newest 10."`
+	Path string `json:"path" help:"A file or folder, from the project's root."`
+	All  bool   `json:"all,omitempty" help:"More than the newest 10."`
 }
 
 func (t whyTool) invocation() invocation {
@@ -162,8 +165,8 @@ func (t whyTool) invocation() invocation {
 
 type whySearchTool struct {
 	asSession
-	Text string `json:"text" jsonschema:"Words that must all be there."`
-	All  bool   `json:"all,omitempty" jsonschema:"More than the best 10."`
+	Text string `json:"text" help:"Words that must all be there."`
+	All  bool   `json:"all,omitempty" help:"More than the best 10."`
 }
 
 func (t whySearchTool) invocation() invocation {
@@ -176,8 +179,8 @@ func (t whySearchTool) invocation() invocation {
 
 type mapReadTool struct {
 	asSession
-	Node  string `json:"node,omitempty" jsonschema:"The subtree's top; the whole map if omitted."`
-	Depth *int   `json:"depth,omitempty" jsonschema:"Levels below the top; 2 if omitted, -1 for all."`
+	Node  string `json:"node,omitempty" help:"The subtree's top; the whole map if omitted."`
+	Depth *int   `json:"depth,omitempty" help:"Levels below the top; 2 if omitted, -1 for all."`
 }
 
 func (t mapReadTool) invocation() invocation {
@@ -190,7 +193,7 @@ func (t mapReadTool) invocation() invocation {
 
 type mapSearchTool struct {
 	asSession
-	Text string `json:"text" jsonschema:"Words that must all be there."`
+	Text string `json:"text" help:"Words that must all be there."`
 }
 
 func (t mapSearchTool) invocation() invocation {
@@ -199,7 +202,7 @@ func (t mapSearchTool) invocation() invocation {
 
 type mapInboxTool struct {
 	asSession
-	Acknowledge string `json:"acknowledge,omitempty" jsonschema:"The receipt of the batch."`
+	Acknowledge string `json:"acknowledge,omitempty" help:"The receipt of the batch."`
 }
 
 func (t mapInboxTool) invocation() invocation {
@@ -212,7 +215,7 @@ func (t mapInboxTool) invocation() invocation {
 type resolveSignalTool struct {
 	asSession
 	Signals []string `json:"signals"`
-	Kind    string   `json:"kind" jsonschema:"task or ignore."`
+	Kind    string   `json:"kind" help:"task or ignore."`
 }
 
 func (t resolveSignalTool) invocation() invocation {
@@ -224,7 +227,7 @@ func (t resolveSignalTool) invocation() invocation {
 
 type recordTodoTool struct {
 	asSession
-	Signal      string `json:"signal,omitempty" jsonschema:"The prompt that asked for it."`
+	Signal      string `json:"signal,omitempty" help:"The prompt that asked for it."`
 	Node        string `json:"node"`
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
@@ -241,10 +244,10 @@ func (t recordTodoTool) invocation() invocation {
 
 type recordBadCaseTool struct {
 	asSession
-	Signal     string `json:"signal,omitempty" jsonschema:"The prompt that reported it."`
+	Signal     string `json:"signal,omitempty" help:"The prompt that reported it."`
 	Node       string `json:"node,omitempty"`
 	Title      string `json:"title"`
-	Phenomenon string `json:"phenomenon" jsonschema:"What went wrong."`
+	Phenomenon string `json:"phenomenon" help:"What went wrong."`
 	Trigger    string `json:"trigger,omitempty"`
 	Cause      string `json:"cause,omitempty"`
 }
@@ -266,11 +269,11 @@ type planStartTool struct {
 }
 
 type planInput struct {
-	Approved bool     `json:"approved" jsonschema:"True only if the user approved this work."`
+	Approved bool     `json:"approved" help:"True only if the user approved this work."`
 	Summary  string   `json:"summary"`
-	NodeIDs  []string `json:"node_ids,omitempty" jsonschema:"The modules that the work belongs to."`
-	Paths    []string `json:"paths" jsonschema:"Files and folders, from the project's root."`
-	Extend   bool     `json:"extend,omitempty" jsonschema:"Widen the active plan."`
+	NodeIDs  []string `json:"node_ids,omitempty" help:"The modules that the work belongs to."`
+	Paths    []string `json:"paths" help:"Files and folders, from the project's root."`
+	Extend   bool     `json:"extend,omitempty" help:"Widen the active plan."`
 }
 
 func (t planStartTool) invocation() invocation {
