@@ -82,8 +82,10 @@ func (connector) Driver() driver.Driver { return &sqlite.Driver{} }
 func (c connector) Connect(context.Context) (driver.Conn, error) {
 	// Write transactions are immediate: a deferred one that reads first fails
 	// at once when another process has written, whatever the timeout.
-	conn, err := c.Driver().Open(fmt.Sprintf("%s&_txlock=immediate&_pragma=busy_timeout(%d)"+
-		"&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=journal_size_limit(0)", URI(c.path, "rw"), BusyTimeout.Milliseconds()))
+	// On macOS only fullfsync empties the drive's cache. Other systems ignore it.
+	const options = "&_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=foreign_keys(1)" +
+		"&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=journal_size_limit(0)"
+	conn, err := c.Driver().Open(URI(c.path, "rw") + fmt.Sprintf(options, BusyTimeout.Milliseconds()))
 	if err != nil {
 		return nil, err
 	}

@@ -43,7 +43,7 @@ func TestSQLiteHasTheWALResetFix(t *testing.T) {
 func TestNewDatabaseIsDurablePrivateAndCurrent(t *testing.T) {
 	db, path := openNew(t)
 	for query, want := range map[string]any{
-		"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2, "PRAGMA foreign_keys": 1, "PRAGMA busy_timeout": BusyTimeout.Milliseconds(),
+		"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2, "PRAGMA foreign_keys": 1, "PRAGMA fullfsync": 1, "PRAGMA busy_timeout": BusyTimeout.Milliseconds(),
 		"PRAGMA page_size": pageSize, "PRAGMA user_version": Version, "SELECT max(version_id) FROM goose_db_version": Version,
 		"SELECT count(*) FROM pragma_table_list WHERE type = 'table' AND NOT strict AND name NOT LIKE 'sqlite%' AND name NOT LIKE 'goose%'": 0,
 	} {

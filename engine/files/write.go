@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"path/filepath"
-	"runtime"
+
+	"comet/engine/system"
 )
 
 // TempSuffix ends the name of a file that is still being written. The name is
@@ -48,7 +48,7 @@ func (d Dir) destination(root *os.Root, name string) (string, fs.FileMode) {
 	if info.Mode()&fs.ModeSymlink == 0 {
 		return name, info.Mode().Perm()
 	}
-	target, err := filepath.EvalSymlinks(d.Abs(name))
+	target, err := system.RealPath(d.Abs(name))
 	if err != nil {
 		return name, 0
 	}
@@ -142,9 +142,9 @@ func removeIfPresent(root *os.Root, name string) error {
 	return nil
 }
 
-// syncFolder makes a rename durable. Windows cannot sync a folder.
+// syncFolder makes a rename durable.
 func syncFolder(root *os.Root, name string) error {
-	if runtime.GOOS == "windows" {
+	if !system.Current.SyncsFolders() {
 		return nil
 	}
 	folder, err := root.Open(name)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"comet/engine/system"
 )
 
 // Repo is one worktree of a repository, laid out as gitrepository-layout(5) says.
@@ -78,6 +80,14 @@ func (r *Repo) Merging() bool {
 	return r.has("MERGE_MSG") && r.has("reftable") && (isRef("CHERRY_PICK_HEAD") || isRef("REVERT_HEAD"))
 }
 
+// HeadFiles returns the files of which Git writes at least one when it moves this worktree. A reftable's list is
+// written for its other refs too.
+func (r *Repo) HeadFiles() []string {
+	return []string{
+		filepath.Join(r.Dir, "HEAD"), filepath.Join(r.Dir, "ORIG_HEAD"), filepath.Join(r.Dir, "reftable", "tables.list"),
+	}
+}
+
 // WorktreeOf returns the top of the worktree that has branch checked out, or "".
 func (r *Repo) WorktreeOf(ctx context.Context, branch string) (string, error) {
 	out, err := Run(ctx, r.Top, "worktree", "list", "--porcelain")
@@ -136,7 +146,7 @@ func resolve(base, path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := system.RealPath(path); err == nil {
 		return resolved
 	}
 	return filepath.Clean(path)

@@ -10,6 +10,7 @@ import (
 
 	"comet/engine/files"
 	"comet/engine/shell"
+	"comet/engine/system"
 	"comet/engine/text"
 )
 
@@ -69,7 +70,7 @@ func readPin(v value, base Command) (Commands, error) {
 	if err := refuseFoldedCommands(v, base.Cwd); err != nil {
 		return nil, err
 	}
-	words, err := shell.Split(v.node.Value)
+	words, err := shell.SplitWritten(system.Current, v.node.Value)
 	if err != nil {
 		return nil, v.malformed("%v", err).Hint(hintList)
 	}

@@ -12,6 +12,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
+	"comet/engine/system"
 	"comet/engine/text"
 )
 
@@ -32,7 +33,7 @@ func Find(start string, getenv func(string) string) (*Project, error) {
 		return nil, fault.New("INVALID_PATH", "%q is not a folder", start).Hint("Pass the project's folder to --root.")
 	}
 	p := &Project{Cwd: cwd, Getenv: getenv}
-	home, _ := filepath.EvalSymlinks(Home(getenv))
+	home, _ := system.RealPath(Home(getenv))
 	for dir := cwd; ; dir = filepath.Dir(dir) {
 		p.Repo = git.Open(dir)
 		if p.Repo == nil && git.IsBroken(dir) && !p.goesWithoutGit(dir) {
@@ -78,11 +79,11 @@ func brokenWorktree(top string) error {
 }
 
 func realFolder(name string) (resolved string, found bool) {
-	abs, err := filepath.Abs(name)
+	abs, err := filepath.Abs(cmp.Or(system.Current.Abs("", name), name))
 	if err != nil {
 		return "", false
 	}
-	if resolved, err = filepath.EvalSymlinks(abs); err != nil {
+	if resolved, err = system.RealPath(abs); err != nil {
 		return "", false
 	}
 	info, err := os.Stat(resolved)
@@ -153,10 +154,7 @@ func (p *Project) Worktree(root string) *Project {
 
 // Rel returns a path that the caller typed, relative to the root.
 func (p *Project) Rel(name string) (string, error) {
-	abs := name
-	if !filepath.IsAbs(name) {
-		abs = filepath.Join(p.Cwd, name)
-	}
+	abs := cmp.Or(system.Current.Abs("", name), filepath.Join(p.Cwd, name))
 	if rel, inside := p.Root.Rel(Resolve(abs)); inside {
 		return rel, nil
 	}
@@ -168,7 +166,7 @@ func (p *Project) Rel(name string) (string, error) {
 func Resolve(abs string) string { return resolve(abs, 40) }
 
 func resolve(abs string, linksLeft int) string {
-	if resolved, err := filepath.EvalSymlinks(abs); err == nil {
+	if resolved, err := system.RealPath(abs); err == nil {
 		return resolved
 	}
 	// Split does not clean, so "link/.." is resolved as the kernel would.

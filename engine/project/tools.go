@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"comet/engine/system"
 )
 
 // build is what one tool can check in one folder.
@@ -116,11 +117,7 @@ func packageManager(f *buildFolder) string {
 }
 
 func python(arguments string) build {
-	program := "python3"
-	if runtime.GOOS == "windows" {
-		program = "python"
-	}
-	return build{verify: program + " " + arguments, members: []string{"**"}}
+	return build{verify: system.Current.Python() + " " + arguments, members: []string{"**"}}
 }
 
 func pytestByFile(f *buildFolder) build {

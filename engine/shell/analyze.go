@@ -1,11 +1,11 @@
 package shell
 
 import (
-	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"comet/engine/system"
 	"comet/engine/text"
 )
 
@@ -35,9 +35,17 @@ const unknown = "\x00"
 
 const maxNesting = 4
 
+// Shell is what runs a command line.
+type Shell struct {
+	System system.System
+	// PowerShell is false for a POSIX shell, which on Windows is Git Bash.
+	PowerShell bool
+}
+
 // analyzer follows one shell's working folder, which is "" once it is not known.
 type analyzer struct {
 	*Effects
+	Shell
 	cwd, home string
 	depth     int
 	// stdin is the here-document of the command at hand.
@@ -46,13 +54,22 @@ type analyzer struct {
 
 // Analyze reads a command line as bash would, in the folder cwd.
 func Analyze(line, cwd, home string) Effects {
-	a := &analyzer{Effects: &Effects{}, cwd: cwd, home: home}
+	return Shell{System: system.Current}.Analyze(line, cwd, home)
+}
+
+// Analyze reads a command line as this shell would, in the folder cwd.
+func (s Shell) Analyze(line, cwd, home string) Effects {
+	a := &analyzer{Effects: &Effects{}, Shell: s, cwd: cwd, home: home}
 	a.script(line)
 	return *a.Effects
 }
 
 func (a *analyzer) script(line string) {
-	file, err := parse(line)
+	source := line
+	if a.PowerShell {
+		source = asPOSIX(text.LF(line))
+	}
+	file, err := parse(source)
 	if err != nil || a.depth > maxNesting {
 		a.unverified(line)
 		return
@@ -134,24 +151,20 @@ func (a *analyzer) redirectOutput(redirect *syntax.Redirect) {
 
 // abs returns "" for a path that cannot be known.
 func (a *analyzer) abs(path string) string {
-	switch {
-	case strings.Contains(path, unknown):
-		return ""
-	case filepath.IsAbs(path):
-		return path
-	case a.cwd == "":
+	if strings.Contains(path, unknown) {
 		return ""
 	}
-	return a.cwd + string(filepath.Separator) + path
+	return a.System.Abs(a.cwd, path)
 }
 
 func (a *analyzer) write(w Write, command string) {
-	w.Path = a.abs(w.Path)
-	if w.Path == "" {
+	typed := w.Path
+	w.Path = a.abs(typed)
+	switch {
+	case a.System.IsDevice(typed), a.System.IsDevice(w.Path):
+	case w.Path == "":
 		a.unverified(command)
-		return
-	}
-	if folder := filepath.ToSlash(filepath.Dir(w.Path)); folder != "/dev" && folder != "/dev/fd" {
+	default:
 		a.Writes = append(a.Writes, w)
 	}
 }

@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -20,13 +19,15 @@ func (a *analyzer) command(argv []string) {
 		return
 	}
 	program, args := argv[0], argv[1:]
-	name := strings.TrimSuffix(filepath.Base(program), ".exe")
+	name := a.System.Program(program)
 	line := strings.Join(argv, " ")
+	isRelative := a.System.HasFolder(program) && !a.System.IsAbs(program) && program[0] != '/'
 	switch {
-	case !filepath.IsAbs(program) && name != program && name != "comet": // a script of the project, by any name
+	case isRelative && name != "comet": // a script of the project, by any name
 		a.rewrite(name, args, line) // such as node_modules/.bin/prettier
 		a.unverified(line)
 	case among(name, readers):
+	case a.PowerShell && a.cmdlet(name, args, line):
 	case among(name, "cd pushd"):
 		a.changeFolder(args)
 	case name == "popd":
@@ -102,6 +103,7 @@ func (a *analyzer) innerShell(args []string, line string) {
 	}
 	inner := a.subshell()
 	inner.depth++
+	inner.PowerShell = false
 	inner.script(script)
 }
 
@@ -116,7 +118,7 @@ func (a *analyzer) transfer(name string, args []string, line string) {
 	for _, source := range sources {
 		written := Write{Path: target, Entry: name != "cp"}
 		if into {
-			written.Path = cmp.Or(target, ".") + "/" + filepath.Base(source)
+			written.Path = cmp.Or(target, ".") + "/" + a.System.Base(source)
 		}
 		a.write(written, line)
 		if name == "mv" {

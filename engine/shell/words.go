@@ -1,4 +1,4 @@
-// Package shell reads POSIX shell command lines. It never runs one.
+// Package shell reads the command lines of a POSIX shell, and the plainer ones of PowerShell. It never runs one.
 package shell
 
 import (
@@ -29,13 +29,16 @@ func parse(line string) (*syntax.File, error) {
 
 // Split returns the argv of a command line that needs no shell: one command,
 // with no operator, redirection, assignment or expansion.
-func Split(line string) ([]string, error) {
+func Split(line string) ([]string, error) { return split(line, line) }
+
+// split names the line as shown in its error.
+func split(line, shown string) ([]string, error) {
 	file, err := parse(line)
 	if err != nil || len(file.Stmts) == 0 {
 		return nil, err
 	}
 	const advice = "list each command on its own, or put the line in a script"
-	needsShell := fmt.Errorf("%q needs a shell, and comet runs none; %s", line, advice)
+	needsShell := fmt.Errorf("%q needs a shell, and comet runs none; %s", shown, advice)
 	stmt := file.Stmts[0]
 	call, isCall := stmt.Cmd.(*syntax.CallExpr)
 	hasOperator := len(file.Stmts) > 1 || stmt.Background || stmt.Negated

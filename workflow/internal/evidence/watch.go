@@ -1,9 +1,6 @@
 package evidence
 
-import (
-	"path/filepath"
-	"slices"
-)
+import "slices"
 
 // watch notices files that were written while a check ran, even if they end as they began.
 type watch struct {
@@ -21,8 +18,7 @@ func newWatch(reader *Reader, content *Content, in *Inputs) *watch {
 		w.inputs[blob.Path] = stampOf(w.abs(blob.Path))
 	}
 	if repo := reader.Layout.Project.Repo; repo != nil {
-		for _, name := range []string{"HEAD", "ORIG_HEAD"} {
-			path := filepath.Join(repo.Dir, name)
+		for _, path := range repo.HeadFiles() {
 			w.head[path] = stampOf(path)
 		}
 	}

@@ -3,9 +3,10 @@ package runners
 import (
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
+
+	"comet/engine/system"
 )
 
 // A call is one command inside the user's: the command itself, or what a wrapper or a script comes down to.
@@ -110,13 +111,9 @@ func (r *Run) addArgs(c *call, args ...string) bool {
 	return r.setArgs(c, slices.Concat(c.args, args))
 }
 
-// fits reports whether a command line is well within the system's limits: 128 KiB for one argument on Linux, which a
-// whole script is, and 8,191 characters for a batch file on Windows.
+// fits reports whether a command line is well within the system's limits.
 func fits(argv []string) bool {
-	room := 64 << 10
-	if runtime.GOOS == "windows" {
-		room = 7 << 10
-	}
+	room := system.Current.CommandRoom()
 	for _, word := range argv {
 		room -= len(word) + len(`"" `)
 	}
