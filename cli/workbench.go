@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"comet/engine/access"
+	"comet/engine/fault"
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -27,6 +28,11 @@ type workbenchCmd struct {
 }
 
 func (cmd *workbenchCmd) run(c *call) (*reply, error) {
+	c.speakPlainlyOnTerminal()
+	if cmd.Login && sessions.Identify("", c.Getenv).ID != "" {
+		return nil, fault.New("FORBIDDEN", "a sign-in link is for the user alone, and this is an agent's Session").
+			Hint("Run `comet workbench`, which opens the user's browser; or have the user run this in their own terminal.")
+	}
 	l, err := launcher.New(c.Getenv, version())
 	if err != nil {
 		return nil, err
@@ -34,22 +40,29 @@ func (cmd *workbenchCmd) run(c *call) (*reply, error) {
 	if _, err := c.findProject(); err != nil {
 		return nil, err
 	}
-	result := &reply{}
 	switch {
 	case cmd.List:
-		result.data, err = l.List(c.ctx, c.project)
+		inventory, err := l.List(c.ctx, c.project)
+		return described(inventory, describeInventory), err
 	case cmd.Stop:
-		var stopped struct {
-			Stopped bool `json:"stopped"`
+		wasRunning, err := l.Stop(c.ctx)
+		if err != nil {
+			return nil, err
 		}
-		stopped.Stopped, err = l.Stop(c.ctx)
-		result.data = stopped
+		return described(&stopped{wasRunning}, describeStop), nil
 	case cmd.Diagnose || cmd.BindingStatus || cmd.Rebind || cmd.BindMain != "" || cmd.LocalMain != "":
-		result.data, err = cmd.diagnose(c, l)
-	default:
-		result.data, err = cmd.launch(c, l)
+		status, err := cmd.diagnose(c, l)
+		return described(status, describeBinding), err
 	}
-	return result, err
+	result, err := cmd.launch(c, l)
+	if err != nil {
+		return nil, err
+	}
+	return described(result, describeLaunch), nil
+}
+
+type stopped struct {
+	Stopped bool `json:"stopped"`
 }
 
 type launched struct {

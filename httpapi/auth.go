@@ -14,6 +14,7 @@ import (
 	"comet/engine/maps"
 	"comet/engine/sessions"
 	"comet/engine/store"
+	"comet/ui"
 )
 
 // cookieName differs for each project, since browsers share cookies between the ports of 127.0.0.1.
@@ -24,7 +25,7 @@ func (s *site) login(c echo.Context) error {
 	secret, err := access.SignIn(c.Request().Context(), s.DB, c.QueryParam("token"))
 	if fault.Is(err, "UNAUTHORIZED") {
 		if s.checkHuman(c) != nil {
-			return s.renderPage(c, false)
+			return s.renderPage(c, ui.Page{SpentLink: true})
 		}
 		return redirectHome(c) // a used link still leads in a browser that is signed in
 	}

@@ -83,6 +83,19 @@ func renderChange(details *workflow.Details) *renderedChange {
 	return result
 }
 
+func (s *site) checkRuns(r *request) (object, error) {
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	limit, err := r.limit(20)
+	if err != nil {
+		return nil, err
+	}
+	runs, more, err := service.FollowChecks(r.ctx, r.QueryParam("run"), limit)
+	return object{"checks": runs, "more": more}, err
+}
+
 func (s *site) checkLog(r *request) (any, error) {
 	service, err := s.workflow(r)
 	if err != nil {

@@ -11,12 +11,10 @@ import (
 	"comet/engine/maps"
 	"comet/engine/oversight"
 	"comet/engine/tree"
+	"comet/workflow"
 )
 
-const (
-	maxSearchHits     = 50
-	maxPresenceLength = 300
-)
+const maxPresenceLength = 300
 
 func readState(r *request) (*maps.Reading, error) {
 	depth, err := r.number("depth", -1)
@@ -35,10 +33,14 @@ func lookUpOperation(r *request) (*maps.Lookup, error) {
 }
 
 func searchMap(r *request) (object, error) {
+	limit, err := r.limit(50)
+	if err != nil {
+		return nil, err
+	}
 	hits, err := maps.Read(r.ctx, r.maps, func(m *maps.Map) ([]maps.Hit, error) {
-		return m.Search(r.QueryParam("q"), maxSearchHits)
+		return m.Search(r.QueryParam("q"), limit+1)
 	})
-	return object{"results": hits}, err
+	return object{"results": hits[:min(len(hits), limit)], "more": len(hits) > limit}, err
 }
 
 func commit(r *request, in maps.Request) (*maps.Result, error) {
@@ -59,6 +61,36 @@ func readNode(r *request) (*oversight.Node, error) {
 	return maps.Read(r.ctx, r.maps, func(m *maps.Map) (*oversight.Node, error) {
 		return oversight.NodeOf(m, r.QueryParam("id"))
 	})
+}
+
+// explainNode says what `comet why` knows of the paths that a node owns.
+func (s *site) explainNode(r *request) (*workflow.Why, error) {
+	limit, err := r.limit(5)
+	if err != nil {
+		return nil, err
+	}
+	node, err := maps.Read(r.ctx, r.maps, func(m *maps.Map) (*tree.Node, error) { return m.Require(r.QueryParam("id")) })
+	if err != nil {
+		return nil, err
+	}
+	service, err := s.workflow(r)
+	if err != nil {
+		return nil, err
+	}
+	return service.WhyAll(r.ctx, node.Fields.Strings("owns"), limit)
+}
+
+// scanProject draws the first map, or once Main has been edited, adds the folders that no node owns.
+func (s *site) scanProject(r *request, _ nothing) (object, error) {
+	modules, err := s.Main().Seed(r.ctx)
+	if err != nil || modules >= 0 {
+		return object{"modules": modules}, err
+	}
+	scanned, err := s.Main().Scan(r.ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	return object{"modules": len(scanned.Proposals)}, nil
 }
 
 func listOpenWork(r *request) (object, error) {

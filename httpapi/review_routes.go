@@ -30,7 +30,8 @@ func (s *site) fileDiff(r *request) (*fileDiff, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := service.SubmittedFile(r.ctx, r.QueryParam("run"), r.QueryParam("path"), r.QueryParam("digest"))
+	wanted := workflow.FileRequest{Path: r.QueryParam("path"), Digest: r.QueryParam("digest"), SinceReview: r.flag("since")}
+	file, err := service.SubmittedFile(r.ctx, r.QueryParam("run"), wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +47,9 @@ func (s *site) report(r *request) (*workflow.Review, error) {
 }
 
 type objection struct {
-	RunID  string `json:"runId"`
-	Digest string `json:"digest"`
-	Remark string `json:"remark"`
+	RunID   string            `json:"runId"`
+	Digest  string            `json:"digest"`
+	Remarks []workflow.Remark `json:"remarks"`
 }
 
 func (s *site) sendBack(r *request, in objection) (*workflow.Passage, error) {
@@ -56,5 +57,5 @@ func (s *site) sendBack(r *request, in objection) (*workflow.Passage, error) {
 	if err != nil {
 		return nil, err
 	}
-	return service.SendBack(r.ctx, in.RunID, in.Digest, in.Remark)
+	return service.SendBack(r.ctx, in.RunID, in.Digest, in.Remarks)
 }

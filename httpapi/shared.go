@@ -3,6 +3,7 @@ package httpapi
 import (
 	"context"
 	"crypto/subtle"
+	"hash/crc32"
 	"net"
 	"net/http"
 	"strings"
@@ -130,7 +131,10 @@ func (s *Shared) openDirect(ctx context.Context, name string) (*Direct, error) {
 	if port, isOpen := s.directPorts[p.ID()]; isOpen {
 		return &Direct{Port: port}, nil
 	}
-	listener, err := Listen(ctx, 0)
+	listener, err := Listen(ctx, usualPort(p))
+	if err != nil { // another program has it
+		listener, err = Listen(ctx, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -138,4 +142,11 @@ func (s *Shared) openDirect(ctx context.Context, name string) (*Direct, error) {
 	router := directRouter(ctx, &s.sites, found.Project, s.Identity)
 	s.directServers.Go(func() { _ = serve(ctx, listener, router) })
 	return &Direct{Port: Port(listener)}, nil
+}
+
+// usualPort is the same at each start, since a browser keeps drafts and preferences by port. It lies below the range
+// from which systems hand out free ports.
+func usualPort(p *project.Project) int {
+	const first, count = 20_000, 10_000
+	return first + int(crc32.ChecksumIEEE([]byte(p.ID()))%count)
 }

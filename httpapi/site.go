@@ -77,18 +77,18 @@ func lastingAsset(c echo.Context) error {
 func (s *site) page(c echo.Context) error {
 	err := s.checkHuman(c)
 	if fault.Is(err, "UNAUTHORIZED") {
-		return s.renderPage(c, false)
+		return s.renderPage(c, ui.Page{})
 	}
 	if err != nil {
 		return err
 	}
-	return s.renderPage(c, true)
+	return s.renderPage(c, ui.Page{Project: s.Project.Name(), SignedIn: true})
 }
 
-func (s *site) renderPage(c echo.Context, signedIn bool) error {
+func (s *site) renderPage(c echo.Context, page ui.Page) error {
 	c.Response().Header().Set("Content-Type", "text/html; charset=utf-8")
-	if !signedIn {
+	if !page.SignedIn {
 		c.Response().WriteHeader(http.StatusUnauthorized)
 	}
-	return ui.Render(c.Response(), ui.Page{Project: s.Project.Name(), SignedIn: signedIn})
+	return ui.Render(c.Response(), page)
 }

@@ -58,6 +58,16 @@ func (r *request) number(name string, fallback int) (int, error) {
 	return n, nil
 }
 
+// limit reads how many entries of a list are wanted.
+func (r *request) limit(fallback int) (int, error) {
+	const most = 10_000
+	n, err := r.number("limit", fallback)
+	if err == nil && (n < 1 || n > most) {
+		return 0, fault.New("INVALID_ARGUMENT", "limit must be from 1 to %d", most).Hint("Correct the query.")
+	}
+	return n, err
+}
+
 // flag reads an optional switch from the query.
 func (r *request) flag(name string) bool {
 	value := r.QueryParam(name)

@@ -17,6 +17,8 @@ var files embed.FS
 type Page struct {
 	Project  string
 	SignedIn bool
+	// SpentLink means that the visitor came by a sign-in link that no longer works.
+	SpentLink bool
 }
 
 // Assets returns the files to serve under /assets/.

@@ -3,12 +3,13 @@ package workflow
 import (
 	"bytes"
 	"context"
+	"errors"
 	"path"
 
 	"comet/engine/fault"
-	"comet/engine/files"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/workflow/internal/altered"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/evidence"
@@ -38,7 +39,7 @@ type Details struct {
 	Timeline   []store.Event `json:"timeline"`
 
 	Documents []Document `json:"-"`
-	// Specs is what archiving would write.
+	// Specs is what archiving would write, or has written.
 	Specs []specs.File `json:"-"`
 
 	proof *Proof
@@ -77,6 +78,7 @@ func (s *Service) Details(ctx context.Context, runID string) (*Details, error) {
 	if err != nil {
 		return nil, err
 	}
+	summary.Check = s.tellingCheck(loaded.Records)
 	d := &Details{Summary: summary, Configuration: c.State, StateVersion: c.Version, Digest: summary.Digest}
 	d.proof = loaded.Proof.OrZero()
 	if d.Guard.Outcome, err = rules.Current(loaded.Facts); err != nil {
@@ -86,12 +88,14 @@ func (s *Service) Details(ctx context.Context, runID string) (*Details, error) {
 	if d.Evidence.Verdicts, err = s.recoverer.Verdicts(ctx, c, loaded); err != nil {
 		return nil, err
 	}
-	if err := s.addHistory(ctx, c, d); err != nil || c.Away != nil {
-		return d, err
+	if err := s.addHistory(ctx, c, d); err != nil {
+		return nil, err
 	}
-	d.Documents = s.documents(c)
-	if !c.Active() {
-		return d, nil
+	place := altered.Find(ctx, s.prover.Bases, c)
+	d.Documents = documentsOf(ctx, c, place)
+	if !c.Active() || c.Away != nil {
+		d.Specs, err = place.Specs(ctx)
+		return d, err
 	}
 	merged, issues, err := s.merger.Try(ctx, &c.Row)
 	d.Specs, d.SpecIssues = merged, text.List(issues)
@@ -113,7 +117,7 @@ func (s *Service) addHistory(ctx context.Context, c *changes.Change, d *Details)
 	return err
 }
 
-func (s *Service) documents(c *changes.Change) (found []Document) {
+func documentsOf(ctx context.Context, c *changes.Change, place *altered.Place) (found []Document) {
 	for _, wanted := range []Document{
 		{Name: "proposal", Path: c.File(docs.Proposal)},
 		{Name: "design", Path: c.File(docs.Design)},
@@ -124,11 +128,11 @@ func (s *Service) documents(c *changes.Change) (found []Document) {
 		if path.Ext(wanted.Path) != ".md" {
 			continue
 		}
-		switch document := docs.Read(s.layout.Root, wanted.Path, c.Name); {
+		switch document := place.Document(ctx, wanted.Path); {
 		case document.Written():
 			wanted.Markdown = document.Body()
 		case document.Err != nil:
-			raw, _ := s.layout.Root.Read(wanted.Path, files.MaxDocument) // if this fails too, Problem says why
+			raw, _ := place.Read(ctx, wanted.Path) // if this fails too, Problem says why
 			wanted.Markdown, wanted.Problem = bytes.ToValidUTF8(raw, []byte("\uFFFD")), document.Err.Error()
 		default:
 			continue
@@ -136,4 +140,24 @@ func (s *Service) documents(c *changes.Change) (found []Document) {
 		found = append(found, wanted)
 	}
 	return found
+}
+
+// RefreshEverywhere is Refresh in each worktree that an active change is at home in.
+func (s *Service) RefreshEverywhere(ctx context.Context) error {
+	found, err := s.finder.Active(ctx)
+	if err != nil {
+		return err
+	}
+	err = s.Refresh(ctx)
+	for _, entry := range found {
+		if entry.Change == nil || !entry.Change.InOtherWorktree() {
+			continue
+		}
+		there, unreadable := s.in(s.homeOf(&entry.Change.Row))
+		if unreadable != nil {
+			return unreadable
+		}
+		err = errors.Join(err, there.Refresh(ctx))
+	}
+	return err
 }

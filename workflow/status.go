@@ -31,6 +31,8 @@ type Summary struct {
 	StateVersion int      `json:"stateVersion"`
 	// Digest identifies what a confirmation would cover. Only a change in Archive has one.
 	Digest string `json:"digest,omitempty"`
+	// Check is the one that is running, else a failure that stands, else the last. Only Board and Details give it.
+	Check *FollowedCheck `json:"check,omitempty"`
 }
 
 // Status lists the unfinished changes, and with all the retired ones too.
@@ -64,9 +66,12 @@ func (s *Service) status(ctx context.Context, all, atHome bool) ([]Summary, erro
 				return nil, err
 			}
 		}
-		_, summary, err := there.summarize(ctx, c)
+		loaded, summary, err := there.summarize(ctx, c)
 		if err != nil {
 			return nil, err
+		}
+		if atHome {
+			summary.Check = there.tellingCheck(loaded.Records)
 		}
 		if all || summary.NextAction.Kind != rules.KindDone {
 			summary.Selected = c.Active() && c.Name == selected

@@ -2,6 +2,8 @@ package workflow
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"comet/engine/fault"
 	"comet/engine/files"
@@ -27,10 +29,19 @@ type Submission struct {
 	Goal    string   `json:"goal"`
 	Proof   *Proof   `json:"proof"`
 	Notes   []Note   `json:"notes"`
-	// Files is nil if they cannot be told: the change has no base, or is not under way in its worktree.
+	// Files is nil if they cannot be told, as for a change that has no base.
 	Files []AlteredFile `json:"files"`
 	// Blended are the files in which its own edits cannot be told from a merge's. Files leaves them out.
 	Blended []string `json:"blended"`
+	// SinceReview is nil unless the change has been sent back.
+	SinceReview *Round `json:"sinceReview"`
+}
+
+// Round is what has been altered since a change was last sent back.
+type Round struct {
+	// Since identifies the content that was sent back.
+	Since string        `json:"since"`
+	Files []AlteredFile `json:"files"`
 }
 
 // Submission looks at the source once, so that the digest in its Details covers the files that it lists.
@@ -43,47 +54,108 @@ func (s *Service) Submission(ctx context.Context, runID string) (*Submission, er
 	if err != nil {
 		return nil, err
 	}
-	submission := &Submission{Details: details, Proof: details.proof, Notes: []Note{}, Blended: []string{}}
-	if c.Away != nil {
-		return submission, nil //nolint:nilerr // it is shown without its files
-	}
-	submission.Goal = briefing.Goal(docs.Read(s.layout.Root, c.File(docs.Proposal), c.Name))
-	noted, err := s.layout.Root.Read(c.File(notes.FileName), files.MaxDocument)
+	place := altered.Find(ctx, s.prover.Bases, c)
+	submission := &Submission{Details: details, Proof: details.proof, Blended: []string{}}
+	submission.Goal = briefing.Goal(place.Document(ctx, c.File(docs.Proposal)))
+	noted, err := place.Read(ctx, c.File(notes.FileName))
 	if err != nil {
 		return nil, err
 	}
 	submission.Notes = text.List(notes.Standing(notes.Parse(noted)))
-	source, err := s.alteredSource(ctx, c)
-	if source != nil {
-		submission.Files, submission.Blended = source.Files(), source.Blended()
+	receipt, err := place.Receipt(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if receipt != nil {
+		submission.Proof = receipt.Proof
+	}
+	source, err := place.Source(ctx)
+	if source == nil || err != nil {
+		return submission, err
+	}
+	submission.Files, submission.Blended = source.Files(), source.Blended()
+	round, err := source.SinceReview()
+	if round != nil && c.Workable() {
+		submission.SinceReview = &Round{Since: round.Origin(), Files: round.Files()}
 	}
 	return submission, err
 }
 
-func (s *Service) alteredSource(ctx context.Context, c *changes.Change) (*altered.Source, error) {
-	if !c.Active() || c.Away != nil {
-		return nil, nil //nolint:nilerr // its files are not here
-	}
-	return altered.Of(ctx, s.prover.Bases, &c.Row)
+// FileRequest names one of a Submission's files.
+type FileRequest struct {
+	Path string
+	// Digest, if given, requires that the file is still as it was listed.
+	Digest string
+	// SinceReview compares it with what was last sent back, instead of the base.
+	SinceReview bool
 }
 
-// SubmittedFile reads one of a Submission's Files, and no other. With a digest, it must still be as it was listed.
-func (s *Service) SubmittedFile(ctx context.Context, runID, path, digest string) (*FileVersions, error) {
+// SubmittedFile reads one of a Submission's files, and no other.
+func (s *Service) SubmittedFile(ctx context.Context, runID string, file FileRequest) (*FileVersions, error) {
 	s, c, err := s.byRun(ctx, runID)
 	if err != nil {
 		return nil, err
 	}
-	source, err := s.alteredSource(ctx, c)
+	source, err := altered.Find(ctx, s.prover.Bases, c).Source(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return source.Read(ctx, path, digest)
+	if source != nil && file.SinceReview {
+		if source, err = source.SinceReview(); err != nil {
+			return nil, err
+		}
+	}
+	return source.Read(ctx, file.Path, file.Digest)
+}
+
+// Remark is one thing that a reviewer wants changed.
+type Remark struct {
+	Text string `json:"text"`
+	// Path and Line, if given, are the place that it is about.
+	Path string `json:"path"`
+	Line int    `json:"line"`
+	// Quote is what that line said, for one that has been deleted or edited.
+	Quote string `json:"quote"`
+}
+
+func (r Remark) note() (notes.Note, error) {
+	if r.Path == "" || strings.TrimSpace(r.Text) == "" { // a place alone is refused as an empty remark
+		return notes.New(notes.Review, r.Text, nil)
+	}
+	name, err := files.Clean(r.Path)
+	if err != nil {
+		return notes.Note{}, err
+	}
+	words := name + ": " + r.Text
+	if r.Line > 0 {
+		words = fmt.Sprintf("%s:%d: %s", name, r.Line, r.Text)
+	}
+	if quote := strings.TrimSpace(r.Quote); quote != "" {
+		words += " (the line read: " + text.Clip(quote, 120) + ")"
+	}
+	return notes.New(notes.Review, words, []string{name})
+}
+
+func notesOf(remarks []Remark) (noted []notes.Note, err error) {
+	const most = 100
+	if len(remarks) == 0 || len(remarks) > most {
+		return nil, fault.New("INVALID_ARGUMENT", "a change is sent back with 1 to %d remarks", most).
+			Hint("Say what should change.")
+	}
+	for _, remark := range remarks {
+		note, err := remark.note()
+		if err != nil {
+			return nil, err
+		}
+		noted = append(noted, note)
+	}
+	return noted, nil
 }
 
 // SendBack is a human's no to archiving a change, as it was shown under digest. It returns the change to Build,
-// where the remark is the agent's next step.
-func (s *Service) SendBack(ctx context.Context, runID, digest, remark string) (*Passage, error) {
-	note, err := notes.New(notes.Review, remark, nil)
+// where the remarks are the agent's next steps.
+func (s *Service) SendBack(ctx context.Context, runID, digest string, remarks []Remark) (*Passage, error) {
+	noted, err := notesOf(remarks)
 	if err != nil {
 		return nil, err
 	}
@@ -105,11 +177,22 @@ func (s *Service) SendBack(ctx context.Context, runID, digest, remark string) (*
 	if err := s.approvals.RequireShown(c, loaded.Subject, digest); err != nil {
 		return nil, err
 	}
-	if err := s.machine.SendBack(ctx, c, note); err != nil {
+	if err := s.keepAsReviewed(ctx, c); err != nil {
+		return nil, err
+	}
+	if err := s.machine.SendBack(ctx, c, noted); err != nil {
 		return nil, err
 	}
 	if err := s.notebook().Refresh(ctx); err != nil {
 		return nil, err
 	}
 	return s.passed(ctx, c, state.On(state.ArchiveReopen))
+}
+
+func (s *Service) keepAsReviewed(ctx context.Context, c *changes.Change) error {
+	source, err := altered.Find(ctx, s.prover.Bases, c).Source(ctx)
+	if source == nil || err != nil {
+		return err
+	}
+	return source.KeepAsReviewed()
 }

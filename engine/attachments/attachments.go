@@ -135,6 +135,24 @@ func Read(ctx context.Context, s *maps.Service, name string) ([]byte, error) {
 		Hint("It may be on another branch.")
 }
 
+// Locate returns the absolute paths of an item's files, in this worktree or else the main one. An upload is not
+// committed, so its relative path leads nowhere in a linked worktree.
+func Locate(p *project.Project, item tree.Object) (paths []string) {
+	for _, entry := range item.List("files") {
+		name, isPlain := entry.(string)
+		if !isPlain {
+			name = tree.AsObject(entry).Text("path")
+		}
+		for _, root := range []files.Dir{p.Root, p.MainRoot()} {
+			if name != "" && root.Exists(name) {
+				paths = append(paths, root.Abs(name))
+				break
+			}
+		}
+	}
+	return paths
+}
+
 // private reports whether a file is Git's or comet's own. An agent can name any path in a node's files.
 func private(p *project.Project, root files.Dir, name string) bool {
 	resolved := project.Resolve(root.Abs(name))

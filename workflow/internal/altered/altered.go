@@ -1,4 +1,4 @@
-// Package altered lists the source files that a change has altered since its base, and reads both their versions.
+// Package altered reads what a change has altered: in the worktree, on another branch, or in the archive.
 package altered
 
 import (
@@ -15,7 +15,6 @@ import (
 	"comet/engine/shown"
 	"comet/engine/text"
 	"comet/workflow/internal/baseline"
-	"comet/workflow/internal/changes"
 	"comet/workflow/internal/testcode"
 )
 
@@ -26,6 +25,7 @@ const (
 	binary   = "binary"
 	tooLarge = "large"
 	outside  = "outside"
+	gone     = "gone"
 )
 
 // File is one altered file.
@@ -33,7 +33,7 @@ type File struct {
 	Path string `json:"path"`
 	// Status is created, deleted or updated.
 	Status string `json:"status"`
-	// Digest identifies both its versions.
+	// Digest identifies it at the base and now.
 	Digest string `json:"digest"`
 }
 
@@ -41,39 +41,29 @@ type File struct {
 type Versions struct {
 	Before []byte `json:"-"`
 	After  []byte `json:"-"`
-	// Omitted is binary, large or outside if the content is not given.
+	// Omitted is binary, large, outside or gone if the content is not given.
 	Omitted   string `json:"omitted,omitempty"`
 	Generated bool   `json:"generated,omitempty"`
 }
 
-// Source is a change's source, at its base and now.
+// Source is a change's source, before and after it.
 type Source struct {
-	base    *baseline.Base
+	base *baseline.Base
+	// before is the base's tree, unless the comparison starts at the last review.
+	before, after testcode.Tree
+	// present is what the worktree at root has.
 	present testcode.Tree
 	root    files.Dir
-}
-
-// Of returns a change's source, or nil if it has no base.
-func Of(ctx context.Context, bases *baseline.Keeper, r *changes.Row) (*Source, error) {
-	base, err := bases.Resolve(ctx, r)
-	if base == nil || err != nil {
-		return nil, err
-	}
-	content, err := bases.Inputs.Content(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return &Source{base: base, present: testcode.TreeOf(content.Files), root: bases.Inputs.Layout.Root}, nil
 }
 
 // Files lists the altered files by path.
 func (s *Source) Files() []File {
 	list := []File{}
-	for _, name := range s.present.Differences(s.base.Tree) {
+	for _, name := range s.after.Differences(s.before) {
 		file := File{Path: name, Status: "updated", Digest: s.shown(name).Digest()}
-		if s.base.Tree[name].ID == "" {
+		if s.before[name].ID == "" {
 			file.Status = "created"
-		} else if s.present[name].ID == "" {
+		} else if s.after[name].ID == "" {
 			file.Status = "deleted"
 		}
 		list = append(list, file)
@@ -84,13 +74,30 @@ func (s *Source) Files() []File {
 // Blended lists the files in which the change's own edits cannot be told from a merge's.
 func (s *Source) Blended() []string { return text.List(s.base.Blended) }
 
+// KeepAsReviewed makes the source, as it is, what SinceReview starts from.
+func (s *Source) KeepAsReviewed() error { return s.base.KeepReviewed(s.after) }
+
+// SinceReview compares the source with what was last sent back. It is nil if nothing was.
+func (s *Source) SinceReview() (*Source, error) {
+	reviewed, err := s.base.Reviewed()
+	if reviewed == nil || err != nil {
+		return nil, err
+	}
+	since := *s
+	since.before = reviewed
+	return &since, nil
+}
+
+// Origin identifies the content that the comparison starts from.
+func (s *Source) Origin() string { return shown.Parts{{Content: s.before}}.Digest() }
+
 func (s *Source) shown(name string) shown.Parts {
-	return shown.Parts{{Name: "the content", Content: []git.Blob{s.base.Tree[name], s.present[name]}}}
+	return shown.Parts{{Name: "the content", Content: []git.Blob{s.base.Tree[name], s.after[name]}}}
 }
 
 // Read returns an altered file, provided that it is still as digest says. s may be nil.
 func (s *Source) Read(ctx context.Context, name, digest string) (*Versions, error) {
-	if s == nil || s.base.Tree[name] == s.present[name] {
+	if s == nil || s.before[name] == s.after[name] {
 		return nil, fault.New("NOT_FOUND", "this change has not altered %s", text.Clip(name, 200)).
 			Hint("Choose one of the files that its review lists.")
 	}
@@ -100,33 +107,39 @@ func (s *Source) Read(ctx context.Context, name, digest string) (*Versions, erro
 	if files.Within(name, "..") {
 		return &Versions{Omitted: outside}, nil
 	}
-	after, err := s.readPresent(s.present[name])
-	if fault.Is(err, "TOO_LARGE") {
-		return &Versions{Omitted: tooLarge}, nil
+	after, omitted, err := s.read(ctx, s.after[name])
+	if omitted != "" || err != nil {
+		return &Versions{Omitted: omitted}, err
 	}
-	if err != nil {
-		return nil, err
-	}
-	var before []byte
-	if blob := s.base.Tree[name]; blob.ID != "" {
-		if before, err = s.base.Read(ctx, blob); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case len(before) > maxSize:
-		return &Versions{Omitted: tooLarge}, nil
-	case bytes.Contains(before, []byte{0}) || bytes.Contains(after, []byte{0}):
-		return &Versions{Omitted: binary}, nil
+	before, omitted, err := s.read(ctx, s.before[name])
+	if omitted != "" || err != nil {
+		return &Versions{Omitted: omitted}, err
 	}
 	return &Versions{Before: before, After: after, Generated: isGenerated(name, after)}, nil
 }
 
+// read returns one version of a file, or else why it is omitted.
+func (s *Source) read(ctx context.Context, blob git.Blob) (content []byte, omitted string, err error) {
+	switch {
+	case blob.ID == "":
+	case blob == s.present[blob.Path]:
+		content, err = s.readPresent(blob)
+	default:
+		if content, err = s.base.Read(ctx, blob); err != nil {
+			return nil, gone, nil //nolint:nilerr // it was never committed, or not in this clone
+		}
+	}
+	switch {
+	case fault.Is(err, "TOO_LARGE") || len(content) > maxSize:
+		return nil, tooLarge, nil
+	case bytes.Contains(content, []byte{0}):
+		return nil, binary, nil
+	}
+	return content, "", err
+}
+
 // readPresent follows no link that leaves the project.
 func (s *Source) readPresent(blob git.Blob) ([]byte, error) {
-	if blob.ID == "" {
-		return nil, nil
-	}
 	if !blob.IsLink() {
 		return s.root.Read(blob.Path, maxSize)
 	}

@@ -104,7 +104,12 @@ func (b *batch) execute(ctx context.Context, commands project.Commands) ([]*job,
 	jobs := make([]*job, len(commands))
 	for i, command := range commands {
 		var err error
-		if jobs[i], err = b.start(ctx, command); err != nil {
+		if jobs[i], err = b.prepare(ctx, command); err != nil {
+			return nil, err
+		}
+		unmark := jobs[i].Record.MarkRunning(b.Inputs.Store)
+		defer unmark()
+		if err := b.insert(ctx, b.change, jobs[i].Record, "check.start", "started"); err != nil {
 			return nil, err
 		}
 	}
@@ -142,7 +147,7 @@ func (b *batch) execute(ctx context.Context, commands project.Commands) ([]*job,
 	return jobs, nil
 }
 
-func (b *batch) start(ctx context.Context, command project.Command) (*job, error) {
+func (b *batch) prepare(ctx context.Context, command project.Command) (*job, error) {
 	record := &evidence.Record{
 		RunID: b.change.RunID, Scope: b.scope, Provenance: evidence.Runtime, Argv: command.Argv, Cwd: command.Cwd,
 		Local: b.Local, CheckEpoch: b.change.CheckEpoch, Platform: evidence.Platform,
@@ -152,10 +157,7 @@ func (b *batch) start(ctx context.Context, command project.Command) (*job, error
 		return nil, err
 	}
 	j := &job{Run: run, batch: b, command: b.Inputs.AsPinned(command)}
-	if err := j.plan(ctx); err != nil {
-		return nil, err
-	}
-	return j, b.insert(ctx, b.change, record, "check.start", "started")
+	return j, j.plan(ctx)
 }
 
 func (b *batch) finish(ctx context.Context, j *job) error {

@@ -18,10 +18,25 @@ const (
 	NotRevalidated = "not-revalidated" // nothing speaks against it, but the files were not compared
 )
 
+// The causes of a Verdict that does not hold.
+const (
+	causeUnrun      = "unrun"
+	causeUnfinished = "unfinished"
+	causeFailed     = "failed"
+	causeStale      = "stale"
+	causeDisturbed  = "disturbed"
+	causeElsewhere  = "elsewhere"
+	causeLapsed     = "lapsed"
+	causeSettings   = "settings"
+)
+
 // Verdict says whether evidence holds, and if not, why.
 type Verdict struct {
 	Status string `json:"status"`
 	Reason string `json:"reason"`
+	// Cause is the gist of Reason as a code, and About the command that it speaks of, if any.
+	Cause string   `json:"cause,omitempty"`
+	About []string `json:"about,omitempty"`
 	// Changed names the first few inputs that differ.
 	Changed []string `json:"changed,omitempty"`
 	// Failing means that the check failed on the content as it is now.
@@ -61,12 +76,31 @@ type Judge struct {
 	Files Comparer
 }
 
-func rerun(r *Record, format string, args ...any) *Verdict {
-	v := &Verdict{Status: RerunRequired, Reason: fmt.Sprintf(format, args...)}
+func rerun(r *Record, cause, format string, args ...any) *Verdict {
+	v := &Verdict{Status: RerunRequired, Cause: cause, Reason: fmt.Sprintf(format, args...)}
 	if r != nil {
-		v.Command = new(r.Command())
+		v.Command, v.About = new(r.Command()), r.Argv
 	}
 	return v
+}
+
+// about is for a verdict that speaks of another command than the one to run.
+func (v *Verdict) about(command project.Command) *Verdict {
+	v.About = command.Argv
+	return v
+}
+
+func unrunPin(pin project.Command) *Verdict {
+	return rerun(nil, causeUnrun, "the pinned command %s has not run", quoted(pin)).about(pin)
+}
+
+// notPassed is the verdict on a record that a later one, which did not pass, has overtaken.
+func notPassed(r, later *Record, format string) *Verdict {
+	cause := causeFailed
+	if later.ExitCode == nil {
+		cause = causeUnfinished
+	}
+	return rerun(r, cause, format, quoted(later.Command())).about(later.Command())
 }
 
 func quoted(command project.Command) string { return "`" + text.Clip(command.String(), 120) + "`" }
@@ -142,7 +176,7 @@ func (j *Judge) AgainstRequired(ctx context.Context, scope string) (*Verdict, er
 func (j *Judge) againstCommand(ctx context.Context, command project.Command) (*Verdict, error) {
 	last := j.LastRun(command)
 	if last == nil {
-		return rerun(nil, "the pinned command %s has not run", quoted(command)), nil
+		return unrunPin(command), nil
 	}
 	against, err := j.againstRun(ctx, last)
 	if against == nil || err != nil || !last.Passed() {
@@ -172,13 +206,13 @@ func (j *Judge) Scope(ctx context.Context, scope string) (*Verdict, error) {
 func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 	last := j.lastIn(scope)
 	if last == nil {
-		return rerun(nil, "no %s check has run", scope), nil
+		return rerun(nil, causeUnrun, "no %s check has run", scope), nil
 	}
 	wanted := j.Pins.For(scope)
 	if len(wanted) == 0 {
 		if last.Passed() && !j.CountsHere(last) {
-			return rerun(nil, "%s ran in another folder; pin it in %s to make it count everywhere",
-				quoted(last.Command()), project.ConfigPath), nil
+			return rerun(nil, causeElsewhere, "%s ran in another folder; pin it in %s to make it count everywhere",
+				quoted(last.Command()), project.ConfigPath).about(last.Command()), nil
 		}
 		wanted = project.Commands{last.Command()}
 	}
@@ -186,7 +220,7 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 	for _, command := range wanted {
 		r := j.newest(func(r *Record) bool { return r.Scope == scope && r.ran(command) })
 		if r == nil {
-			return rerun(nil, "the pinned command %s has not run", quoted(command)), nil
+			return unrunPin(command), nil
 		}
 		if later := j.LastRun(command); !later.Passed() {
 			r = later
@@ -197,13 +231,13 @@ func (j *Judge) scope(ctx context.Context, scope string) (*Verdict, error) {
 		verdict.Records, verdict.Command = append(verdict.Records, r.ID), &command
 	}
 	if !last.Passed() {
-		return rerun(nil, "a later check, %s, did not pass", quoted(last.Command())), nil
+		return notPassed(nil, last, "a later check, %s, did not pass"), nil
 	}
 	// The archive refuses a verification that is older than a failure in either scope, so Verify asks for a newer one.
 	verified := slices.Max(verdict.Records)
 	later := j.newest(func(r *Record) bool { return r.ID > verified && !r.Passed() })
 	if scope == state.Verify && later != nil {
-		return rerun(last, "a later check, %s, did not pass", quoted(later.Command())), nil
+		return notPassed(last, later, "a later check, %s, did not pass"), nil
 	}
 	return verdict, nil
 }
@@ -242,10 +276,10 @@ func (j *Judge) unanswered(ctx context.Context) (failures []string, err error) {
 func (j *Judge) consumed(ctx context.Context) (*Verdict, error) {
 	last := j.newest(func(r *Record) bool { return r.Consumed })
 	if last == nil {
-		return rerun(nil, "the verification was not run in this clone"), nil
+		return rerun(nil, causeUnrun, "the verification was not run in this clone"), nil
 	}
 	if later := j.newest(func(r *Record) bool { return r.ID > last.ID && !r.Passed() }); later != nil {
-		return rerun(later, "%s did not pass after the verification", quoted(later.Command())), nil
+		return notPassed(later, later, "%s did not pass after the verification"), nil
 	}
 	for i := range j.Records {
 		if r := &j.Records[i]; r.Consumed {
@@ -288,9 +322,10 @@ func (j *Judge) Against(ctx context.Context, r *Record) (*Verdict, error) {
 	switch {
 	case !r.counts():
 	case ended:
-		return rerun(r, "%s ran without --local, so it ended with its phase or a recovery", quoted(r.Command())), nil
+		const reason = "%s ran without --local, so it ended with its phase or a recovery"
+		return rerun(r, causeLapsed, reason, quoted(r.Command())), nil
 	case j.Files != nil && !j.Files.LogIntact(r):
-		return rerun(r, "the log of %s is missing or altered", quoted(r.Command())), nil
+		return rerun(r, causeLapsed, "the log of %s is missing or altered", quoted(r.Command())), nil
 	}
 	return j.againstRun(ctx, r)
 }
@@ -300,16 +335,16 @@ func (j *Judge) againstRun(ctx context.Context, r *Record) (*Verdict, error) {
 	command := quoted(r.Command())
 	switch {
 	case r.ExitCode == nil || *r.ExitCode == exitInterrupted:
-		return rerun(r, "%s was interrupted, or is still running", command), nil
+		return rerun(r, causeUnfinished, "%s was interrupted, or is still running", command), nil
 	case !r.Passed():
-		v := rerun(r, "%s failed with status %d", command, *r.ExitCode)
+		v := rerun(r, causeFailed, "%s failed with status %d", command, *r.ExitCode)
 		changed, err := j.stale(ctx, r)
 		v.Failing = changed == nil && j.Files != nil && !r.NeverStarted()
 		return v, err
 	case r.InputsBefore != r.InputsAfter:
-		return rerun(r, "files changed while %s ran", command), nil
+		return rerun(r, causeDisturbed, "files changed while %s ran", command), nil
 	case r.Platform != Platform:
-		return rerun(r, "%s ran on %s", command, r.Platform), nil
+		return rerun(r, causeElsewhere, "%s ran on %s", command, r.Platform), nil
 	}
 	return j.stale(ctx, r)
 }
@@ -322,16 +357,16 @@ func (j *Judge) stale(ctx context.Context, r *Record) (*Verdict, error) {
 	changed, known, err := j.Files.Changed(ctx, r)
 	switch {
 	case fault.Is(err, codeDeadPattern):
-		return rerun(r, "%v", err), nil
+		return rerun(r, causeSettings, "%v", err), nil
 	case err != nil:
 		return nil, err
 	case !known:
-		return rerun(r, "the inputs changed since %s ran", quoted(r.Command())), nil
+		return rerun(r, causeStale, "the inputs changed since %s ran", quoted(r.Command())), nil
 	case len(changed) == 0:
 		return nil, nil
 	}
 	const namedFiles = 10
-	v := rerun(r, "changed since %s ran: %s", quoted(r.Command()), text.Clip(text.Some(changed, 3), 240))
+	v := rerun(r, causeStale, "changed since %s ran: %s", quoted(r.Command()), text.Clip(text.Some(changed, 3), 240))
 	v.Changed = changed[:min(len(changed), namedFiles)]
 	return v, nil
 }

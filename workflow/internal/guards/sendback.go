@@ -2,6 +2,7 @@ package guards
 
 import (
 	"context"
+	"strings"
 
 	"comet/engine/maps"
 	"comet/engine/sessions"
@@ -14,8 +15,12 @@ import (
 	"comet/workflow/internal/state"
 )
 
-// SendBack returns a verified change to Build. The remark becomes a note, and a task that holds the change there.
-func (m *Machine) SendBack(ctx context.Context, c *changes.Change, remark notes.Note) error {
+// SendBack returns a verified change to Build. Each remark becomes a note, and a task that holds the change there.
+func (m *Machine) SendBack(ctx context.Context, c *changes.Change, remarks []notes.Note) error {
+	var texts []string
+	for _, remark := range remarks {
+		texts = append(texts, remark.Text)
+	}
 	return m.Changes.Update(ctx, c, func(tx *store.Tx, r *changes.Row) error {
 		for _, event := range []string{state.ArchiveReopen, state.VerifyFail} {
 			if err := m.Step(tx, r, state.On(event), false); err != nil {
@@ -32,13 +37,13 @@ func (m *Machine) SendBack(ctx context.Context, c *changes.Change, remark notes.
 			return err
 		}
 		book := notes.Book{Changes: m.Changes, Layout: m.Layout}
-		if _, err := book.AddTx(tx, r, remark); err != nil {
+		if _, err := book.AddAll(tx, r, remarks); err != nil {
 			return err
 		}
-		if err := m.Tasks.AddRemark(tx, r, remark.Text); err != nil {
+		if err := m.Tasks.AddRemarks(tx, r, texts); err != nil {
 			return err
 		}
-		return m.announce(tx, r, r.Name+" was sent back: "+text.Clip(remark.Text, 200))
+		return m.announce(tx, r, r.Name+" was sent back: "+text.Clip(strings.Join(texts, " · "), 400))
 	})
 }
 

@@ -74,25 +74,39 @@ func (b *Book) Add(ctx context.Context, c *changes.Change, note Note) (kept *Kep
 
 // AddTx is Add within a transaction. A note that stands already is not repeated.
 func (b *Book) AddTx(tx *store.Tx, r *changes.Row, note Note) (*Kept, error) {
+	kept, err := b.AddAll(tx, r, []Note{note})
+	if err != nil {
+		return nil, err
+	}
+	return &kept[0], nil
+}
+
+// AddAll is AddTx for several notes, since a transaction can edit a file only once.
+func (b *Book) AddAll(tx *store.Tx, r *changes.Row, added []Note) (all []Kept, err error) {
 	path := r.File(FileName)
 	raw, err := b.Layout.Root.Read(path, files.MaxDocument)
 	if err != nil {
 		return nil, err
 	}
-	note.At = text.Opt(tx.Timestamp())
-	kept := &Kept{Note: note, Path: text.Opt(path), NodeIDs: []string{}}
-	standing := Standing(Parse(raw))
-	if i := slices.IndexFunc(standing, note.saysTheSameAs); i >= 0 {
-		kept.Note, kept.Duplicate = standing[i], true
+	content, standing := decode(raw), Standing(Parse(raw))
+	for _, note := range added {
+		note.At = text.Opt(tx.Timestamp())
+		kept := Kept{Note: note, Path: text.Opt(path), NodeIDs: []string{}}
+		if i := slices.IndexFunc(standing, note.saysTheSameAs); i >= 0 {
+			kept.Note, kept.Duplicate = standing[i], true
+		} else {
+			content, standing = withNote(content, note), append(standing, note)
+			if err := b.Changes.Log(tx, r, "note.add", note.summary()); err != nil {
+				return nil, err
+			}
+		}
+		kept.Change = text.Opt(r.Name)
+		all = append(all, kept)
 	}
-	kept.Change = text.Opt(r.Name)
-	if kept.Duplicate {
-		return kept, nil
+	if content == decode(raw) {
+		return all, nil
 	}
-	if err := b.edit(tx, path, raw, withNote(decode(raw), note)); err != nil {
-		return nil, err
-	}
-	return kept, b.Changes.Log(tx, r, "note.add", note.summary())
+	return all, b.edit(tx, path, raw, content)
 }
 
 func (b *Book) edit(tx *store.Tx, path string, raw []byte, content string) error {

@@ -93,8 +93,14 @@ func Read(root files.Dir, dir string) (*Receipt, error) {
 	if file == nil {
 		return nil, nil
 	}
+	return Parse(dir, file.Text)
+}
+
+// Parse reads the content of an archived folder's receipt.
+func Parse(dir string, content []byte) (*Receipt, error) {
+	name := path.Join(dir, FileName)
 	var header struct{ Format int }
-	if err := json.Unmarshal(file.Text, &header); err != nil {
+	if err := json.Unmarshal(content, &header); err != nil {
 		return nil, invalid(name, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if header.Format > Format {
@@ -102,7 +108,7 @@ func Read(root files.Dir, dir string) (*Receipt, error) {
 			header.Format, Format).At(name, 0).Hint("Install a newer comet.")
 	}
 	r := &Receipt{Dir: dir}
-	if err := json.Unmarshal(file.Text, r); err != nil {
+	if err := json.Unmarshal(content, r); err != nil {
 		return nil, invalid(name, strings.TrimPrefix(err.Error(), "json: "))
 	}
 	if problem := r.problem(); problem != "" {

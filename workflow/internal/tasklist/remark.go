@@ -7,8 +7,8 @@ import (
 	"comet/workflow/internal/tasks"
 )
 
-// AddRemark ends tasks.md with an open task for a person's remark.
-func (l *Lists) AddRemark(tx *store.Tx, r *changes.Row, words string) error {
+// AddRemarks ends tasks.md with an open task for each of a person's remarks.
+func (l *Lists) AddRemarks(tx *store.Tx, r *changes.Row, remarks []string) error {
 	list, err := l.Mirror(tx, r)
 	if err != nil {
 		return err
@@ -16,12 +16,15 @@ func (l *Lists) AddRemark(tx *store.Tx, r *changes.Row, words string) error {
 	if list.FileHash == "" {
 		return fault.New("ARTIFACT_MISSING", "the file is missing").At(r.TasksPath(), 0).Hint("Restore it from Git.")
 	}
-	content := tasks.WithRemark(list.file.Text, words)
+	content := list.file.Text
+	for _, words := range remarks {
+		content = tasks.WithRemark(content, words)
+	}
 	parsed, err := tasks.Parse(list.file.Path, content)
 	if err != nil {
 		return err
 	}
-	if len(parsed.Tasks) != list.Total+1 {
+	if len(parsed.Tasks) != list.Total+len(remarks) {
 		return fault.New("TASK_INVALID", "a task at its end would be hidden").At(r.TasksPath(), 0).
 			Hint("Close the code block or comment that is open there.")
 	}

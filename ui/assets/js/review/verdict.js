@@ -44,7 +44,7 @@ function standing({ status, phase, nextAction }) {
 
 /** @param {string} run @param {Change} shown @param {string} remark */
 async function sendBack(run, { name, digest }, remark) {
-  await post("/api/change/send-back", { runId: run, digest, remark });
+  await post("/api/change/send-back", { runId: run, digest, remarks: [{ text: remark }] });
   keepRemark(run, remarkOf(run).replace(remark, "")); // what was typed meanwhile stays
   notify(t("{name} is back in Build, with your remark as its next step.", { name }));
 }
