@@ -8,17 +8,19 @@ import (
 	"comet/engine/host"
 	"comet/engine/project"
 	"comet/engine/shell"
+	"comet/engine/system"
 	"comet/engine/text"
 )
 
 // effectsOf says what a tool call does. A tool that is not known to write has none.
-func effectsOf(tool host.ToolCall, kind host.ToolKind, cwd, home string) shell.Effects {
+func effectsOf(in host.Description, tool host.ToolCall, cwd, home string) shell.Effects {
 	if tool.Folder != "" {
-		cwd = absolute(cwd, tool.Folder)
+		cwd = system.Current.Abs(cwd, tool.Folder)
 	}
-	switch kind {
+	switch kind := in.KindOf(tool.Name); kind {
 	case host.ShellTool:
-		return shell.Analyze(tool.Command, cwd, home)
+		agentShell := shell.Shell{System: system.Current, PowerShell: in.PowerShell && system.Current == system.Windows}
+		return agentShell.Analyze(tool.Command, cwd, home)
 	case host.OtherShellTool:
 		return shell.Effects{Unverified: []string{text.Clip(text.OneLine(tool.Command), 120)}}
 	case host.PatchTool, host.EditTool, host.DeleteTool:
@@ -47,7 +49,7 @@ func fileEffects(tool host.ToolCall, kind host.ToolKind, cwd string) (effects sh
 // readings returns each file that path may mean. A host's own tool may drop
 // "link/.." from a path where the kernel would follow it.
 func readings(cwd, path string) []string {
-	asGiven := absolute(cwd, path)
+	asGiven := system.Current.Abs(cwd, path)
 	cleaned := filepath.Clean(asGiven)
 	if strings.Contains(path, "..") && project.Resolve(cleaned) != project.Resolve(asGiven) {
 		return []string{asGiven, cleaned}
@@ -62,12 +64,4 @@ func didNotHappen(w shell.Write) bool {
 		return err == nil
 	}
 	return err != nil && !w.Tree
-}
-
-// absolute leaves ".." as it is, which filepath.Join would not.
-func absolute(cwd, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return cwd + string(filepath.Separator) + path
 }

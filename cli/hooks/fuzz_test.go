@@ -23,7 +23,7 @@ func FuzzPayload(f *testing.F) {
 			h.folder()
 			h.toolFailed()
 			tool := h.payload.Tool
-			h.effects = effectsOf(tool, h.Host.KindOf(tool.Name), cwd, cwd)
+			h.effects = effectsOf(h.Host, tool, cwd, cwd)
 			if tool.Name == "Write" && !h.mayWrite() {
 				t.Error("a write passed for a read")
 			}

@@ -16,6 +16,7 @@ import (
 	"comet/engine/sessions"
 	"comet/engine/shell"
 	"comet/engine/store"
+	"comet/engine/system"
 	"comet/engine/text"
 	"comet/workflow/conversation"
 )
@@ -91,7 +92,7 @@ func (h *hook) answer(ctx context.Context) (_ host.Answer, err error) {
 	if err != nil {
 		return nothing, err
 	}
-	h.effects = effectsOf(h.payload.Tool, h.toolKind(), cwd, project.Home(h.Getenv))
+	h.effects = effectsOf(h.Host, h.payload.Tool, cwd, project.Home(h.Getenv))
 	h.project = h.findProject(cwd)
 	if unreadable != nil || h.project == nil {
 		return nothing, unreadable
@@ -139,7 +140,7 @@ func (h *hook) folder() string {
 	if h.payload.Folder == "" && len(h.payload.Roots) > 0 {
 		return h.payload.Roots[0]
 	}
-	return cmp.Or(h.payload.Folder, ".")
+	return cmp.Or(system.Current.Abs("", h.payload.Folder), h.payload.Folder, ".")
 }
 
 func (h *hook) answerIn(ctx context.Context, p *project.Project) (host.Answer, error) {

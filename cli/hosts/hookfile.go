@@ -1,12 +1,12 @@
 package hosts
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"comet/engine/host"
 	"comet/engine/shell"
+	"comet/engine/system"
 	"comet/engine/text"
 )
 
@@ -173,20 +173,16 @@ func cometHandlers(j *jsonText) (found []cometHandler) {
 // hookArguments returns comet's arguments in a command that runs `comet hook`, or nil.
 func hookArguments(command string) []string {
 	command, _, _ = strings.Cut(command, fallbackOperator)
-	if argv, _ := shell.Split(command); runsComet(argv, "hook") {
-		return argv[1:]
-	}
-	if words := strings.Fields(command); runsComet(words, "hook") && strings.Contains(words[0], `\`) {
-		return words[1:] // a path on Windows, whose backslashes quote nothing
+	// The file is shared, so its command may have been tuned on any system. PowerShell starts a quoted path with "&".
+	for _, writtenOn := range []system.System{system.Linux, system.Windows} {
+		if argv, _ := shell.SplitWritten(writtenOn, strings.TrimPrefix(command, "& ")); runsComet(argv, "hook") {
+			return argv[1:]
+		}
 	}
 	return nil
 }
 
 // runsComet reports whether argv runs this command of comet's, by any path and on any system.
 func runsComet(argv []string, command string) bool {
-	if len(argv) < 2 || argv[1] != command {
-		return false
-	}
-	program := path.Base(strings.ReplaceAll(argv[0], `\`, "/"))
-	return program == "comet" || program == "comet.exe"
+	return len(argv) >= 2 && argv[1] == command && system.Windows.Program(argv[0]) == "comet"
 }

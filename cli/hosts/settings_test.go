@@ -156,6 +156,14 @@ func TestReleasedCommandsGetTheirFallback(t *testing.T) {
 	}
 }
 
+func TestAHookIsKnownByAnyPath(t *testing.T) {
+	for _, program := range []string{`/my\ tools/comet`, `C:\tools\comet.exe`, `& "C:\My Tools\Comet.EXE"`} {
+		if got := hookArguments(program + " hook stop"); !slices.Equal(got, []string{"hook", "stop"}) {
+			t.Errorf("%s gets the arguments %q", program, got)
+		}
+	}
+}
+
 func TestReleasedRootsGo(t *testing.T) {
 	const table = "[sandbox_workspace_write]\nwritable_roots = "
 	for before, want := range map[string]string{

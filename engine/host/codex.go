@@ -29,8 +29,9 @@ func codex() Description {
 		Activate:     "Trust the project, then approve the hooks under /hooks.",
 		Sandbox:      &Sandbox{HomeVariable: "CODEX_HOME", HomeFolder: ".codex", File: "config.toml"},
 
-		Read:  readCodex,
-		Reply: replyCodex,
+		Read:       readCodex,
+		Reply:      replyCodex,
+		PowerShell: true,
 		Tools: map[string]ToolKind{
 			"Bash":                     ShellTool,
 			"shell":                    ShellTool,

@@ -35,8 +35,9 @@ func copilot() Description {
 		SkillsFolder: ".agents/skills",
 		Activate:     "Trust the folder, and start a new conversation.",
 
-		Read:  readCopilot,
-		Reply: replyCopilot,
+		Read:       readCopilot,
+		Reply:      replyCopilot,
+		PowerShell: true,
 		Tools: map[string]ToolKind{
 			"Bash":  ShellTool,
 			"Write": EditTool,

@@ -3,8 +3,8 @@ package host
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
-	"strings"
+
+	"comet/engine/system"
 )
 
 func cursor() Description {
@@ -37,8 +37,9 @@ func cursor() Description {
 		SkillsFolder: ".agents/skills",
 		Activate:     "Trust the workspace, enable the MCP server, and start a new conversation.",
 
-		Read:  readCursor,
-		Reply: replyCursor,
+		Read:       readCursor,
+		Reply:      replyCursor,
+		PowerShell: true,
 		Tools: map[string]ToolKind{
 			"Shell":        ShellTool,
 			"ApplyPatch":   PatchTool,
@@ -81,10 +82,7 @@ func readCursor(input []byte) (Payload, error) {
 	payload.MayBlockStop = in.LoopCount == 0 && in.Status != "aborted" && in.Status != "error"
 	for _, root := range in.WorkspaceRoots {
 		// On Windows it writes /C:/folder.
-		if rest := strings.TrimPrefix(root, "/"); filepath.VolumeName(rest) != "" {
-			root = rest
-		}
-		payload.Roots = append(payload.Roots, root)
+		payload.Roots = append(payload.Roots, cmp.Or(system.Current.Abs("", root), root))
 	}
 	return payload, nil
 }

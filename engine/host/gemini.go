@@ -31,8 +31,9 @@ func gemini() Description {
 		SkillsFolder: ".agents/skills",
 		Activate:     "Trust the folder, and start a new conversation.",
 
-		Read:  readGemini,
-		Reply: replyGemini,
+		Read:       readGemini,
+		Reply:      replyGemini,
+		PowerShell: true,
 		Tools: map[string]ToolKind{
 			"run_shell_command": ShellTool,
 			"write_file":        EditTool,

@@ -40,6 +40,8 @@ type Description struct {
 	Reply func(Event, Answer) any
 	// Tools are those that matter to comet, by name.
 	Tools map[string]ToolKind
+	// PowerShell means that on Windows its shell tool runs PowerShell, and not Git Bash.
+	PowerShell bool
 	// ExitedBadly finds a command's failure in the result of a tool that the host counts as a success. It may be nil.
 	ExitedBadly func(result json.RawMessage) bool
 	// LateContext means that the host takes context only at the start and after a tool.

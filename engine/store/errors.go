@@ -5,13 +5,13 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"syscall"
 
 	"modernc.org/sqlite"
 	result "modernc.org/sqlite/lib"
 
 	"comet/engine/fault"
 	"comet/engine/host"
+	"comet/engine/system"
 	"comet/schema"
 )
 
@@ -30,7 +30,7 @@ func explain(path string, err error) error {
 	case code == result.SQLITE_BUSY, errors.Is(err, context.DeadlineExceeded):
 		return fault.New("DATABASE_BUSY", "another process held the database for more than %v", schema.BusyTimeout).
 			At(path, 0).Hint("Close any sqlite3 shell that has a transaction open, then run the command again.")
-	case code == result.SQLITE_FULL, errors.Is(err, syscall.ENOSPC):
+	case code == result.SQLITE_FULL, system.Current.IsDiskFull(err):
 		return fault.New("DISK_FULL", "the disk is full").At(path, 0).
 			Hint("Free some space, then run the command again.")
 	case code == result.SQLITE_CORRUPT, code == result.SQLITE_NOTADB,
