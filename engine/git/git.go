@@ -79,7 +79,7 @@ func (c call) stream(ctx context.Context, stdin []byte, stdout io.Writer, args .
 	}
 	// Git dies with 128, and rejects an option with 129. An old one may do either for no fault of the repository.
 	if errors.Is(err, exec.ErrNotFound) || cmd.ProcessState.ExitCode() >= 128 {
-		if _, unfit := Version(ctx); unfit != nil {
+		if unfit := Require(ctx); unfit != nil {
 			return unfit
 		}
 	}

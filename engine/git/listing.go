@@ -17,6 +17,8 @@ type listing struct {
 	files, unseen                         []Blob
 	nested, deleted, overlooked, unmerged []string
 	uncommitted                           []string
+	// unsettled means that git could not identify the files.
+	unsettled bool
 }
 
 // entry is a path that must be looked at in the worktree.
@@ -29,7 +31,18 @@ type entry struct {
 	unwatched, sparse bool
 }
 
+// list looks again if a file goes away before git has read it, as an editor's or a build's temporary files do.
 func list(ctx context.Context, repo *Repo, dir string, keep func(string) bool) (*listing, error) {
+	const maxLooks = 5
+	for looks := 1; ; looks++ {
+		found, err := listOnce(ctx, repo, dir, keep)
+		if err == nil || found == nil || !found.unsettled || looks == maxLooks {
+			return found, err
+		}
+	}
+}
+
+func listOnce(ctx context.Context, repo *Repo, dir string, keep func(string) bool) (*listing, error) {
 	var (
 		found     listing
 		dirty     map[string]string
@@ -131,6 +144,7 @@ func (l *listing) add(ctx context.Context, repo *Repo, dir string, doubtful map[
 		}
 	}
 	if err := identify(ctx, repo, dir, present); err != nil {
+		l.unsettled = true // the file may be back by now, so its absence is not asked for
 		return err
 	}
 	for _, e := range present {

@@ -14,18 +14,18 @@ import (
 // `fetch --no-write-fetch-head` and `worktree repair`.
 const oldestMajor, oldestMinor = 2, 29
 
-// Version returns the version of the user's git. It fails if there is none, or if it is too old.
-func Version(ctx context.Context) (string, error) {
+// Require fails if the user has no git, or one that is too old.
+func Require(ctx context.Context) error {
 	out, err := exec.CommandContext(ctx, "git", "version").Output()
 	if errors.Is(err, exec.ErrNotFound) {
-		return "", fault.New(fault.ProgramMissing, "git is not on PATH").
+		return fault.New(fault.ProgramMissing, "git is not on PATH").
 			Hint("Install Git, then run the command again.")
 	}
 	version := strings.TrimSpace(strings.TrimPrefix(string(out), "git version "))
 	if !isTooOld(version) {
-		return version, nil
+		return nil
 	}
-	return version, fault.New("GIT_TOO_OLD", "this is Git %s, and comet needs %d.%d or later",
+	return fault.New("GIT_TOO_OLD", "this is Git %s, and comet needs %d.%d or later",
 		version, oldestMajor, oldestMinor).Hint("Install a newer Git, then run the command again.")
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"comet/engine/fault"
+	"comet/engine/git"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
@@ -30,7 +31,11 @@ func (e *Examination) Add(err error) {
 
 // Storage examines what does not depend on the configuration.
 func Storage(ctx context.Context, db *store.DB, path string) []Examination {
-	return []Examination{database(ctx, db, path), journal(ctx, db), fileWork(ctx, db)}
+	examined := []Examination{database(ctx, db, path), journal(ctx, db), fileWork(ctx, db)}
+	if err := git.Require(ctx); fault.Is(err, "GIT_TOO_OLD") { // a project outside Git needs none at all
+		examined = append(examined, Examination{Name: "git", Issues: []fault.Issue{fault.AsIssue(err)}})
+	}
+	return examined
 }
 
 func database(ctx context.Context, db *store.DB, path string) Examination {
