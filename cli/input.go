@@ -37,15 +37,19 @@ func (c *call) readJSON(name string, into any) error {
 
 // readInput reads any file that the caller names, or standard input for "-". It returns the name to use in errors.
 func (c *call) readInput(name string) (source string, raw []byte, err error) {
+	return c.readUpTo(name, files.MaxRequest)
+}
+
+func (c *call) readUpTo(name string, limit int64) (source string, raw []byte, err error) {
 	if name == "-" {
-		return c.readStdin(files.MaxRequest)
+		return c.readStdin(limit)
 	}
 	file, err := os.Open(name)
 	if err != nil {
 		return "", nil, fault.New("FILE_UNREADABLE", "%v", err).Hint(checkThePath)
 	}
 	defer file.Close()
-	raw, err = files.ReadAll(name, file, files.MaxRequest)
+	raw, err = files.ReadAll(name, file, limit)
 	return name, raw, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"comet/engine/cards"
+	"comet/engine/files"
 	"comet/engine/maps"
 	"comet/engine/text"
 )
@@ -19,7 +20,7 @@ type mapImportCmd struct {
 }
 
 func (cmd *mapImportCmd) run(c *call) (*reply, error) {
-	source, raw, err := c.readInput(cmd.File)
+	source, raw, err := c.readUpTo(cmd.File, files.MaxMap)
 	if err != nil {
 		return nil, err
 	}

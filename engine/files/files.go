@@ -19,6 +19,7 @@ import (
 
 // Size limits, in bytes.
 const (
+	MaxMap      = 256 << 20
 	MaxRequest  = 16 << 20
 	MaxDocument = 8 << 20
 	MaxSettings = 1 << 20
