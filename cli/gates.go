@@ -70,8 +70,8 @@ type handoffCmd struct {
 	named
 	Phase    string `arg:"" optional:"" enum:"design" default:"design" help:"The phase that hands over."`
 	Write    bool   `help:"Write the handoff."`
-	Full     bool   `help:"Include each artifact whole, not its first 80 lines."`
-	HashOnly bool   `help:"Only print the hash of the artifacts."`
+	Full     bool   `help:"Include each document whole, not its first 80 lines."`
+	HashOnly bool   `help:"Only print the hash of the change's documents."`
 }
 
 func (cmd *handoffCmd) run(c *call) (*reply, error) {
@@ -127,9 +127,9 @@ func describeArchive(a *workflow.Archived) string {
 
 type deliveryCmd struct {
 	orSelected
-	Action  string `xor:"mode" placeholder:"ACTION" help:"Record the user's choice for this branch: local (commit), push or pr."`
+	Action  string `xor:"mode" placeholder:"ACTION" help:"Record the user's choice for this branch: local (commit), merge, push or pr."`
 	File    string `xor:"mode" placeholder:"FILE" help:"Record it as JSON, from a file in the project or - for standard input."`
-	Verify  bool   `xor:"mode" help:"Ask the remote, and gh for a pull request. Nothing else here uses the network."`
+	Verify  bool   `xor:"mode" help:"Ask the remote, and gh or glab for a pull request. Nothing else here uses the network."`
 	Replace bool   `help:"With --action or --file, replace an earlier authorization because the user has chosen anew."`
 }
 
@@ -153,14 +153,19 @@ func describeDelivery(d *workflow.DeliveryState) string {
 	record, v := d.Delivery.Delivery, d.Verification
 	if record == nil {
 		return lines("No delivery of "+d.Change+" is authorized.",
-			"To record the user's choice: comet state delivery "+d.Change+" --action local|push|pr")
+			"To record the user's choice: comet state delivery "+d.Change+" --action local|merge|push|pr")
 	}
 	rows := [][]string{{"  archive commit", text.Clip(string(v.ObservedCommit), 64)}}
 	if !v.ArchiveCommitted {
 		rows[0][1] = "none yet"
 	}
-	if record.Action != "local" {
+	switch {
+	case record.Remote != "":
 		rows = append(rows, []string{"  " + record.Remote, v.RemoteStatus})
+	case v.Merged:
+		rows = append(rows, []string{"  " + record.Into, "merged"})
+	case record.Into != "":
+		rows = append(rows, []string{"  " + record.Into, "not merged yet"})
 	}
 	if record.Action == "pr" {
 		rows = append(rows, []string{"  pull request", v.PRStatus + " " + string(v.ObservedPRURL)})

@@ -2,4 +2,4 @@ package schema
 
 // Version is the number of the last migration. Each migration also stores its
 // number in PRAGMA user_version, which is far cheaper to read than goose's table.
-const Version = 11
+const Version = 12

@@ -21,8 +21,7 @@ func (s *Service) ChooseDelivery(ctx context.Context, name, action string, repla
 	if err != nil {
 		return nil, err
 	}
-	branch := cmp.Or(string(c.BoundBranch), s.layout.Project.Branch(ctx))
-	request := delivery.Request{Action: action, TargetBranch: branch}
+	request := delivery.Request{Action: action, TargetBranch: s.deliveries.OwnBranch(ctx, c)}
 	return s.AuthorizeDelivery(ctx, c.Name, fromFlags, []byte(text.Encode(request)), replace)
 }
 

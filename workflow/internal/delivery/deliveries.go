@@ -71,12 +71,12 @@ func (d *Deliveries) recordFor(ctx context.Context, c *changes.Change, request R
 		return nil, err
 	}
 	if earlier != nil && !replace {
-		return earlier, earlier.Amend(request)
+		return earlier, earlier.amend(ctx, d.Project.Dir(), request)
 	}
 	if err := d.mayAuthorize(ctx, c, request); err != nil {
 		return nil, err
 	}
-	return newRecord(ctx, d.Project.Dir(), c.RunID, request)
+	return d.newRecord(ctx, c.RunID, request)
 }
 
 func (d *Deliveries) mayAuthorize(ctx context.Context, c *changes.Change, request Request) error {
@@ -89,15 +89,20 @@ func (d *Deliveries) mayAuthorize(ctx context.Context, c *changes.Change, reques
 	if d.Project.Repo == nil {
 		return fault.New("NOT_A_REPOSITORY", "a delivery needs a Git repository").Hint("Run `git init` first.")
 	}
-	branch := d.Project.Branch(ctx)
-	bound := cmp.Or(string(c.BoundBranch), branch)
-	if c.Archived && git.Commit(ctx, d.Project.Dir(), "refs/heads/"+bound) == "" { // merged, then deleted
-		bound = branch
-	}
+	branch, bound := d.Project.Branch(ctx), d.OwnBranch(ctx, c)
 	if request.TargetBranch == branch && bound == branch {
 		return nil
 	}
-	return fault.New("BRANCH_MISMATCH", "targetBranch is %s, the current branch is %s, and the change is bound to %s",
-		request.TargetBranch, cmp.Or(branch, "a detached HEAD"), bound).
-		Hint("targetBranch is the change's own branch, not the base of the pull request. Switch to it, and name it.")
+	return fault.New("BRANCH_MISMATCH", "targetBranch is %s, the current branch is %s, and the change's own is %s",
+		request.TargetBranch, cmp.Or(branch, "a detached HEAD"), cmp.Or(bound, "gone")).
+		Hint("targetBranch is the change's own branch, not the base. Be on %s, and name it.", cmp.Or(bound, "a branch"))
+}
+
+// OwnBranch returns the branch that a change is delivered from. Once that is merged and deleted, it is the current one.
+func (d *Deliveries) OwnBranch(ctx context.Context, c *changes.Change) string {
+	bound := string(c.BoundBranch)
+	if bound == "" || c.Archived && git.Commit(ctx, d.Project.Dir(), "refs/heads/"+bound) == "" {
+		return d.Project.Branch(ctx)
+	}
+	return bound
 }

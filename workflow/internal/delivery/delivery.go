@@ -1,5 +1,5 @@
 // Package delivery records how an archived change is to be delivered, and
-// observes how far that has come. It never commits, pushes or opens anything.
+// observes how far that has come. It never commits, merges, pushes or opens anything.
 package delivery
 
 import (
@@ -11,10 +11,17 @@ import (
 	"strings"
 
 	"comet/engine/fault"
-	"comet/engine/git"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
+)
+
+// The actions.
+const (
+	actionLocal = "local"
+	actionMerge = "merge"
+	actionPush  = "push"
+	actionPR    = "pr"
 )
 
 // Request is the input of `state delivery --file`.
@@ -24,7 +31,11 @@ type Request struct {
 	Remote       string `db:"remote" json:"remote,omitempty"`
 	Commit       string `db:"commit_hash" json:"commit,omitempty"`
 	PRURL        string `db:"pr_url" json:"prUrl,omitempty"`
+	// Into is the branch that a merge is to reach.
+	Into string `db:"into_branch" json:"into,omitempty"`
 }
+
+func (q *Request) hasRemote() bool { return q.Action == actionPush || q.Action == actionPR }
 
 // Record is an authorized delivery.
 type Record struct {
@@ -60,6 +71,10 @@ type Verification struct {
 	PRVerified       bool     `json:"prVerified"`
 	RemoteStatus     string   `json:"remoteStatus"`
 	PRStatus         string   `json:"prStatus"`
+	// Merged means that the branch of a merge has arrived.
+	Merged bool `json:"merged,omitempty"`
+	// Program is gh or glab, once one has been asked.
+	Program string `json:"program,omitempty"`
 	// BranchGone means that the target branch was deleted before its archive commit was seen.
 	BranchGone bool `json:"branchGone,omitempty"`
 	// Reason is why something is unavailable.
@@ -113,6 +128,10 @@ func (r *Record) Pending() string {
 			"if its work is merged here, authorize a local delivery on this branch with --replace."
 	case !v.ArchiveCommitted:
 		return "Commit the archived change on " + r.TargetBranch + ", unless that is done, then verify the delivery."
+	case r.Action == actionMerge:
+		merge := text.Command("git", "merge", r.TargetBranch)
+		return "The archive is committed. Switch to " + r.Into + ", or to its worktree, and run `" + merge + "`, " +
+			"then verify the delivery."
 	case v.Reason != "":
 		return "The archive is committed, but " + v.Reason + ". " +
 			"Mend that, then verify; do not push or open a pull request twice."
@@ -122,34 +141,45 @@ func (r *Record) Pending() string {
 		push := text.Command("git", "push", r.Remote, r.TargetBranch)
 		return "The archive is committed. Run `" + push + "`, unless that is done, then verify the delivery."
 	}
-	create := text.Command("gh", "pr", "create", "--head", r.TargetBranch, "--title", r.change, "--body-file", "-")
 	return "The branch is pushed, and had no pull request when last asked. " +
-		"Open one, unless that is done, with `comet report " + r.change + " | " + create + "`, then verify the delivery."
+		"Open one, unless that is done, with `" + r.openingCommand() + "`, then verify the delivery."
+}
+
+func (r *Record) openingCommand() string {
+	report := "comet report " + r.change
+	if r.Observed.Program == glab {
+		create := text.Command(glab, "mr", "create", "--source-branch", r.TargetBranch, "--title", r.change, "--yes")
+		return create + ` --description "$(` + report + `)"`
+	}
+	return report + " | " +
+		text.Command(gh, "pr", "create", "--head", r.TargetBranch, "--title", r.change, "--body-file", "-")
 }
 
 func invalid(format string, args ...any) error {
 	return fault.New("DELIVERY_INVALID", format, args...).
-		Hint(`Give {"action":"local|push|pr","targetBranch":"the change's own branch"}, ` +
-			`and optionally remote, commit and prUrl.`)
+		Hint(`Give {"action":"local|merge|push|pr","targetBranch":"the change's own branch"}, ` +
+			`and optionally into, remote, commit and prUrl.`)
 }
 
 // Normalize checks the request by itself and fills in the default remote.
 func (q *Request) Normalize() error {
-	if q.Action = strings.ToLower(strings.TrimSpace(q.Action)); q.Action != "local" {
+	if q.Action = strings.ToLower(strings.TrimSpace(q.Action)); q.hasRemote() {
 		q.Remote = cmp.Or(q.Remote, "origin")
 	}
 	switch {
-	case !slices.Contains([]string{"local", "push", "pr"}, q.Action):
+	case !slices.Contains([]string{actionLocal, actionMerge, actionPush, actionPR}, q.Action):
 		return invalid("action cannot be %q", q.Action)
 	case q.TargetBranch == "":
 		return invalid("targetBranch is required")
-	case q.Action == "local" && q.Remote != "":
-		return invalid("a local delivery has no remote")
+	case !q.hasRemote() && q.Remote != "":
+		return invalid("a %s delivery has no remote", q.Action)
+	case q.Into != "" && q.Action != actionMerge:
+		return invalid("into goes with the action merge")
 	case strings.HasPrefix(q.Remote, "-") || strings.ContainsAny(q.Remote, ": \t\n\\"):
 		return invalid("remote must be a remote's name, such as origin")
 	case q.Commit != "" && !isFullHash(q.Commit):
 		return invalid("commit must be a full hash")
-	case q.PRURL != "" && q.Action != "pr":
+	case q.PRURL != "" && q.Action != actionPR:
 		return invalid("prUrl goes with the action pr")
 	}
 	return nil
@@ -160,25 +190,32 @@ func isFullHash(s string) bool {
 }
 
 // newRecord makes the record for a first request.
-func newRecord(ctx context.Context, dir, runID string, q Request) (*Record, error) {
+func (d *Deliveries) newRecord(ctx context.Context, runID string, q Request) (_ *Record, err error) {
+	if q.Action == actionMerge {
+		if q.Into, err = d.mergeBase(ctx, q); err != nil {
+			return nil, err
+		}
+	}
 	r := &Record{
 		SchemaVersion: 1, Request: q, RunID: runID, AuthorizationID: text.RandomID(20),
 		Observed: Unobserved("needsVerification"),
 	}
-	if q.Action == "local" {
+	if !q.hasRemote() {
 		return r, nil
 	}
-	var err error
-	if r.RemoteURL, err = remoteURL(ctx, dir, q.Remote); err != nil {
+	remote, err := findPushRemote(ctx, d.Project.Dir(), q.Remote)
+	if err != nil {
 		return nil, err
 	}
-	return r, r.checkPRURL()
+	r.RemoteURL = remote.push
+	return r, r.checkPRURL(ctx, d.Project.Dir())
 }
 
-// Amend adds a commit or a pull request's URL. What the user authorized cannot change.
-func (r *Record) Amend(q Request) error {
+// amend adds a commit or a pull request's URL. What the user authorized cannot change.
+func (r *Record) amend(ctx context.Context, dir string, q Request) error {
 	otherCommit := q.Commit != "" && r.Commit != "" && q.Commit != r.Commit
-	if q.Action != r.Action || q.TargetBranch != r.TargetBranch || q.Remote != r.Remote || otherCommit {
+	otherPlace := q.TargetBranch != r.TargetBranch || q.Remote != r.Remote || q.Into != "" && q.Into != r.Into
+	if q.Action != r.Action || otherPlace || otherCommit {
 		return fault.New("DELIVERY_CHANGED", "the authorized delivery is %s on %s, and only prUrl may change",
 			r.Action, r.TargetBranch).Hint("If the user wants another delivery, add --replace.")
 	}
@@ -186,53 +223,22 @@ func (r *Record) Amend(q Request) error {
 		r.Commit, r.PRURL = cmp.Or(q.Commit, r.Commit), cmp.Or(q.PRURL, r.PRURL)
 		r.Observed, r.Complete = Unobserved("needsVerification"), false
 	}
-	return r.checkPRURL()
+	return r.checkPRURL(ctx, dir)
 }
 
-func (r *Record) checkPRURL() error {
+// checkPRURL refuses a pull request that is in the repository of no remote.
+func (r *Record) checkPRURL(ctx context.Context, dir string) error {
 	if r.PRURL == "" {
 		return nil
 	}
-	parsed, err := url.Parse(r.PRURL)
-	if err != nil || parsed.Scheme != "https" || parsed.User != nil || parsed.Host == "" {
+	page, err := url.Parse(r.PRURL)
+	if err != nil || page.Scheme != "https" || page.User != nil || page.Host == "" {
 		return invalid("prUrl must be an https address without credentials")
 	}
-	repository, address := hostedRepository(r.RemoteURL), strings.ToLower(parsed.Hostname()+parsed.Path)
-	if repository != "" && !strings.HasPrefix(address, strings.ToLower(repository)+"/") {
-		return invalid("prUrl is not in the repository %s", repository)
+	known := repositories(ctx, dir, r.Remote)
+	if len(known) == 0 || slices.ContainsFunc(known, func(hosted repository) bool { return hosted.holds(page) }) {
+		return nil
 	}
-	return nil
-}
-
-// remoteURL returns the one address that a remote fetches from and pushes to.
-func remoteURL(ctx context.Context, dir, remote string) (string, error) {
-	fetch, err := git.Run(ctx, dir, "remote", "get-url", "--all", remote)
-	if err != nil {
-		return "", fault.New("REMOTE_UNAVAILABLE", "there is no remote named %s", remote).
-			Hint("Add it with `git remote add`, or deliver with the action local.")
-	}
-	push, _ := git.Run(ctx, dir, "remote", "get-url", "--all", "--push", remote)
-	if push != fetch || strings.Contains(fetch, "\n") {
-		return "", fault.New("DELIVERY_INVALID", "%s does not fetch from and push to one address", remote).
-			Hint("Use a remote that does, so that the push can be verified.")
-	}
-	if git.HasCredentials(fetch) {
-		return "", fault.New("DELIVERY_INVALID", "the address of %s holds credentials", remote).
-			Hint("Move them to a Git credential helper.")
-	}
-	return fetch, nil
-}
-
-// hostedRepository returns HOST/OWNER/REPO, or "" for a remote on this machine.
-func hostedRepository(remote string) string {
-	host, path, scpLike := strings.Cut(remote, ":")
-	if parsed, err := url.Parse(remote); err == nil && strings.Contains(remote, "://") {
-		host, path = parsed.Hostname(), parsed.Path
-	} else if !scpLike || len(host) == 1 || strings.Contains(host, "/") {
-		return ""
-	}
-	if host = host[strings.LastIndexByte(host, '@')+1:]; host == "" {
-		return ""
-	}
-	return host + "/" + strings.TrimSuffix(strings.Trim(path, "/"), ".git")
+	return fault.New("DELIVERY_INVALID", "prUrl is not in the repository %s, nor in another remote's", known[0]).
+		Hint("If %s is a fork, add the original with `git remote add upstream URL`.", r.Remote)
 }

@@ -3,9 +3,6 @@ package delivery
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -40,12 +37,15 @@ func (o observer) observe(ctx context.Context, r *Record, online bool) error {
 	if v.ArchiveCommitted && v.ObservedCommit == earlier.ObservedCommit {
 		v = earlier
 	}
-	if online && r.Action != "local" {
+	if r.Action == actionMerge {
+		o.observeMerge(ctx, r, tip, &v)
+	}
+	if online && r.hasRemote() {
 		if err := o.askRemote(ctx, r, &v); err != nil {
 			return err
 		}
 	}
-	arrived := r.Action == "local" || r.Action == "push" && v.RemoteVerified || r.Action == "pr" && v.PRVerified
+	arrived := r.Action == actionLocal || v.Merged || r.Action == actionPush && v.RemoteVerified || v.PRVerified
 	r.Complete = v.ArchiveCommitted && arrived
 	if v.Status = "needsVerification"; r.Complete {
 		v.Status = "complete"
@@ -70,22 +70,13 @@ func (o observer) archiveCommit(ctx context.Context, r *Record, tip string) (com
 		return r.Observed.ObservedCommit, true
 	}
 	found := r.Commit
-	if found == "" && tip != "" && o.Dir != "" {
-		found, _ = git.Run(ctx, dir, "log", "-1", "--no-show-signature", "--format=%H", tip, "--", o.Dir)
+	if found == "" {
+		found = o.lastTouch(ctx, tip)
 	}
 	if found == "" || git.Commit(ctx, dir, found) == "" {
 		return "", false
 	}
-	if o.Dir == "" || tip == "" || !git.IsAncestor(ctx, dir, found, tip) {
-		return "", true
-	}
-	if !git.Succeeds(ctx, dir, "diff", "--quiet", found, tip, "--", o.Dir) {
-		return "", true
-	}
-	path := o.Dir + "/" + state.FileName
-	raw, _ := git.Pipe(ctx, dir, nil, "cat-file", "blob", found+":./"+path)
-	committed, err := state.Parse(path, o.Change, raw)
-	if err != nil || !committed.Archived || committed.RunID != r.RunID {
+	if o.Dir == "" || tip == "" || !git.IsAncestor(ctx, dir, found, tip) || !o.holdsArchive(ctx, r, found, tip) {
 		return "", true
 	}
 	if o.Project.Branch(ctx) == r.TargetBranch {
@@ -96,34 +87,55 @@ func (o observer) archiveCommit(ctx context.Context, r *Record, tip string) (com
 	return text.Opt(found), true
 }
 
+// lastTouch returns the last commit up to tip that changed the archived folder, or "".
+func (o observer) lastTouch(ctx context.Context, tip string) string {
+	if tip == "" || o.Dir == "" {
+		return ""
+	}
+	found, _ := git.Run(ctx, o.Project.Dir(), "rev-list", "--max-count=1", tip, "--", o.Dir)
+	return found
+}
+
+// holdsArchive reports whether a commit has this change's archived folder, and tip has the same.
+func (o observer) holdsArchive(ctx context.Context, r *Record, commit, tip string) bool {
+	dir := o.Project.Dir()
+	if !git.Succeeds(ctx, dir, "diff-tree", "--quiet", "-r", commit, tip, "--", o.Dir) {
+		return false
+	}
+	path := o.Dir + "/" + state.FileName
+	raw, _ := git.Pipe(ctx, dir, nil, "cat-file", "blob", commit+":./"+path)
+	committed, err := state.Parse(path, o.Change, raw)
+	return err == nil && committed.Archived && committed.RunID == r.RunID
+}
+
 func (o observer) askRemote(ctx context.Context, r *Record, v *Verification) error {
-	address, err := remoteURL(ctx, o.Project.Dir(), r.Remote)
+	remote, err := findPushRemote(ctx, o.Project.Dir(), r.Remote)
 	switch {
 	case err != nil:
 		v.RemoteStatus, v.Reason = unavailable, fault.From(err).Message
-	case address != r.RemoteURL:
+	case remote.push != r.RemoteURL:
 		return fault.New("DELIVERY_CHANGED", "%s no longer points to the authorized %s", r.Remote, r.RemoteURL).
 			Hint("Ask the user. After a yes, authorize again with `comet state delivery %s --file - --replace`.",
 				o.Change)
 	default:
 		v.Reason = ""
-		v.RemoteStatus = o.remoteStatus(ctx, r, v)
+		v.RemoteStatus = o.remoteStatus(ctx, remote, r.TargetBranch, v)
 	}
 	v.RemoteVerified = v.RemoteStatus == verified || v.RemoteStatus == unavailable && v.RemoteVerified
-	if r.Action == "pr" {
+	if r.Action == actionPR {
 		v.PRStatus = o.pullRequestStatus(ctx, r, v)
 		v.PRVerified = v.PRStatus == verified || v.PRStatus == unavailable && v.PRVerified
 	}
 	return nil
 }
 
-func (o observer) remoteStatus(ctx context.Context, r *Record, v *Verification) string {
-	ref := "refs/heads/" + r.TargetBranch
+func (o observer) remoteStatus(ctx context.Context, remote remote, branch string, v *Verification) string {
+	ref := "refs/heads/" + branch
 	wait, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
-	out, err := git.Run(wait, o.Project.Dir(), "ls-remote", "--", r.Remote, ref)
+	out, err := git.Run(wait, o.Project.Dir(), "ls-remote", "--", remote.pushedTo(), ref)
 	if err != nil {
-		v.Reason = r.Remote + " cannot be reached: " + fault.From(err).Message
+		v.Reason = remote.name + " cannot be reached: " + fault.From(err).Message
 		return unavailable
 	}
 	for line := range strings.SplitSeq(out, "\n") {
@@ -148,59 +160,42 @@ func (o observer) contains(ctx context.Context, head string, v *Verification) st
 	return missing
 }
 
-// pullRequest holds the fields that `gh pr list --json` and `gh pr view --json` are asked for.
-type pullRequest struct {
-	URL         string `json:"url"`
-	State       string `json:"state"`
-	HeadRefName string `json:"headRefName"`
-	HeadRefOid  string `json:"headRefOid"`
-}
-
 func (o observer) pullRequestStatus(ctx context.Context, r *Record, v *Verification) string {
-	requests, err := o.pullRequests(ctx, r)
-	if err != nil {
-		reason := err.Error()
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			reason = cmp.Or(text.Clip(text.OneLine(string(exit.Stderr)), 200), reason)
-		}
-		v.Reason = cmp.Or(v.Reason, "gh cannot list the pull requests: "+reason)
+	places := repositories(ctx, o.Project.Dir(), r.Remote)
+	if len(places) == 0 {
+		places = []repository{{}}
+	}
+	forge := chooseForge(ctx, o.Project.Dir(), r.PRURL, places[0])
+	v.Program = forge.program
+	var requests []pullRequest
+	var err error
+	if r.PRURL != "" {
+		requests, err = forge.view(ctx, r.PRURL)
+	} else {
+		requests, err = forge.listAll(ctx, places, r.TargetBranch)
+	}
+	status := o.among(ctx, requests, r.TargetBranch, v)
+	if err != nil && status != verified {
+		v.Reason = cmp.Or(v.Reason, forge.program+" cannot list the pull requests: "+err.Error())
 		return unavailable
 	}
+	return status
+}
+
+// among says whether one of a branch's pull requests holds the archive commit.
+func (o observer) among(ctx context.Context, requests []pullRequest, branch string, v *Verification) string {
 	status := missing
 	for _, request := range requests {
-		if request.HeadRefName != r.TargetBranch || request.State != "OPEN" && request.State != "MERGED" {
+		if request.branch != branch || !request.counts {
 			continue
 		}
-		switch o.contains(ctx, request.HeadRefOid, v) {
+		switch o.contains(ctx, request.head, v) {
 		case verified:
-			v.ObservedPRURL = text.Opt(request.URL)
+			v.ObservedPRURL = text.Opt(request.url)
 			return verified
 		case unavailable:
 			status = unavailable
 		}
 	}
 	return status
-}
-
-func (o observer) pullRequests(ctx context.Context, r *Record) ([]pullRequest, error) {
-	args := []string{"pr", "list", "--head=" + r.TargetBranch, "--state=all"}
-	if r.PRURL != "" {
-		args = []string{"pr", "view", r.PRURL}
-	} else if repository := hostedRepository(r.RemoteURL); repository != "" {
-		args = append(args, "--repo="+repository)
-	}
-	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "gh", append(args, "--json", "url,state,headRefName,headRefOid")...)
-	cmd.Dir, cmd.WaitDelay = o.Project.Dir(), time.Second
-	out, err := cmd.Output()
-	if err != nil {
-		return nil, err
-	}
-	requests := make([]pullRequest, 1)
-	if r.PRURL != "" {
-		return requests, json.Unmarshal(out, &requests[0])
-	}
-	err = json.Unmarshal(out, &requests)
-	return requests, err
 }
