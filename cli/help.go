@@ -49,7 +49,12 @@ func (c *call) noSuchCommand(words []string, wantsHelp bool) error {
 	case !wantsHelp && len(c.Args) > 0:
 		return fault.New(fault.Usage, "%s needs a command", group).Hint("Run `%s --help` for the list.", group)
 	}
-	_, err := fmt.Fprint(c.Stdout, groupHelp(group, words))
+	list := everydayHelp()
+	if len(words) > 0 || slices.Contains(c.Args, "--all") {
+		list = groupHelp(group)
+	}
+	const page = "Usage: %s COMMAND [flags]\n%s\nEvery command takes --root DIR, --json and --help.\n\nExample:\n  %s\n"
+	_, err := fmt.Fprintf(c.Stdout, page, group, list, below(words)[0].example)
 	return err
 }
 
@@ -71,19 +76,60 @@ func suggestion(group []string, word string) string {
 	return ""
 }
 
-func groupHelp(group string, words []string) string {
-	var out strings.Builder
-	fmt.Fprintf(&out, "Usage: %s COMMAND [flags]\n", group)
-	if len(words) == 0 {
-		out.WriteString("\ncomet keeps coding agents' changes, evidence and project map in one SQLite database.\n")
+// everyday names the commands that people type most, in the order in which they come to need them.
+func everyday() []string {
+	return []string{"init", "fix", "state init", "status", "note", "done", "workbench", "report", "why", "doctor"}
+}
+
+// everydayHelp fits on one screen: it describes the everyday commands, and only names the others.
+func everydayHelp() string {
+	var first, others [][]string
+	for _, name := range everyday() {
+		cmd, _ := findCommand(strings.Fields(name))
+		first = append(first, []string{"  " + name, firstSentence(cmd.summary)})
 	}
+	for _, section := range sections() {
+		var names []string
+		for _, row := range helpRows(section, "comet") {
+			if name := strings.TrimSpace(row[0]); !slices.Contains(everyday(), name) {
+				names = append(names, name)
+			}
+		}
+		title := "  " + section.title
+		for _, line := range wrapList(names, 68) {
+			others = append(others, []string{title, line})
+			title = ""
+		}
+	}
+	return "\ncomet makes a coding agent prove its work, and remembers that work for the next conversation.\n" +
+		"\nStart here:\n" + columns(first) + "\n" +
+		"\nThe others, which `comet --help --all` describes:\n" + columns(others) + "\n"
+}
+
+// wrapList joins names with commas, in lines of about some width.
+func wrapList(names []string, width int) (wrapped []string) {
+	for _, name := range names {
+		switch last := len(wrapped) - 1; {
+		case last < 0:
+			wrapped = append(wrapped, name)
+		case cells(wrapped[last]+", "+name) <= width:
+			wrapped[last] += ", " + name
+		default:
+			wrapped[last] += ","
+			wrapped = append(wrapped, name)
+		}
+	}
+	return wrapped
+}
+
+// groupHelp describes every command of a group, section by section.
+func groupHelp(group string) string {
+	var out strings.Builder
 	for _, section := range sections() {
 		if rows := helpRows(section, group); len(rows) > 0 {
 			fmt.Fprintf(&out, "\n%s:\n%s\n", section.title, columns(rows))
 		}
 	}
-	example := below(words)[0].example
-	fmt.Fprintf(&out, "\nEvery command takes --root DIR, --json and --help.\n\nExample:\n  %s\n", example)
 	return out.String()
 }
 

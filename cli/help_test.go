@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -30,5 +31,39 @@ func TestEveryCommandHasHelpWithAnExampleThatParses(t *testing.T) {
 				t.Errorf("%s does not parse as %s: %v", cmd.example, cmd.name, err)
 			}
 		})
+	}
+}
+
+func helpOf(t *testing.T, args ...string) string {
+	t.Helper()
+	var out strings.Builder
+	process := Process{Args: args, Stdout: &out, Stderr: &out, Getenv: func(string) string { return "" }}
+	if status := Run(t.Context(), process); status != 0 {
+		t.Fatalf("status %d:\n%s", status, &out)
+	}
+	return out.String()
+}
+
+func TestHelpLeadsWithTenCommandsAndFitsOnAScreen(t *testing.T) {
+	help := helpOf(t, "--help")
+	if !regexp.MustCompile(`\nStart here:\n(  [a-z][a-z ]+  [A-Z].+\.\n){10}\n`).MatchString(help) {
+		t.Errorf("it does not lead with ten commands:\n%s", help)
+	}
+	if strings.Count(help, "\n") > 40 || regexp.MustCompile(`.{101}`).MatchString(help) {
+		t.Errorf("it takes more than 40 lines of 100 columns:\n%s", help)
+	}
+}
+
+func TestHelpLeadsToEveryCommand(t *testing.T) {
+	short, all := helpOf(t, "--help"), helpOf(t, "--help", "--all")
+	for _, cmd := range commands() {
+		family, _, _ := strings.Cut(cmd.name, " ")
+		listed := "(" + cmd.name + "|" + family + " …)"
+		if !regexp.MustCompile(`(  |, )` + listed + `(  |,|\n)`).MatchString(short) {
+			t.Errorf("the help does not name %s", cmd.name)
+		}
+		if !regexp.MustCompile(`\n  ` + listed + `  +[A-Z]`).MatchString(all) {
+			t.Errorf("the whole help does not describe %s", cmd.name)
+		}
 	}
 }

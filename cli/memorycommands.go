@@ -3,7 +3,7 @@ package cli
 func memoryCommands() []command {
 	return []command{
 		define[primeCmd]("prime",
-			"Print what an agent with an empty context must know, in under 4 KB.",
+			"Print the briefing: what an agent with an empty context must know, in under 4 KB.",
 			"comet prime"),
 		define[recordTodoCmd]("record-todo",
 			"Keep work for later as a TODO on a node.",
@@ -17,10 +17,10 @@ func memoryCommands() []command {
 			`comet record-bad-case-fix --case B12 --method "Queue the save" `+
 				`--evidence "go test passes" --status fixed`).printingJSON(),
 		define[resolveSignalCmd]("resolve-signal",
-			"Say that prompts were the task at hand, or nothing to keep.",
+			"Say that a signal was the work in hand, or nothing to keep.",
 			"comet resolve-signal --signal SIG-ID --kind task").printingJSON(),
 		define[splitSignalCmd]("split-signal",
-			"Split a prompt that has several intentions.",
+			"Split a signal that asks for several things.",
 			`comet split-signal --signal SIG-ID --item "Fix the save" --item "Add shortcuts later"`).printingJSON(),
 		define[setLanguageCmd]("set-language",
 			"Choose the language of memories, bugs and TODOs.",
@@ -39,7 +39,7 @@ func memoryCommands() []command {
 			`comet archive-session --summary "Saves are queued offline" `+
 				`--files src/save.go --verification "go test passes" --reuse "Same module"`).printingJSON(),
 		define[mapReconcileCmd]("map reconcile",
-			"Add an archive's memories to the map, without a receipt.",
+			"Add memories to the map as archive-session does, without recording an archive.",
 			"comet map reconcile --input work.json").printingJSON(),
 		define[mapPublishCmd]("map publish",
 			"Move this Session's map into Main, once the main branch holds its archived files.",

@@ -13,7 +13,7 @@ import (
 func noteCommands() []command {
 	return []command{
 		define[noteCmd]("note",
-			"Keep one line for later: a decision, a dead end, a rule of the user's or a review remark.",
+			"Keep one line for later: a decision, a dead end, a rule or a review remark.",
 			`comet note "Amounts are whole cents, since floats drift" --file shop/cart.go`),
 	}
 }

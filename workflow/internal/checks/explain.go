@@ -3,6 +3,8 @@ package checks
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -75,8 +77,11 @@ func describeFailure(test runners.Test) fault.Issue {
 		issue.Line, _ = strconv.Atoi(test.Place[colon+1:])
 	}
 	issue.Message = text.Clip(text.OneLine(cmp.Or(test.Name, test.Suite)), 120) + " failed"
+	// Go starts a failure with its place, which the issue has already.
+	place := fmt.Sprintf("%s:%d: ", path.Base(issue.Path), issue.Line)
+	output := strings.TrimPrefix(strings.TrimSpace(test.Output), place)
 	var lines []string
-	for line := range strings.Lines(test.Output) {
+	for line := range strings.Lines(output) {
 		if line = text.OneLine(line); line != "" {
 			lines = append(lines, line)
 		}

@@ -214,7 +214,7 @@ func (p *Proof) verdict() string {
 	case p.checks == "" && len(p.Unsure) > 0:
 		return "Unchecked: " + p.Unsure[0]
 	}
-	return "Unchecked: the checks gave an exit status, and no test that ran"
+	return "Unchecked: no test was seen to run, so there is only an exit status"
 }
 
 func (p *Proof) provingClause() string {
