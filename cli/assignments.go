@@ -25,7 +25,7 @@ func (*assignmentListCmd) run(c *call) (*reply, error) {
 }
 
 type assignCmd struct {
-	To          string `required:"" placeholder:"ID" help:"The Session that is to do it; see the view v_sessions."`
+	To          string `required:"" placeholder:"ID" help:"The Session that is to do it; see v_sessions, and for other clones comet sync --status."`
 	Bug         string `xor:"item" required:"" placeholder:"ID" help:"A bug of Main."`
 	Todo        string `xor:"item" required:"" placeholder:"ID" help:"A TODO of Main."`
 	Mode        string `enum:"session,reviewed" default:"session" help:"session, or reviewed for a plan and a Tester."`

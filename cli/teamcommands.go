@@ -39,6 +39,8 @@ func teamCommands() []command {
 			"As the Coordinator, approve an assignment's plan."),
 		defineControl("reject-plan",
 			"As the Coordinator, send a plan back."),
+		defineControl("retest",
+			"As the Coordinator or the Tester, give a test up, so that another Tester can take it."),
 		defineControl("rework",
 			"As the Coordinator, send failed or rejected work back."),
 		defineControl("interrupt",
@@ -54,7 +56,7 @@ func teamCommands() []command {
 		defineControl("close",
 			"Report that an assignment is tidied up."),
 		define[syncCmd]("sync",
-			"Share Main with other clones, through a Git remote. It is off until --remote turns it on.",
+			"Share Main, Sessions and assignments with other clones, through a Git remote. --remote turns it on.",
 			"comet sync --remote origin"),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strconv"
 
 	"comet/engine/fault"
 	"comet/engine/maps"
@@ -27,7 +28,11 @@ type Assignment struct {
 	Purpose string `json:"purpose,omitempty"`
 }
 
-const maxReport = 20_000
+// The limits of one text, and of all that one report holds, in bytes.
+const (
+	maxReport  = 20_000
+	maxContent = 10 * maxReport
+)
 
 func invalid(format string, args ...any) error {
 	return fault.New("INVALID_ARGUMENT", format, args...).Hint("See `comet map task --help`.")
@@ -71,7 +76,7 @@ func (a Assignment) check() error {
 }
 
 func assign(tx *store.Tx, caller sessions.Caller, a Assignment) (id string, err error) {
-	session, err := sessions.Require(tx, a.SessionID)
+	to, err := memberNamed(tx, a.SessionID)
 	if err != nil {
 		return "", err
 	}
@@ -94,32 +99,56 @@ func assign(tx *store.Tx, caller sessions.Caller, a Assignment) (id string, err 
 		Title:    text.Clip(cmp.Or(work.Item.Text("title"), work.Item.Text("text")), 300),
 		Brief:    a.Brief,
 		Mode:     a.Mode,
-		Stage:    assigned,
-		Delivery: stored,
+		Assignee: to.id,
+		Losses:   columnOf[string](nil),
+		Travel:   neverSent,
 	}
-	r.setLineageID(session.LineageID())
-	if err := main.Amend(work, assignedFields(work, session.ID, r.ID)); err != nil {
+	r.setLineageID(to.lineageID)
+	if err := r.follow(tx, work); err != nil {
+		return "", err
+	}
+	replaced, err := amend(main, work, r.assignedFields(work))
+	if err != nil {
 		return "", err
 	}
 	if _, err := main.Commit(a.OperationID, "assign"); err != nil {
 		return "", err
 	}
-	if err := r.queueIfBusy(tx); err != nil {
-		return "", err
+	t, _ := r.transitionFor("assign", controller)
+	return r.ID, r.fire(tx, caller.Actor, t, remarks{Replaced: replaced})
+}
+
+// follow makes r the item's next assignment. One that was rejected is closed, and r gets its feedback.
+func (r *Record) follow(tx *store.Tx, work *maps.WorkItem) error {
+	turn, _ := strconv.Atoi(tree.AsObject(work.Item["dispatch"]).Text("turn")) // the first has none before it
+	r.Turn = min(max(turn, 0), maxCount-1) + 1
+	earlier, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE id = ?", latestAssignment(work))
+	if err != nil || earlier == nil {
+		return err
 	}
-	return r.ID, r.saveAndAnnounce(tx, caller.Actor)
+	if !earlier.in(settled()) {
+		const message = "%s is already the task %s, which is %s"
+		return fault.New("CONFLICT", message, r.ItemID, earlier.ID, earlier.Stage).
+			Hint("Cancel or review that one first.")
+	}
+	t, wasRejected := earlier.transitionFor("supersede", automatic)
+	if !wasRejected {
+		return nil
+	}
+	r.Reports.Feedback = earlier.Reports.Feedback
+	return earlier.fire(tx, system(), t, remarks{Reason: "the item is now the task " + r.ID})
 }
 
 // assignedFields are what an assignment writes on its item.
-func assignedFields(work *maps.WorkItem, sessionID, assignmentID string) tree.Object {
+func (r *Record) assignedFields(work *maps.WorkItem) tree.Object {
 	assignees := work.Item.Strings("sessions")
-	if !slices.Contains(assignees, sessionID) {
-		assignees = append(assignees, sessionID)
+	if !slices.Contains(assignees, r.Assignee) {
+		assignees = append(assignees, r.Assignee)
 	}
 	fields := tree.Object{
 		"sessions":       tree.Array(assignees...),
-		"target_session": sessionID,
-		"dispatch":       tree.Object{"taskId": assignmentID}.Value(),
+		"target_session": r.Assignee,
+		"dispatch":       tree.Object{"taskId": r.ID, "turn": strconv.Itoa(r.Turn)}.Value(),
 	}
 	if work.Kind() == "todo" {
 		fields["status"] = "processing"
@@ -127,7 +156,7 @@ func assignedFields(work *maps.WorkItem, sessionID, assignmentID string) tree.Ob
 	return fields
 }
 
-// openItem returns an item of Main that is open and that nobody is working on.
+// openItem returns an item of Main that is open.
 func openItem(main *maps.Map, a Assignment) (*maps.WorkItem, error) {
 	id, kind := a.BugID, "bug"
 	if id == "" {
@@ -145,18 +174,5 @@ func openItem(main *maps.Map, a Assignment) (*maps.WorkItem, error) {
 	case !tree.Open(work.Item):
 		return nil, fault.New("TODO_CLOSED", "%s is done", id).Hint("Reopen it first.")
 	}
-	earlier, err := store.One[Record](main.Tx(), "SELECT * FROM dispatches WHERE id = ?", latestAssignment(work))
-	if err != nil {
-		return nil, err
-	}
-	if earlier != nil && !earlier.in(settled()) {
-		return nil, fault.New("CONFLICT", "%s is already the task %s, which is %s", id, earlier.ID, earlier.Stage).
-			Hint("Cancel or review that one first.")
-	}
 	return work, nil
-}
-
-// latestAssignment returns the ID of an item's, or "".
-func latestAssignment(work *maps.WorkItem) string {
-	return tree.AsObject(work.Item["dispatch"]).Text("taskId")
 }

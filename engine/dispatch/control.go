@@ -21,10 +21,12 @@ func Control(ctx context.Context, s *maps.Service, id, event, reason string) (*V
 
 // ControlShown is Control, provided that the assignment is at the version that was shown. 0 stands for any.
 func ControlShown(ctx context.Context, s *maps.Service, id, event, reason string, version int) (*View, error) {
-	events := strings.Fields("approve-plan reject-plan rework interrupt resume cancel force-cancel complete close")
-	if !slices.Contains(events, event) || len(reason) > maxReport {
-		const message = "%q is not an action on a task, or the reason is over %d bytes"
-		return nil, invalid(message, text.Clip(event, 40), maxReport)
+	const events = "approve-plan reject-plan retest rework interrupt resume cancel force-cancel complete close"
+	if !slices.Contains(strings.Fields(events), event) {
+		return nil, invalid("%q is not an action on a task", text.Clip(event, 40))
+	}
+	if err := checkReason(reason); err != nil {
+		return nil, err
 	}
 	return commitAndWake(ctx, s, func(tx *store.Tx) (string, bool, error) {
 		r, err := load(tx, id)
@@ -46,17 +48,29 @@ func ControlShown(ctx context.Context, s *maps.Service, id, event, reason string
 		if err != nil {
 			return "", false, err
 		}
-		if err := r.markItem(tx, s.Caller.Actor, t.to); err != nil {
+		replaced, err := r.markItem(tx, s.Caller.Actor, t.to)
+		if err != nil {
 			return "", false, err
 		}
+		if r.Stage == ciFailed && t.to == rework { // the verdict goes with its round
+			reason = cmp.Or(reason, r.Reports.Verdict.findings())
+		}
 		r.Reports.Feedback = cmp.Or(reason, r.Reports.Feedback)
-		return id, false, r.fire(tx, s.Caller, t)
+		return id, false, r.fire(tx, s.Caller.Actor, t, remarks{Reason: reason, Replaced: replaced})
 	})
+}
+
+// checkReason lets a reason be left out, but not be blank.
+func checkReason(reason string) error {
+	if len(reason) > maxReport || reason != "" && strings.TrimSpace(reason) == "" {
+		return invalid("a reason says something, in at most %d bytes", maxReport)
+	}
+	return nil
 }
 
 // markItem keeps a TODO's status true as work on it starts again or is given up.
 // Rework needs the item to be the assignment's still.
-func (r *Record) markItem(tx *store.Tx, actor store.Actor, stage string) error {
+func (r *Record) markItem(tx *store.Tx, actor store.Actor, stage string) (replaced tree.Object, err error) {
 	var status string
 	switch stage {
 	case rework:
@@ -64,39 +78,26 @@ func (r *Record) markItem(tx *store.Tx, actor store.Actor, stage string) error {
 	case cancelled:
 		status = "pending"
 	default:
-		return nil
+		return nil, nil
 	}
 	main, err := maps.OpenMain(tx, actor)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	work, err := r.item(main)
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case work == nil && stage == rework:
-		return r.lostItem()
+		return nil, r.lostItem()
 	case work == nil || r.Kind != "todo" || !tree.Open(work.Item):
-		return nil
+		return nil, nil
 	}
-	if err := main.Amend(work, tree.Object{"status": status}); err != nil {
-		return err
-	}
-	_, err = main.Commit("", "assign")
-	return err
-}
-
-// item returns the assignment's item in Main, or nil if that was deleted or assigned anew.
-func (r *Record) item(main *maps.Map) (*maps.WorkItem, error) {
-	work, err := main.FindWork(r.ItemID)
-	if err != nil || work == nil || latestAssignment(work) != r.ID {
+	if replaced, err = amend(main, work, tree.Object{"status": status}); err != nil {
 		return nil, err
 	}
-	return work, nil
-}
-
-func (r *Record) lostItem() error {
-	return fault.New("CONFLICT", "%s was deleted or assigned anew", r.ItemID).Hint("Cancel this task.")
+	_, err = main.Commit("", "assign")
+	return replaced, err
 }
 
 // Interrupt reports that a Session's turn was cut short while it was executing an assignment, if it was.
@@ -109,5 +110,5 @@ func Interrupt(tx *store.Tx, caller sessions.Caller) error {
 	if err != nil {
 		return err
 	}
-	return r.fire(tx, caller, t)
+	return r.fire(tx, caller.Actor, t, remarks{})
 }

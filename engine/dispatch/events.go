@@ -121,14 +121,14 @@ func (r *Record) refusal(code, format string, args ...any) error {
 }
 
 // fire makes a transition, tells those who must act next, and lets the Session's next assignment out of the queue.
-func (r *Record) fire(tx *store.Tx, caller sessions.Caller, t transition) error {
-	r.advance(t)
-	if t.to == rework {
-		if err := r.queueIfBusy(tx); err != nil {
+func (r *Record) fire(tx *store.Tx, actor store.Actor, t transition, said remarks) error {
+	r.record(tx, actor, t, said)
+	if t.to == assigned || t.to == rework {
+		if _, err := r.queueIfBusy(tx); err != nil {
 			return err
 		}
 	}
-	if err := r.saveAndAnnounce(tx, caller.Actor); err != nil {
+	if err := r.saveAndAnnounce(tx, actor); err != nil {
 		return err
 	}
 	if r.in(occupying()) {
@@ -137,67 +137,78 @@ func (r *Record) fire(tx *store.Tx, caller sessions.Caller, t transition) error 
 	return promote(tx, r.lineageID())
 }
 
+// record makes a transition, and adds it to the history.
+func (r *Record) record(tx *store.Tx, actor store.Actor, t transition, said remarks) {
+	from := r.Stage
+	r.advance(t)
+	r.noteDelivery(t.by, r.Stage)
+	r.History = r.History.with(step{
+		ID:        text.RandomID(12),
+		Event:     t.event,
+		By:        t.by,
+		From:      from,
+		To:        r.Stage,
+		Version:   r.Version,
+		At:        tx.Timestamp(),
+		SessionID: actor.SessionID,
+		remarks:   said,
+	})
+}
+
 func (r *Record) advance(t transition) {
 	from := r.Stage
 	r.Stage = t.to
 	switch t.to {
 	case back:
 		r.Stage = r.Prior
-	case interrupted:
+	case queued, interrupted:
 		if from != resuming {
 			r.Prior = from
 		}
 	case planRejected:
 		r.Round++
+	case planReady:
+		if from == planRejected {
+			r.Reports.Feedback = ""
+		}
+	case finished, awaitingCI: // the feedback was on an earlier result
+		r.Reports.Feedback = ""
+		r.setTesterID("")
 	case rework:
 		r.Round++
 		r.Outcome, r.Summary = "", ""
+		r.Reports = Reports{Feedback: r.Reports.Feedback}
 		r.setTesterID("")
 	}
-	if t.by == executor {
+}
+
+// noteDelivery keeps track of whether the Executor knows of an event that has led to a stage.
+func (r *Record) noteDelivery(by, stage string) {
+	if by == executor {
 		r.Delivery = received
-	} else if r.in(needsExecutor()) {
+	} else if slices.Contains(needsExecutor(), stage) {
 		r.Delivery = stored
 	}
 }
 
-// busy reports whether an assignment other than the named one occupies a lineage.
-func busy(tx *store.Tx, lineageID, exceptID string) (bool, error) {
-	const query = "SELECT 1 FROM dispatches WHERE seat = ? AND id <> ? AND stage IN (SELECT value FROM json_each(?))"
-	return tx.Exists(query, lineageID, exceptID, occupying())
-}
-
-func (r *Record) queueIfBusy(tx *store.Tx) error {
-	occupied, err := busy(tx, r.lineageID(), r.ID)
-	if occupied {
-		r.Stage, r.Prior = queued, r.Stage
-	}
-	return err
-}
-
-// promote starts a free Session's oldest queued assignment.
-func promote(tx *store.Tx, lineageID string) error {
-	if occupied, err := busy(tx, lineageID, ""); err != nil || occupied {
-		return err
-	}
-	r, err := oldestIn(tx, lineageID, stages{queued})
-	if err != nil || r == nil {
-		return err
-	}
-	r.Stage, r.Delivery = r.Prior, stored
-	return r.saveAndAnnounce(tx, store.Actor{Kind: store.System})
-}
-
-// saveAndAnnounce puts the new stage in the inbox of all whom it concerns.
 func (r *Record) saveAndAnnounce(tx *store.Tx, actor store.Actor) error {
 	if err := r.save(tx); err != nil {
 		return err
 	}
+	return r.announce(tx, actor)
+}
+
+// announce puts the new stage in the inbox of all whom it concerns.
+func (r *Record) announce(tx *store.Tx, actor store.Actor) error {
 	audience, err := r.audience(tx)
 	if err != nil {
 		return err
 	}
-	news := "task " + r.ID + " is " + r.Stage + " (see `comet map task list`): " + text.Clip(r.Title, 120)
+	stage := r.Stage
+	if clone := r.movedIn(); clone != "" {
+		stage += ", says " + clone
+	}
+	news := "task " + r.ID + " is " + stage + " (see `comet map task list`): " + text.Clip(r.Title, 120)
 	for _, lineageID := range audience {
 		if err := maps.Announce(tx, actor, lineageID, "task", news, r.NodeID); err != nil {
 			return err

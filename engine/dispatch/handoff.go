@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"comet/engine/clones"
 	"comet/engine/fault"
 	"comet/engine/git"
 	"comet/engine/maps"
@@ -24,8 +25,9 @@ type Handoff struct {
 	} `json:"ciTodo"`
 	UnitTests   any `json:"unitTests,omitempty"`
 	Experiences any `json:"experiences,omitempty"`
-	// Commit is filled in by comet.
+	// Commit and Branch are filled in by comet.
 	Commit string `json:"commit,omitempty"`
+	Branch string `json:"branch,omitempty"`
 }
 
 // Check is one thing to verify, and in a verdict how it went.
@@ -64,12 +66,29 @@ func (h *Handoff) valid() bool {
 		}
 		seen[item.ID] = true
 	}
-	return len(seen) > 0 && h.memory() != "" && h.Commit == ""
+	return len(seen) > 0 && h.memory() != "" && h.Commit == "" && h.Branch == ""
+}
+
+// isPlainBranch reports whether `git fetch` would take a name for a branch, and for no option or refspec.
+func isPlainBranch(name string) bool {
+	return clones.IsLine(name) && strings.IndexAny(name, "-+^") != 0 && !strings.ContainsAny(name, ": *")
+}
+
+// fetchAdvice tells a Tester in another clone how to get the commit. comet carries no code.
+func (h *Handoff) fetchAdvice() string {
+	fetch := text.Command("git", "fetch", "origin", cmp.Or(h.Branch, h.Commit))
+	return "The commit is from another clone: run `" + fetch + "`, then `git switch --detach " + h.Commit + "`."
+}
+
+// pushAdvice tells an Executor how to let other clones have the commit.
+func (h *Handoff) pushAdvice() string {
+	push := text.Command("git", "push", "origin", cmp.Or(h.Branch, "HEAD:refs/heads/BRANCH"))
+	return "No remote is known to have this commit. For a Tester in another clone, run `" + push + "`."
 }
 
 // checkout is the caller's worktree, as it was before the write lock was taken.
 type checkout struct {
-	dir, commit string
+	dir, commit, branch string
 	// unclean is why the worktree does not hold exactly that commit, or nil.
 	unclean error
 }
@@ -84,6 +103,9 @@ func checkoutOf(ctx context.Context, p *project.Project) checkout {
 	var dirty []string
 	dirty, c.unclean = git.Dirty(ctx, p.Repo, c.dir)
 	c.commit = git.Head(ctx, c.dir)
+	if branch := p.Repo.Branch(ctx); isPlainBranch(branch) {
+		c.branch = branch
+	}
 	if len(dirty) > 0 || c.commit == "" {
 		c.unclean = fault.New("WORKTREE_DIRTY", "not committed: %s", text.Some(dirty, 5)).
 			Hint("Commit the work, keep the report's JSON outside the worktree or pass it on standard input, " +
@@ -101,18 +123,35 @@ func HandOff(ctx context.Context, s *maps.Service, id string, handoff Handoff) (
 	}
 	here := checkoutOf(ctx, s.Project)
 	handoff.Commit = here.commit // part of the content: after another commit it is no longer a retry
+	kept := handoff
+	kept.Branch = here.branch
 	apply := func(_ *store.Tx, r *Record) error {
-		r.Reports.Handoff, r.Reports.Verdict = &handoff, nil
+		r.Reports.Handoff, r.Reports.Verdict = &kept, nil
 		r.Summary = text.Opt(handoff.memory())
 		return here.unclean
 	}
-	return report{event: "handoff", operationID: handoff.OperationID, content: handoff, apply: apply}.send(ctx, s, id)
+	p := report{event: "handoff", operationID: handoff.OperationID, content: handoff, gist: kept.memory(), apply: apply}
+	view, err := p.send(ctx, s, id)
+	if err != nil {
+		return nil, err
+	}
+	if view.Travel != neverSent && !here.pushed(ctx) {
+		view.Notice = kept.pushAdvice()
+	}
+	return view, nil
+}
+
+// pushed reports whether a remote-tracking branch has the commit.
+func (c checkout) pushed(ctx context.Context) bool {
+	unpushed, err := git.Run(ctx, c.dir, "rev-list", "--max-count=1", c.commit, "--not", "--remotes")
+	return err == nil && unpushed == ""
 }
 
 // testableIn refuses a Tester that is in the Executor's worktree, or not on its commit.
 func (r *Record) testableIn(tx *store.Tx, here checkout) error {
 	author, err := holderOf(tx, r.lineageID())
 	wanted := r.Reports.Handoff.Commit
+	const elsewhere = "this worktree is not at the commit that was handed off"
 	switch {
 	case err != nil:
 		return err
@@ -121,9 +160,10 @@ func (r *Record) testableIn(tx *store.Tx, here checkout) error {
 			Hint("Run `git worktree add --detach DIR %s`, go there, and run `comet workbench --rebind`.", wanted)
 	case here.unclean != nil:
 		return here.unclean
+	case here.commit != wanted && author.ID == "":
+		return fault.New("CONFLICT", elsewhere).Hint("%s", r.Reports.Handoff.fetchAdvice())
 	case here.commit != wanted:
-		return fault.New("CONFLICT", "this worktree is not at the commit that was handed off").
-			Hint("Run `git switch --detach %s`.", wanted)
+		return fault.New("CONFLICT", elsewhere).Hint("Run `git switch --detach %s`.", wanted)
 	}
 	return nil
 }
@@ -167,7 +207,22 @@ func Judge(ctx context.Context, s *maps.Service, id string, verdict Verdict) (*V
 		r.Reports.Verdict, r.Outcome = &verdict, text.Opt(outcome)
 		return r.testableIn(tx, here)
 	}
-	return report{event: event, operationID: verdict.OperationID, content: verdict, apply: apply}.send(ctx, s, id)
+	p := report{event: event, operationID: verdict.OperationID, content: verdict, gist: verdict.findings(), apply: apply}
+	return p.send(ctx, s, id)
+}
+
+// findings are the summary, and the checks that did not pass. v may be nil.
+func (v *Verdict) findings() string {
+	if v == nil {
+		return ""
+	}
+	lines := []string{v.Summary}
+	for _, c := range v.Checks {
+		if c.Status != "passed" {
+			lines = append(lines, strings.TrimSpace("Check "+c.ID+" "+c.Status+". "+c.Evidence))
+		}
+	}
+	return text.Clip(strings.TrimSpace(strings.Join(lines, "\n")), maxReport)
 }
 
 // supportedFor refuses a pass that leaves out an item of the handoff, or has a check that did not pass.

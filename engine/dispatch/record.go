@@ -32,6 +32,14 @@ type Record struct {
 	TesterSeat string   `db:"tester_seat" json:"-"` // see testerID
 	Reports    Reports  `db:"reports" json:"-"`
 	UpdatedAt  string   `db:"updated_at" json:"updatedAt"`
+	// Assignee is the Session to which it was given. Another may have carried on since.
+	Assignee string `db:"assignee" json:"-"`
+	// Turn counts the assignments of its item, so that two clones' of the same turn are known for rivals.
+	Turn    int          `db:"turn" json:"-"`
+	History column[step] `db:"history" json:"-"`
+	// Losses say which events of this clone were undone, since another's reached the remote first.
+	Losses column[string] `db:"lost" json:"-"`
+	Travel string         `db:"travel" json:"-"`
 }
 
 // lineageID names the Executor's lineage.
@@ -49,6 +57,13 @@ const (
 	stored    = "stored"
 	received  = "received"
 	uncertain = "uncertain"
+)
+
+// The values of Record.Travel: how much of the assignment the remote is known to have.
+const (
+	neverSent  = "new"
+	sentInPart = "changed"
+	sent       = "sent"
 )
 
 // Reports are what the Sessions have said of an assignment in its current round.
@@ -88,6 +103,9 @@ func oldestIn(tx *store.Tx, lineageID string, set stages) (*Record, error) {
 func (r *Record) save(tx *store.Tx) error {
 	r.Version++
 	r.UpdatedAt = tx.Timestamp()
+	if r.Travel == sent {
+		r.Travel = sentInPart
+	}
 	return tx.Put("dispatches", "id", r)
 }
 

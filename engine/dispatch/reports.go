@@ -14,20 +14,24 @@ import (
 	"comet/engine/text"
 )
 
+const maxGist = 1000
+
 // report is an event that carries content.
 type report struct {
 	event string
 	// operationID may be "": then an assignment has one such report in each round.
 	operationID string
 	content     any
+	// gist is what the history keeps of the content, which a later round replaces.
+	gist string
 	// apply, unless nil, puts the content on the assignment, or refuses it.
 	apply func(*store.Tx, *Record) error
 }
 
 // send fires the report's event once: a retry returns the assignment, and changed content is refused.
 func (p report) send(ctx context.Context, s *maps.Service, id string) (*View, error) {
-	if len(text.Encode(p.content)) > 10*maxReport {
-		return nil, fault.New("TOO_LARGE", "a report is at most %d bytes", 10*maxReport).
+	if len(text.Encode(p.content)) > maxContent {
+		return nil, fault.New("TOO_LARGE", "a report is at most %d bytes", maxContent).
 			Hint("Name logs by their path instead of quoting them.")
 	}
 	if p.operationID != "" {
@@ -45,11 +49,19 @@ func (p report) send(ctx context.Context, s *maps.Service, id string) (*View, er
 			return "", false, err
 		}
 		key := cmp.Or(p.operationID, fmt.Sprint(p.event, ":", r.Round))
-		_, duplicate, err := store.Once(tx, "task:"+id, key, []any{p.event, p.content}, func() (*bool, error) {
+		_, duplicate, err := store.Once(tx, r.receiptScope(), key, []any{p.event, p.content}, func() (*bool, error) {
 			return new(true), p.fire(tx, s.Caller, r, theirs)
 		})
 		return id, duplicate, err
 	})
+}
+
+// receiptScope changes at a restart, so that a report which is due again does not pass for a retry.
+func (r *Record) receiptScope() string {
+	if n := r.restarts(); n > 0 {
+		return fmt.Sprint("task:", r.ID, ":", n)
+	}
+	return "task:" + r.ID
 }
 
 func (p report) fire(tx *store.Tx, caller sessions.Caller, r *Record, theirs options) error {
@@ -62,7 +74,7 @@ func (p report) fire(tx *store.Tx, caller sessions.Caller, r *Record, theirs opt
 			return err
 		}
 	}
-	return r.fire(tx, caller, t)
+	return r.fire(tx, caller.Actor, t, remarks{Reason: text.Clip(p.gist, maxGist)})
 }
 
 // Start reports that the Session has begun an assignment.
@@ -70,19 +82,21 @@ func Start(ctx context.Context, s *maps.Service, id string) (*View, error) {
 	return report{event: "start"}.send(ctx, s, id)
 }
 
+func outcomes() []string { return []string{"success", "failed", "cancelled"} }
+
 // Finish reports an assignment's result: success, failed or cancelled. Success means only that it awaits review.
 func Finish(ctx context.Context, s *maps.Service, id, outcome, summary string) (*View, error) {
 	if strings.TrimSpace(summary) == "" || len(summary) > maxReport {
 		return nil, invalid("the summary says what was done and how it was checked, in at most %d bytes", maxReport)
 	}
-	if !slices.Contains([]string{"success", "failed", "cancelled"}, outcome) {
+	if !slices.Contains(outcomes(), outcome) {
 		return nil, invalid("the outcome is success, failed or cancelled")
 	}
 	apply := func(_ *store.Tx, r *Record) error {
 		r.Outcome, r.Summary = text.Opt(outcome), text.Opt(summary)
 		return nil
 	}
-	return report{event: "finish", content: []string{outcome, summary}, apply: apply}.send(ctx, s, id)
+	return report{event: "finish", content: []string{outcome, summary}, gist: summary, apply: apply}.send(ctx, s, id)
 }
 
 // PlanRequest is the input of SubmitPlan.
@@ -97,9 +111,11 @@ type PlanContent struct {
 	Steps []any    `json:"steps"`
 }
 
+func (p *PlanContent) complete() bool { return len(p.Paths) > 0 && len(p.Steps) > 0 }
+
 // SubmitPlan asks for the approval of what the Executor of a reviewed assignment means to do.
 func SubmitPlan(ctx context.Context, s *maps.Service, id string, request PlanRequest) (*View, error) {
-	if len(request.Content.Paths) == 0 || len(request.Content.Steps) == 0 {
+	if !request.Content.complete() {
 		return nil, invalid(`a plan is {"operationId":"ID","content":{"paths":["src/"],"steps":["STEP"]}}`)
 	}
 	apply := func(_ *store.Tx, r *Record) error {

@@ -35,8 +35,11 @@ func Review(ctx context.Context, s *maps.Service, d Decision) (*View, error) {
 	if err := store.CheckOperationID(d.OperationID); err != nil {
 		return nil, err
 	}
-	if d.Decision != approved && d.Decision != rejected || len(d.Reason) > maxReport {
-		return nil, invalid("the decision is approved or rejected, with a reason of at most %d bytes", maxReport)
+	if d.Decision != approved && d.Decision != rejected {
+		return nil, invalid("the decision is approved or rejected")
+	}
+	if err := checkReason(d.Reason); err != nil {
+		return nil, err
 	}
 	return commit(ctx, s, func(tx *store.Tx) (string, bool, error) {
 		repeated, duplicate, err := store.Once(tx, "review", d.OperationID, d, func() (*bool, error) {
@@ -70,11 +73,12 @@ func (d Decision) apply(tx *store.Tx, caller sessions.Caller) (repeated bool, er
 		return false, fault.New("CONFLICT", "only a success with a summary can be approved").
 			Hint("Reject it, so that the item is open again.")
 	}
-	if err := d.markMain(tx, caller, r); err != nil {
+	replaced, err := d.markMain(tx, caller, r)
+	if err != nil {
 		return false, err
 	}
 	r.Reports.Feedback = d.Reason
-	if err := r.fire(tx, caller, t); err != nil {
+	if err := r.fire(tx, caller.Actor, t, remarks{Reason: d.Reason, Replaced: replaced}); err != nil {
 		return false, err
 	}
 	const insert = "INSERT INTO reviews VALUES (?, ?, ?, ?, ?, ?)"
@@ -83,7 +87,7 @@ func (d Decision) apply(tx *store.Tx, caller sessions.Caller) (repeated bool, er
 
 // checkAgainst refuses a decision on anything but the assignment's present result, unless it was made before.
 func (d Decision) checkAgainst(tx *store.Tx, r *Record) (repeated bool, err error) {
-	lineage, err := sessions.LoadLineage(tx, r.lineageID())
+	theirs, err := r.isExecutor(tx, d.SessionID)
 	if err != nil {
 		return false, err
 	}
@@ -94,7 +98,7 @@ func (d Decision) checkAgainst(tx *store.Tx, r *Record) (repeated bool, err erro
 	}
 	const again = "Reload, and decide again."
 	switch {
-	case !lineage.Includes(d.SessionID) || d.NodeID != r.NodeID || d.ItemID != r.ItemID || d.Kind != r.Kind:
+	case !theirs || d.NodeID != r.NodeID || d.ItemID != r.ItemID || d.Kind != r.Kind:
 		return false, fault.New("CONFLICT", "that is not this task's Session and item").Hint(again)
 	case earlier == d.Decision:
 		return true, nil
@@ -106,61 +110,55 @@ func (d Decision) checkAgainst(tx *store.Tx, r *Record) (repeated bool, err erro
 	return false, nil
 }
 
-func (d Decision) markMain(tx *store.Tx, caller sessions.Caller, r *Record) error {
+// markMain returns the fields of the item that it has changed, as they were.
+func (d Decision) markMain(tx *store.Tx, caller sessions.Caller, r *Record) (replaced tree.Object, err error) {
 	main, err := maps.OpenMain(tx, caller.Actor)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	work, err := r.item(main)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if work == nil {
-		return r.lostItem()
+		return nil, r.lostItem()
 	}
 	mark := d.reopenItem
 	if d.Decision == approved {
 		mark = d.closeItem
 	}
-	if err := mark(main, work, r); err != nil {
-		return err
+	if replaced, err = mark(main, work, r); err != nil {
+		return nil, err
 	}
 	_, err = main.Commit(d.OperationID, "review")
-	return err
+	return replaced, err
 }
 
 // closeItem stages an approval: the item's last status, and the summary as a memory.
-func (d Decision) closeItem(main *maps.Map, work *maps.WorkItem, r *Record) error {
+func (d Decision) closeItem(main *maps.Map, work *maps.WorkItem, r *Record) (replaced tree.Object, err error) {
 	status := "resolved"
 	if r.Kind == "todo" {
 		status = "done"
 	}
-	if err := main.Amend(work, tree.Object{"status": status}); err != nil {
-		return err
+	if replaced, err = amend(main, work, tree.Object{"status": status}); err != nil {
+		return nil, err
 	}
-	node := work.Node
-	if node.ID == tree.DocumentID { // an unassigned bug's lesson goes on the root
-		root, err := main.Root()
-		if err != nil {
-			return err
-		}
-		if root == nil {
-			return fault.New("INITIALIZATION_REQUIRED", "the map has no root for the memory").Hint("Run `comet init`.")
-		}
-		node = root
+	node, err := memoryNode(main, work)
+	if err != nil {
+		return nil, err
 	}
 	main.Put(node.Appending("memories", tree.Object{
-		"id":          "review-" + r.ID,
+		"id":          r.memoryID(),
 		"text":        string(r.Summary),
 		"state":       "success",
 		"session":     d.SessionID,
 		"recorded_at": main.Tx().Timestamp(),
 	}))
-	return nil
+	return replaced, nil
 }
 
 // reopenItem stages a rejection: the item's first status, and the reason.
-func (d Decision) reopenItem(main *maps.Map, work *maps.WorkItem, r *Record) error {
+func (d Decision) reopenItem(main *maps.Map, work *maps.WorkItem, r *Record) (replaced tree.Object, err error) {
 	status := "open"
 	if r.Kind == "todo" {
 		status = "pending"
@@ -173,7 +171,7 @@ func (d Decision) reopenItem(main *maps.Map, work *maps.WorkItem, r *Record) err
 		"at":            main.Tx().Timestamp(),
 	}
 	feedback := append(slices.Clone(work.Item.List("reviewFeedback")), latest.Value())
-	return main.Amend(work, tree.Object{"status": status, "reviewFeedback": feedback})
+	return amend(main, work, tree.Object{"status": status, "reviewFeedback": feedback})
 }
 
 // Feedback is why a human rejected a result.
@@ -188,13 +186,16 @@ type Feedback struct {
 	At            string `db:"at" json:"at"`
 }
 
-// PendingFeedback lists the rejections of items that have not been approved since.
+// PendingFeedback lists the rejections by this clone's human, of items that nobody has approved since.
 func PendingFeedback(tx *store.Tx) ([]Feedback, error) {
 	return store.All[Feedback](tx, `
-		WITH decided AS MATERIALIZED (SELECT r.*, node_id, item_id, kind FROM reviews r JOIN dispatches ON id = task_id)
+		WITH decided AS MATERIALIZED (
+			SELECT r.*, node_id, item_id, kind, turn FROM reviews r JOIN dispatches ON id = task_id)
 		SELECT task_id, session_id, result_version, node_id, item_id, kind, reason, at FROM decided d
 		WHERE decision = 'rejected'
 			AND NOT EXISTS (SELECT 1 FROM decided WHERE item_id = d.item_id AND decision = 'approved' AND at >= d.at)
+			AND NOT EXISTS (SELECT 1 FROM dispatches later, json_each(history)
+				WHERE item_id = d.item_id AND later.turn >= d.turn AND value ->> 'event' = 'approve')
 		ORDER BY at DESC LIMIT 500`)
 }
 

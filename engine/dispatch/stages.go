@@ -15,6 +15,8 @@ const (
 	tester     = "tester"
 	controller = "controller"
 	human      = "human"
+	// automatic events are comet's own.
+	automatic = "comet"
 )
 
 // The modes of an assignment. A reviewed one has a plan and a Tester.
@@ -46,6 +48,8 @@ const (
 	closing            = "closing"
 	closed             = "closed"
 
+	// unmade is the stage before the first event.
+	unmade = ""
 	// back stands for the stage that an assignment was in before it was queued or interrupted.
 	back = "(prior)"
 )
@@ -72,6 +76,10 @@ func settled() stages { return stages{accepted, acceptanceRejected, cancelled, c
 // over are the stages in which nobody has anything left to do for it.
 func over() stages { return stages{accepted, cancelled, closed} }
 
+func everyStage() stages {
+	return slices.Concat(occupying(), settled(), stages{queued, finished, awaitingMerge})
+}
+
 type transition struct {
 	event, by, mode string
 	from            stages
@@ -80,6 +88,10 @@ type transition struct {
 
 func transitions() []transition {
 	return []transition{
+		{"assign", controller, anyMode, stages{unmade}, assigned},
+		{"queue", automatic, anyMode, stages{assigned, rework}, queued},
+		{"dequeue", automatic, anyMode, stages{queued}, back},
+
 		{"start", executor, modeSession, stages{assigned, rework}, executing},
 		{"finish", executor, modeSession, stages{executing}, finished},
 
@@ -90,10 +102,13 @@ func transitions() []transition {
 		{"test", tester, modeReviewed, stages{awaitingCI}, underTest},
 		{"pass", tester, modeReviewed, stages{underTest}, awaitingMerge},
 		{"fail", tester, modeReviewed, stages{underTest}, ciFailed},
+		{"retest", controller, modeReviewed, stages{underTest}, awaitingCI},
+		{"retest", tester, modeReviewed, stages{underTest}, awaitingCI},
 
 		{"approve", human, anyMode, stages{finished, awaitingMerge}, accepted},
 		{"reject", human, anyMode, stages{finished, awaitingMerge}, acceptanceRejected},
 		{"rework", controller, anyMode, stages{ciFailed, acceptanceRejected}, rework},
+		{"supersede", automatic, anyMode, stages{acceptanceRejected}, closed},
 
 		{"interrupt", executor, anyMode, append(inHand(), resuming), interrupted},
 		{"resume", controller, anyMode, stages{interrupted}, resuming},
@@ -103,6 +118,7 @@ func transitions() []transition {
 		{"cancel", controller, anyMode, stages{queued, finished, awaitingMerge, acceptanceRejected}, cancelled},
 		{"cancel", executor, anyMode, stages{cancelling}, cancelled},
 		{"force-cancel", controller, anyMode, stages{cancelling}, cancelled},
+		{"withdraw", automatic, anyMode, everyStage(), cancelled},
 
 		{"complete", controller, anyMode, stages{accepted, cancelled}, closing},
 		{"close", executor, anyMode, stages{closing}, closed},
@@ -114,6 +130,16 @@ func (r *Record) in(set stages) bool { return slices.Contains(set, r.Stage) }
 func (t transition) hasModeOf(r *Record) bool { return t.mode == anyMode || t.mode == r.Mode }
 
 func (t transition) fits(r *Record) bool { return t.hasModeOf(r) && r.in(t.from) }
+
+// transitionFor returns the row of the table for an event from the assignment's stage, if there is one.
+func (r *Record) transitionFor(event, by string) (transition, bool) {
+	for _, t := range transitions() {
+		if t.event == event && t.by == by && t.fits(r) {
+			return t, true
+		}
+	}
+	return transition{}, false
+}
 
 // reached reports whether the assignment is already where the transition leads.
 func (t transition) reached(r *Record) bool {
@@ -158,7 +184,8 @@ func (r *Record) next() string {
 	case awaitingCI:
 		return "A Tester checks the commit out in its own worktree, and runs " + command("test", "") + "."
 	case underTest:
-		return "The Tester runs " + command("verdict", "--input FILE") + "."
+		return "The Tester runs " + command("verdict", "--input FILE") + ". " +
+			"If it is gone, the Coordinator or the user runs " + command("retest", "") + "."
 	case ciFailed:
 		return "The Coordinator or the user runs " + command("rework", "") + "."
 	case finished, awaitingMerge:

@@ -48,7 +48,7 @@ func try(tx *store.Tx, r Record, caller sessions.Caller, event string) *Record {
 	if fault.Is(err, "CONFLICT") || fault.Is(err, "FORBIDDEN") {
 		return nil
 	}
-	must(0, r.fire(tx, caller, must(found, err)))
+	must(0, r.fire(tx, caller.Actor, must(found, err), remarks{}))
 	return must(load(tx, r.ID))
 }
 

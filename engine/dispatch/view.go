@@ -18,39 +18,48 @@ type View struct {
 	Controls  []string `json:"controls"`
 	Next      string   `json:"next,omitempty"`
 	Duplicate bool     `json:"duplicate,omitempty"`
-	// Notice says why the Session could not be woken.
+	// Clone is where the Executor is, and MovedIn where the last event was made, unless that is here.
+	Clone   string `json:"clone,omitempty"`
+	MovedIn string `json:"movedIn,omitempty"`
+	// Lost says which events of this clone were undone, since another's reached the remote first.
+	Lost []string `json:"lost,omitempty"`
+	// Notice says why the Session could not be woken, or that a commit has yet to be pushed.
 	Notice string `json:"notice,omitempty"`
 }
 
 // AwaitsHuman reports whether a human can settle the assignment now.
 func (v *View) AwaitsHuman() bool { return v.in(stages{finished, awaitingMerge, planReady}) }
 
-// holderOf returns an empty Session for a lineage that was given up.
+// holderOf returns an empty Session for a lineage that was given up, or is another clone's.
 func holderOf(tx *store.Tx, lineageID string) (*sessions.Session, error) {
 	holder, err := sessions.Holder(tx, lineageID)
 	return cmp.Or(holder, &sessions.Session{}), err
 }
 
 func (r *Record) view(tx *store.Tx) (*View, error) {
-	holder, err := holderOf(tx, r.lineageID())
+	holder, err := memberOf(tx, r.lineageID())
 	if err != nil {
 		return nil, err
 	}
 	view := &View{
 		Task:      *r,
 		Reports:   r.Reports,
-		SessionID: holder.ID,
-		Label:     holder.Label(),
+		SessionID: cmp.Or(holder.id, r.Assignee),
+		Label:     holder.label,
 		Controls:  r.controls(),
 		Next:      r.next(),
+		Clone:     holder.clone,
+		MovedIn:   r.movedIn(),
+		Lost:      r.Losses.items(),
+	}
+	if r.Stage == awaitingCI && holder.clone != "" {
+		view.Next = r.Reports.Handoff.fetchAdvice() + " " + view.Next
 	}
 	if r.testerID() == "" {
 		return view, nil
 	}
-	checker, err := sessions.Holder(tx, r.testerID())
-	if checker != nil {
-		view.Tester = text.Opt(checker.Label())
-	}
+	checker, err := memberOf(tx, r.testerID())
+	view.Tester = text.Opt(checker.label)
 	return view, err
 }
 

@@ -16,13 +16,21 @@ func pathOf(id string) string {
 	return "v1/" + hash[:2] + "/" + hash[2:20] + ".json"
 }
 
-func encodeNode(node *tree.Node) (string, error) {
-	content := text.Encode(node) + "\n"
-	if len(content) > files.MaxRequest {
-		const message = "node %s is over the limit of 16 MiB, which other clones would refuse"
-		return "", fault.New("TOO_LARGE", message, node.ID).Hint("Move some of its items to another node.")
+// encodeNodes returns the files of nodes. A nil node is deleted.
+func encodeNodes(nodes map[string]*tree.Node) (contents, error) {
+	all := contents{}
+	for id, node := range nodes {
+		content := ""
+		if node != nil {
+			content = text.Encode(node) + "\n"
+		}
+		if len(content) > files.MaxRequest {
+			const message = "node %s is over the limit of 16 MiB, which other clones would refuse"
+			return nil, fault.New("TOO_LARGE", message, id).Hint("Move some of its items to another node.")
+		}
+		all[pathOf(id)] = content
 	}
-	return content, nil
+	return all, nil
 }
 
 func decodeNode(path string, blob []byte) (*tree.Node, error) {

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"comet/engine/files"
 	"comet/engine/git"
+	"comet/engine/text"
 	"comet/engine/tree"
 )
 
@@ -26,12 +26,13 @@ func (a *allowance) Write(p []byte) (int, error) {
 }
 
 // checkSize stops listing at the limit, since a few trees that repeat each other can stand for billions of files.
-func (r repository) checkSize(ctx context.Context, commit string) error {
-	const folders = 257
-	left := allowance((tree.MaxNodes + 1 + folders) * len(pathOf("")+"\n"))
+// sample is a path of the usual length.
+func (r repository) checkSize(ctx context.Context, ref sharedRef, commit, sample string) error {
+	const others = 260 // the folders, and the map's document
+	left := allowance((tree.MaxNodes + others) * len(sample+"\n"))
 	err := git.Stream(ctx, r.dir, nil, &left, ownRepository, "ls-tree", "-r", "-t", "--name-only", commit)
 	if left < 0 {
-		return badRemote("it has more than the limit of %d nodes", tree.MaxNodes)
+		return ref.refuse("it has more than the limit of %d files", tree.MaxNodes)
 	}
 	return err
 }
@@ -72,18 +73,14 @@ func (r repository) changedFiles(ctx context.Context, from, to string) (changed 
 
 // differences reads and checks the nodes that differ between two commits.
 func (r repository) differences(ctx context.Context, from, to string) ([]difference, error) {
-	if err := r.checkSize(ctx, to); err != nil {
+	if err := r.checkSize(ctx, mainRef(), to, pathOf("")); err != nil {
 		return nil, err
 	}
 	changed, err := r.changedFiles(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}
-	var objects []string
-	for _, file := range changed {
-		objects = append(objects, file.before, file.after)
-	}
-	blobs, err := r.read(ctx, slices.DeleteFunc(objects, func(object string) bool { return object == "" }))
+	blobs, err := r.read(ctx, mainRef(), changed)
 	if err != nil {
 		return nil, err
 	}
@@ -101,13 +98,21 @@ func (r repository) differences(ctx context.Context, from, to string) ([]differe
 	return found, nil
 }
 
-// read returns blobs by their ID, after checking their sizes.
-func (r repository) read(ctx context.Context, objects []string) (map[string][]byte, error) {
+// read returns the old and new blobs of files by their ID, after checking their sizes.
+func (r repository) read(ctx context.Context, ref sharedRef, changed []changedFile) (map[string][]byte, error) {
+	var objects, paths []string
+	for _, file := range changed {
+		for _, object := range []string{file.before, file.after} {
+			if object != "" {
+				objects, paths = append(objects, object), append(paths, file.path)
+			}
+		}
+	}
 	if len(objects) == 0 {
 		return nil, nil
 	}
 	request := []byte(strings.Join(objects, "\n") + "\n")
-	if err := r.checkBlobs(ctx, request); err != nil {
+	if err := r.checkBlobs(ctx, ref, request, paths); err != nil {
 		return nil, err
 	}
 	out, err := r.git(ctx, request, "cat-file", "--batch=%(objectsize)")
@@ -119,7 +124,7 @@ func (r repository) read(ctx context.Context, objects []string) (map[string][]by
 		header, rest, _ := bytes.Cut(out, []byte("\n"))
 		size, _ := strconv.Atoi(string(header))
 		if len(rest) <= size {
-			return nil, badRemote("an object is cut short")
+			return nil, ref.refuse("an object is cut short")
 		}
 		blobs[object], out = rest[:size:size], rest[size+1:]
 	}
@@ -127,19 +132,21 @@ func (r repository) read(ctx context.Context, objects []string) (map[string][]by
 }
 
 // checkBlobs refuses objects, given one to a line, that are no files or are too large.
-func (r repository) checkBlobs(ctx context.Context, objects []byte) error {
+func (r repository) checkBlobs(ctx context.Context, ref sharedRef, objects []byte, paths []string) error {
 	sizes, err := r.git(ctx, objects, "cat-file", "--batch-check=%(objecttype) %(objectsize)")
 	if err != nil {
 		return err
 	}
 	total := 0
-	for line := range strings.Lines(string(sizes)) {
+	for i, line := range strings.SplitN(string(sizes), "\n", len(paths)) {
 		size, err := strconv.Atoi(strings.TrimSpace(strings.TrimPrefix(line, "blob ")))
-		total += size
-		if err != nil || size > files.MaxRequest || total > maxPull {
-			return badRemote("it holds something that is not a file, a node over 16 MiB, " +
-				"or more than 256 MiB of changes")
+		if err != nil || size > files.MaxRequest {
+			return ref.refuse("%q is not a file, or is over the limit of 16 MiB", text.Clip(paths[i], 80))
 		}
+		total += size
+	}
+	if total > maxPull {
+		return ref.refuse("it has more than the limit of 256 MiB of changes")
 	}
 	return nil
 }

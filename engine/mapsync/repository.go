@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
+	"time"
 
 	"comet/engine/fault"
 	"comet/engine/files"
@@ -12,25 +14,57 @@ import (
 )
 
 const (
-	ref        = "refs/comet/main"
-	fetchedRef = "refs/comet/fetched"
-	builtRef   = "refs/comet/built"
-	maxPull    = 256 << 20
+	builtRef = "refs/comet/built"
+	maxPull  = 256 << 20
 
 	ownRepository = "--git-dir=."
 )
 
-// repository is a bare one beside the database, so that nothing enters the user's own.
-type repository struct{ dir, remote string }
+// sharedRef is one of the remote's refs, and the name under which this clone keeps what it fetched.
+type sharedRef struct{ name, fetched, holds string }
 
-func openRepository(ctx context.Context, store files.Dir, remote string) (repository, error) {
-	r := repository{store.Abs("sync.git"), remote}
+func mainRef() sharedRef { return sharedRef{"refs/comet/main", "refs/comet/fetched", "map"} }
+
+func teamRef() sharedRef { return sharedRef{"refs/comet/team", "refs/comet/team", "team"} }
+
+func (s sharedRef) refuse(format string, args ...any) error {
+	return fault.New("SYNC_REMOTE_INVALID", "the remote's %s is refused: %s", s.holds, fmt.Sprintf(format, args...)).
+		Hint("Nothing here was changed. Reset %s on the remote to a good commit, or delete it and sync again.", s.name)
+}
+
+func badRemote(format string, args ...any) error { return mainRef().refuse(format, args...) }
+
+// heads are the commits of the remote's refs. Each is "" if the ref is missing, or is not shared.
+type heads struct{ main, team string }
+
+// repository is a bare one beside the database, so that nothing enters the user's own.
+type repository struct {
+	dir, remote string
+	refs        []sharedRef
+}
+
+func repositoryOf(store files.Dir, s *state) repository {
+	r := repository{dir: store.Abs("sync.git"), remote: string(s.Remote), refs: []sharedRef{mainRef()}}
+	if s.sharesTeam() {
+		r.refs = append(r.refs, teamRef())
+	}
+	return r
+}
+
+// prepare makes the repository in the remote's object format. shared is a commit that the remote has had, or "".
+func (r repository) prepare(ctx context.Context, shared string) error {
 	// A killed sync leaves its locks. The caller's own lock shows that they are stale.
-	for _, name := range []string{fetchedRef, builtRef, "config", "HEAD", "packed-refs"} {
+	refs := []string{mainRef().fetched, teamRef().fetched, builtRef}
+	for _, name := range append(refs, "config", "HEAD", "packed-refs", "reftable/tables.list") {
 		_ = os.Remove(r.dir + "/" + name + ".lock")
 	}
-	_, err := git.Run(ctx, string(store), "init", "--quiet", "--bare", "--template=", r.dir)
-	return r, err
+	if shared != "" {
+		return git.InitBare(ctx, r.dir, git.FormatOf(shared))
+	}
+	if err := git.InitBareFor(ctx, r.dir, r.remote); err != nil {
+		return unavailable(err)
+	}
+	return nil
 }
 
 func (r repository) git(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
@@ -49,31 +83,53 @@ func unavailable(err error) error {
 		Hint("Main stays as it last was, unconfirmed. Run `comet sync` when the remote can be reached.")
 }
 
-func badRemote(format string, args ...any) error {
-	return fault.New("SYNC_REMOTE_INVALID", "the remote's map is refused: "+format, args...).
-		Hint("The local Main is untouched. Reset %s on the remote to a good commit, or delete it and sync again.", ref)
+// list asks the remote for its commits, and writes nothing.
+func (r repository) list(ctx context.Context) (heads, error) {
+	args := []string{"ls-remote", "--", r.remote}
+	for _, ref := range r.refs {
+		args = append(args, ref.name)
+	}
+	out, err := r.line(ctx, args...)
+	commits := map[string]string{}
+	for line := range strings.Lines(out) {
+		commit, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		commits[name] = commit
+	}
+	return headsOf(commits), err
 }
 
-// fetch returns the remote's commit, or "" if it has none yet.
-func (r repository) fetch(ctx context.Context) (string, error) {
-	// As a pattern, the ref may be missing, and the remote does not list its other refs.
-	const refspec = "+" + ref + "*:" + fetchedRef + "*"
-	_, err := r.git(ctx, nil, "-c", "fetch.fsckObjects=true",
-		"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", r.remote, refspec)
+func headsOf(commits map[string]string) heads {
+	return heads{main: commits[mainRef().name], team: commits[teamRef().name]}
+}
+
+// fetch brings the remote's commits.
+func (r repository) fetch(ctx context.Context) (heads, error) {
+	args := []string{"-c", "fetch.fsckObjects=true",
+		"fetch", "--quiet", "--prune", "--no-tags", "--no-write-fetch-head", "--", r.remote}
+	var names []byte
+	for _, ref := range r.refs {
+		// As a pattern, the ref may be missing, and the remote does not list its other refs.
+		args = append(args, "+"+ref.name+"*:"+ref.fetched+"*")
+		names = fmt.Appendln(names, ref.fetched)
+	}
+	if _, err := r.git(ctx, nil, args...); err != nil {
+		return heads{}, unavailable(err)
+	}
+	out, err := r.git(ctx, names, "cat-file", "--batch-check=%(objectname) %(objecttype)")
 	if err != nil {
-		return "", unavailable(err)
+		return heads{}, err
 	}
-	out, err := r.git(ctx, []byte(fetchedRef+"\n"), "cat-file", "--batch-check=%(objectname) %(objecttype)")
-	if err != nil {
-		return "", err
+	commits := map[string]string{}
+	for i, line := range strings.SplitN(strings.TrimSpace(string(out)), "\n", len(r.refs)) {
+		switch commit, kind, _ := strings.Cut(strings.TrimSpace(line), " "); kind {
+		case "missing":
+		case "commit":
+			commits[r.refs[i].name] = commit
+		default:
+			return heads{}, r.refs[i].refuse("%s is not a commit", r.refs[i].name)
+		}
 	}
-	switch commit, kind, _ := strings.Cut(strings.TrimSpace(string(out)), " "); kind {
-	case "missing":
-		return "", nil
-	case "commit":
-		return commit, nil
-	}
-	return "", badRemote("%s is not a commit", ref)
+	return headsOf(commits), nil
 }
 
 // commonBase returns the newest commit in the history of both, or "".
@@ -85,39 +141,88 @@ func (r repository) commonBase(ctx context.Context, a, b string) string {
 	return base
 }
 
-// commit writes the outgoing nodes over parent, which may be "". A nil node is deleted.
-func (r repository) commit(ctx context.Context, parent string, out *outgoing) (string, error) {
-	const message = "Update the map"
+// descends reports whether commit is, or follows, a known one.
+func (r repository) descends(ctx context.Context, commit, known string) bool {
+	return known != "" && (known == commit || r.commonBase(ctx, known, commit) == known)
+}
+
+// contents are files by their path. An empty one is to be deleted.
+type contents map[string]string
+
+// advance is a ref's way from the remote's commit to one that was built here. With nothing changed, they are the same.
+type advance struct {
+	ref      sharedRef
+	from, to string
+	changed  int
+}
+
+// commit writes files over parent, which may be "".
+func (r repository) commit(
+	ctx context.Context, ref sharedRef, parent string, at time.Time, all contents,
+) (advance, error) {
+	stay := advance{ref: ref, from: parent, to: parent}
+	if len(all) == 0 {
+		return stay, nil
+	}
+	message := "Update the " + ref.holds
 	stream := fmt.Appendf(nil, "reset %s\ncommit %[1]s\nmark :1\n", builtRef)
-	stream = fmt.Appendf(stream, "committer comet <comet@localhost> %d +0000\n", out.at.Unix())
+	stream = fmt.Appendf(stream, "committer comet <comet@localhost> %d +0000\n", at.Unix())
 	stream = fmt.Appendf(stream, "data %d\n%s\n", len(message), message)
 	if parent != "" {
 		stream = fmt.Appendf(stream, "from %s\n", parent)
 	}
-	for id, node := range out.nodes {
-		if node == nil {
-			stream = fmt.Appendf(stream, "D %s\n", pathOf(id))
-			continue
+	for path, content := range all {
+		if content == "" {
+			stream = fmt.Appendf(stream, "D %s\n", path)
+		} else {
+			stream = fmt.Appendf(stream, "M 100644 inline %s\ndata %d\n%s\n", path, len(content), content)
 		}
-		content, err := encodeNode(node)
-		if err != nil {
-			return "", err
-		}
-		stream = fmt.Appendf(stream, "M 100644 inline %s\ndata %d\n%s\n", pathOf(id), len(content), content)
 	}
 	// The git of a killed sync may still run: it must not commit half a stream,
 	// and the ref cannot be trusted to be ours.
 	stream = append(stream, "\nget-mark :1\ndone\n"...)
-	commit, err := r.git(ctx, stream, "fast-import", "--quiet", "--force", "--done")
-	return strings.TrimSpace(string(commit)), err
+	out, err := r.git(ctx, stream, "fast-import", "--quiet", "--force", "--done")
+	if err != nil {
+		return stay, err
+	}
+	built := strings.TrimSpace(string(out))
+	changed, err := r.changedFiles(ctx, parent, built)
+	if err != nil || len(changed) == 0 {
+		return stay, err
+	}
+	return advance{ref: ref, from: parent, to: built, changed: len(changed)}, nil
 }
 
-// push succeeds only as a fast-forward, and only while the remote is still at parent.
-func (r repository) push(ctx context.Context, commit, parent string) error {
-	lease := "--force-with-lease=" + ref + ":" + parent
-	if _, err := r.git(ctx, nil, "push", "--quiet", "--no-verify", lease, "--", r.remote, commit+":"+ref); err != nil {
+// push sends the advances together, or else in their order until one fails.
+func (r repository) push(ctx context.Context, together bool, advances ...advance) error {
+	advances = slices.DeleteFunc(advances, func(a advance) bool { return a.changed == 0 })
+	size := 1
+	if together {
+		size = max(len(advances), 1)
+	}
+	for batch := range slices.Chunk(advances, size) {
+		if err := r.pushAll(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// pushAll succeeds only while each of the remote's refs is still where it was.
+func (r repository) pushAll(ctx context.Context, advances []advance) error {
+	args, refspecs := git.PlainPush(), []string{"--", r.remote}
+	if len(advances) > 1 {
+		args = append(args, "--atomic")
+	}
+	var updates []byte
+	for _, a := range advances {
+		args = append(args, "--force-with-lease="+a.ref.name+":"+a.from)
+		refspecs = append(refspecs, a.to+":"+a.ref.name)
+		updates = fmt.Appendln(updates, "update", a.ref.fetched, a.to)
+	}
+	if _, err := r.git(ctx, nil, append(args, refspecs...)...); err != nil {
 		return err
 	}
-	_, _ = r.git(ctx, nil, "update-ref", fetchedRef, commit) // it only spares the next fetch some work
+	_, _ = r.git(ctx, updates, "update-ref", "--stdin") // it only spares the next fetch some work
 	return nil
 }

@@ -1,9 +1,11 @@
-// Package mapsync shares Main between clones through one ref of a Git remote.
+// Package mapsync shares Main, Sessions and assignments between clones, through two refs of a Git remote.
 // Git supplies the transport, the access control, and compare-and-swap: a push
 // that is not a fast-forward has lost a race, and is merged and tried again.
 package mapsync
 
 import (
+	"slices"
+
 	"comet/engine/maps"
 	"comet/engine/shown"
 	"comet/engine/store"
@@ -19,12 +21,32 @@ type Status struct {
 	Confirmed bool       `json:"confirmed"`
 	SyncedAt  text.Opt   `json:"syncedAt"`
 	Error     text.Opt   `json:"error"`
+	ErrorCode text.Opt   `json:"errorCode"`
 	Conflicts []Conflict `json:"conflicts"`
 	// Pulled and Pushed count the nodes of the last sync.
 	Pulled int `json:"pulled"`
 	Pushed int `json:"pushed"`
+	// Team says whether Sessions and assignments travel: on, off, or null for a project that has not been asked.
+	Team text.Opt `json:"team"`
+	// Clone is what other clones call this one.
+	Clone string `json:"clone,omitempty"`
+	// Received and Sent count the assignments of the last sync, and Races its pushes that another came before.
+	Received int `json:"received"`
+	Sent     int `json:"sent"`
+	Races    int `json:"races"`
+	// Lost says which events of this clone the last sync undid.
+	Lost []string `json:"lost,omitempty"`
+	// Unpushed counts the nodes that were edited since the last push.
+	Unpushed int `json:"unpushed"`
 	// Digest is that of the conflicts. Only WholeStatusOf gives it.
 	Digest string `json:"digest,omitempty"`
+}
+
+func (s *Status) sharesTeam() bool { return s.Configured && s.Team == TeamOn }
+
+// settings are those that a user has chosen.
+func (s *Status) settings() Settings {
+	return Settings{Remote: string(s.Remote), Team: string(s.Team), Clone: s.Clone}
 }
 
 // Conflict is one field that this clone and the remote have changed in different ways.
@@ -52,7 +74,11 @@ type state struct {
 	Pushing []point `json:"pushing"`
 	// Disputed is all of Conflicts, with nothing cut.
 	Disputed []Conflict `json:"disputed,omitempty"`
+	// TeamBase is the last commit of the team's ref that this clone has taken up.
+	TeamBase string `json:"teamBase,omitempty"`
 }
+
+func (s *state) heads() heads { return heads{main: s.Base.Commit, team: s.TeamBase} }
 
 func (s *state) setConflicts(whole []Conflict) { s.Disputed, s.Conflicts = whole, clipped(whole) }
 
@@ -101,13 +127,17 @@ func StatusOf(tx *store.Tx) (*Status, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &s.Status, nil
+	s.Unpushed, err = s.countUnpushed(tx)
+	return &s.Status, err
 }
 
 // WholeStatusOf is StatusOf for the person who settles the conflicts: nothing is cut.
 func WholeStatusOf(tx *store.Tx) (*Status, error) {
 	s, err := loadState(tx)
 	if err != nil {
+		return nil, err
+	}
+	if s.Unpushed, err = s.countUnpushed(tx); err != nil {
 		return nil, err
 	}
 	if len(s.Conflicts) == 0 {
@@ -118,4 +148,17 @@ func WholeStatusOf(tx *store.Tx) (*Status, error) {
 	}
 	s.Digest = shownOf(s.Conflicts).Digest()
 	return &s.Status, nil
+}
+
+func (s *state) countUnpushed(tx *store.Tx) (int, error) {
+	if !s.Configured {
+		return 0, nil
+	}
+	main, err := maps.OpenMain(tx, store.Actor{})
+	if err != nil {
+		return 0, err
+	}
+	ids, err := s.unpushed(main)
+	slices.Sort(ids)
+	return len(slices.Compact(ids)), err
 }

@@ -10,20 +10,20 @@ import (
 	"github.com/gofrs/flock"
 
 	"comet/engine/fault"
-	"comet/engine/maps"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
 )
 
 const (
-	timeLimit = 10 * time.Minute
-	maxRaces  = 20
+	timeLimit   = 10 * time.Minute
+	maxRaces    = 20
+	maxRefusals = 3
 	// maxUnseen bounds how many pushes without a result are remembered.
 	maxUnseen = 32
 )
 
-// Syncer syncs one project's Main.
+// Syncer syncs one project's Main, and its Sessions and assignments if it shares those.
 type Syncer struct {
 	DB *store.DB
 	// Take settles conflicts for local or remote; "" reports them.
@@ -67,15 +67,16 @@ func (s *Syncer) Sync(ctx context.Context) (*Status, error) {
 		return nil, err
 	}
 	if !s.state.Configured {
-		return nil, fault.New("MEMORY_NOT_CONFIGURED", "syncing is off").
-			Hint("Turn it on with `comet sync --remote REMOTE`, which first says who could read the map.")
+		return nil, notConfigured()
 	}
 	s.state.Status = Status{
 		Configured: true,
 		Remote:     s.state.Remote,
+		Team:       s.state.Team,
+		Clone:      s.state.Clone,
 		SyncedAt:   s.state.SyncedAt,
+		Conflicts:  s.state.Conflicts, // they stand until the remote is reached
 	}
-	s.state.setConflicts(nil)
 	failure := s.rounds(limited)
 	s.say("")
 	return &s.state.Status, s.conclude(context.WithoutCancel(ctx), failure)
@@ -83,14 +84,16 @@ func (s *Syncer) Sync(ctx context.Context) (*Status, error) {
 
 // conclude stores how the sync went. It returns the sync's failure rather than its own.
 func (s *Syncer) conclude(ctx context.Context, failure error) error {
-	err := s.update(ctx, func(tx *store.Tx) error {
+	err := s.update(ctx, func(tx *store.Tx) (err error) {
 		s.state.Confirmed = failure == nil
 		if s.state.Confirmed {
 			s.state.SyncedAt = text.Opt(tx.Timestamp())
 		} else {
-			s.state.Error = text.Opt(fault.From(failure).Message)
+			cause := fault.From(failure)
+			s.state.Error, s.state.ErrorCode = text.Opt(cause.Message), text.Opt(cause.Code)
 		}
-		return nil
+		s.state.Unpushed, err = s.state.countUnpushed(tx)
+		return err
 	})
 	if failure != nil {
 		return failure
@@ -104,7 +107,7 @@ func (s *Syncer) say(format string, args ...any) {
 	}
 }
 
-// update saves the state that fn leaves, unless the remote has been changed meanwhile.
+// update saves the state that fn leaves, unless the settings have been changed meanwhile.
 func (s *Syncer) update(ctx context.Context, fn func(*store.Tx) error) error {
 	before := *s.state
 	err := s.DB.Write(ctx, func(tx *store.Tx) error {
@@ -112,8 +115,8 @@ func (s *Syncer) update(ctx context.Context, fn func(*store.Tx) error) error {
 		if err != nil {
 			return err
 		}
-		if stored.Remote != s.state.Remote {
-			return fault.New("CONFLICT", "the remote was changed during the sync").Hint("Run `comet sync` again.")
+		if stored.settings() != s.state.settings() {
+			return fault.New("CONFLICT", "the settings were changed during the sync").Hint("Run `comet sync` again.")
 		}
 		if err := fn(tx); err != nil {
 			return err
@@ -127,33 +130,42 @@ func (s *Syncer) update(ctx context.Context, fn func(*store.Tx) error) error {
 }
 
 // rounds pulls and pushes until a push succeeds.
-func (s *Syncer) rounds(ctx context.Context) (err error) {
-	if s.repository, err = openRepository(ctx, s.DB.Dir(), string(s.state.Remote)); err != nil {
+func (s *Syncer) rounds(ctx context.Context) error {
+	s.repository = repositoryOf(s.DB.Dir(), s.state)
+	if err := s.prepare(ctx, s.state.Base.Commit); err != nil {
 		return err
 	}
 	var lost error
-	previous, stuck := "", 0
-	for race := range maxRaces {
+	var previous heads
+	stuck := 0
+	for attempt := range maxRaces {
 		s.say("fetching from %s", s.remote)
 		remote, err := s.fetch(ctx)
 		if err != nil {
 			return err
 		}
+		s.state.setConflicts(nil)
 		// A push that fails while the remote stays put has not lost a race: it is refused.
-		stuck++
-		if remote != previous {
-			previous, stuck = remote, 0
+		switch {
+		case lost == nil:
+		case remote == previous:
+			stuck++
+		default:
+			stuck = 0
+			s.state.Races++
 		}
-		if stuck > 3 {
+		if stuck > maxRefusals {
 			break
 		}
+		previous = remote
 		if err := s.pull(ctx, remote); err != nil {
 			return err
 		}
-		if lost, err = s.send(ctx, remote); err != nil || lost == nil {
+		// Not every server takes two refs as one, so the last attempt does without.
+		if lost, err = s.send(ctx, remote, stuck < maxRefusals); err != nil || lost == nil {
 			return err
 		}
-		time.Sleep(rand.N(time.Duration(race+1) * 40 * time.Millisecond))
+		sleep(ctx, rand.N(time.Duration(attempt+1)*40*time.Millisecond))
 	}
 	return unavailable(lost)
 }
@@ -161,7 +173,7 @@ func (s *Syncer) rounds(ctx context.Context) (err error) {
 // base returns what this clone and the remote's commit have in common.
 func (s *Syncer) base(ctx context.Context, remote string) point {
 	for _, known := range append(slices.Clone(s.state.Pushing), s.state.Base) {
-		if known.Commit != "" && (known.Commit == remote || s.commonBase(ctx, known.Commit, remote) == known.Commit) {
+		if s.descends(ctx, remote, known.Commit) {
 			return known
 		}
 	}
@@ -169,23 +181,48 @@ func (s *Syncer) base(ctx context.Context, remote string) point {
 	return point{Commit: s.commonBase(ctx, s.state.Base.Commit, remote)}
 }
 
-func (s *Syncer) pull(ctx context.Context, remote string) (err error) {
-	if remote == s.state.Base.Commit {
+// incoming is what a fetch has brought. main and team are each nil if that ref has not moved.
+type incoming struct {
+	heads heads
+	main  *merger
+	team  *teamNews
+}
+
+func (s *Syncer) incoming(ctx context.Context, remote heads) (in incoming, err error) {
+	in.heads = remote
+	if remote.team != s.state.TeamBase {
+		if in.team, err = s.teamNews(ctx, s.state.TeamBase, remote.team); err != nil {
+			return in, err
+		}
+	}
+	if remote.main == s.state.Base.Commit {
+		return in, nil
+	}
+	in.main = &merger{base: s.base(ctx, remote.main)}
+	if in.main.base.Commit != remote.main {
+		if in.main.incoming, err = s.differences(ctx, in.main.base.Commit, remote.main); err != nil {
+			return in, err
+		}
+		s.say("merging %s", text.Count(len(in.main.incoming), "node"))
+	}
+	return in, nil
+}
+
+func (s *Syncer) pull(ctx context.Context, remote heads) error {
+	if remote == s.state.heads() {
 		return nil
 	}
-	m := &merger{base: s.base(ctx, remote)}
-	if m.base.Commit != remote {
-		if m.incoming, err = s.differences(ctx, m.base.Commit, remote); err != nil {
-			return err
-		}
-		s.say("merging %s", text.Count(len(m.incoming), "node"))
+	in, err := s.incoming(ctx, remote)
+	if err != nil {
+		return err
 	}
-	refused := s.commitMerge(ctx, m, remote)
-	if m.conflicts == nil {
+	refused := s.takeUp(ctx, in)
+	m := in.main
+	if m == nil || m.conflicts == nil {
 		return refused
 	}
 	// Only now is the remote's whole map worth reading: bad data must not pass for a conflict.
-	if m.theirs, err = s.whole(ctx, remote); err != nil {
+	if m.theirs, err = s.whole(ctx, remote.main); err != nil {
 		return err
 	}
 	if s.Take == "" {
@@ -193,83 +230,31 @@ func (s *Syncer) pull(ctx context.Context, remote string) (err error) {
 		return refused
 	}
 	m.take, m.except, m.digest, m.conflicts = s.Take, s.Except, s.Digest, nil
-	refused = s.commitMerge(ctx, m, remote)
+	refused = s.takeUp(ctx, in)
 	s.state.setConflicts(m.conflicts)
 	return refused
 }
 
-func (s *Syncer) commitMerge(ctx context.Context, m *merger, remote string) error {
+// takeUp commits all that has come, or nothing. Assignments go first: an event that
+// has lost a race takes its edit of Main back, which would else conflict with the winner's.
+func (s *Syncer) takeUp(ctx context.Context, in incoming) error {
 	return s.update(ctx, func(tx *store.Tx) error {
-		overruled, err := m.run(tx)
+		if in.team != nil {
+			if err := in.team.receive(tx, &s.state.Status); err != nil {
+				return err
+			}
+			s.state.TeamBase = in.heads.team
+		}
+		if in.main == nil {
+			return nil
+		}
+		overruled, err := in.main.run(tx)
 		if err != nil {
 			return err
 		}
-		s.state.Base = point{Commit: remote, Rev: m.base.Rev, Overruled: overruled}
+		s.state.Base = point{Commit: in.heads.main, Rev: in.main.base.Rev, Overruled: overruled}
 		s.state.Pushing = nil
-		s.state.Pulled += len(m.incoming)
+		s.state.Pulled += len(in.main.incoming)
 		return nil
 	})
-}
-
-// outgoing is the nodes that may differ from the remote's, as they are at a revision of Main.
-type outgoing struct {
-	rev   int64
-	at    time.Time
-	nodes map[string]*tree.Node
-}
-
-func (s *Syncer) outgoing(tx *store.Tx) (*outgoing, error) {
-	main, err := maps.OpenMain(tx, store.Actor{})
-	if err != nil {
-		return nil, err
-	}
-	ids, err := main.ChangedSince(s.state.Base.Rev)
-	if err != nil {
-		return nil, err
-	}
-	ids = append(ids, s.state.Base.Overruled...)
-	if err := main.Preload(ids); err != nil {
-		return nil, err
-	}
-	out := &outgoing{rev: main.Rev, at: tx.Now, nodes: map[string]*tree.Node{}}
-	for _, id := range ids {
-		node, _ := main.Node(id) // it was preloaded
-		out.nodes[id] = public(node)
-	}
-	return out, nil
-}
-
-// send pushes what differs from the remote's commit. lost is why the push failed, which may be a race.
-func (s *Syncer) send(ctx context.Context, remote string) (lost, err error) {
-	out, err := store.View(ctx, s.DB, s.outgoing)
-	if err != nil || len(out.nodes) == 0 {
-		return nil, err
-	}
-	commit, err := s.commit(ctx, remote, out)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := s.changedFiles(ctx, remote, commit)
-	if err != nil {
-		return nil, err
-	}
-	if len(changed) == 0 {
-		s.state.Base = point{Commit: remote, Rev: out.rev}
-		return nil, nil
-	}
-	pushed := point{Commit: commit, Rev: out.rev}
-	err = s.update(ctx, func(*store.Tx) error {
-		unseen := s.state.Pushing[:min(len(s.state.Pushing), maxUnseen)]
-		s.state.Pushing = append([]point{pushed}, unseen...)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	s.say("pushing %s", text.Count(len(changed), "node"))
-	if lost = s.push(ctx, commit, remote); lost != nil {
-		return lost, nil
-	}
-	s.state.Base, s.state.Pushing, s.state.Pushed = pushed, nil, len(changed)
-	return nil, nil
 }
