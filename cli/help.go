@@ -58,23 +58,43 @@ func (c *call) noSuchCommand(words []string, wantsHelp bool) error {
 	return err
 }
 
-// suggestion names a command that starts or ends like the mistyped word.
+// guess returns the command that a newcomer means by a word from another tool, or "".
+func guess(word string) string {
+	switch word {
+	case "new", "start", "create", "propose":
+		return "state init"
+	case "list", "ls":
+		return "status"
+	case "finish":
+		return "done"
+	case "review", "ui":
+		return "workbench"
+	}
+	return ""
+}
+
+// suggestion names a command that means the same as the mistyped word, or starts or ends like it.
 func suggestion(group []string, word string) string {
+	if name := guess(word); name != "" && len(group) == 0 {
+		return didYouMean(name)
+	}
 	for _, cmd := range below(group) {
 		names := strings.Fields(cmd.name)
 		if names[len(names)-1] == word {
-			return "Did you mean `comet " + cmd.name + "`? "
+			return didYouMean(cmd.name)
 		}
 	}
 	for n := len(word); n >= 3; n-- {
 		for _, cmd := range below(group) {
 			if names := strings.Fields(cmd.name); strings.HasPrefix(names[len(group)], word[:n]) {
-				return "Did you mean `comet " + strings.Join(names[:len(group)+1], " ") + "`? "
+				return didYouMean(strings.Join(names[:len(group)+1], " "))
 			}
 		}
 	}
 	return ""
 }
+
+func didYouMean(name string) string { return "Did you mean `comet " + name + "`? " }
 
 // everyday names the commands that people type most, in the order in which they come to need them.
 func everyday() []string {

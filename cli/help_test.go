@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"comet/engine/fault"
 	"comet/engine/shell"
 )
 
@@ -64,6 +65,17 @@ func TestHelpLeadsToEveryCommand(t *testing.T) {
 		}
 		if !regexp.MustCompile(`\n  ` + listed + `  +[A-Z]`).MatchString(all) {
 			t.Errorf("the whole help does not describe %s", cmd.name)
+		}
+	}
+}
+
+func TestAWordFromAnotherToolLeadsToOurs(t *testing.T) {
+	for typed, want := range map[string]string{
+		"start": "state init", "list": "status", "finish": "done", "review": "workbench", "map start": "map task start",
+	} {
+		_, err := (&call{Process: Process{Args: strings.Fields(typed)}}).parse()
+		if hint := fault.From(err).Hint; !strings.HasPrefix(hint, didYouMean(want)) {
+			t.Errorf("comet %s: %s", typed, hint)
 		}
 	}
 }
