@@ -53,7 +53,8 @@ func (p Process) Wait(ctx context.Context) (status int, failure error) {
 	case cmd.ProcessState == nil:
 		program := text.Command(p.Argv[0])
 		return exitMissing, fault.New(fault.ProgramMissing, "cannot start %s: %v", program, errors.Unwrap(err)).
-			Hint("Install it or correct its name. comet runs no shell, so give each argument as its own word.")
+			Hint("Install it or correct its name; for a pinned check, the user does that under `checks` in " +
+				".comet/config.yaml. comet runs no shell, so give each argument as its own word.")
 	}
 	return exitStatus(cmd.ProcessState), nil
 }

@@ -112,7 +112,8 @@ func (l *lab) execute(v *version, only narrowing) (*results.Run, []results.Test)
 	}
 	if err != nil {
 		l.note("could not tell on the base: " + err.Error())
-		l.mayRun = false
+		// A pin that the change replaced may never have started. That says nothing against the copy.
+		l.mayRun = fault.Is(err, fault.ProgramMissing)
 		return nil, nil
 	}
 	if run.Problem != "" {

@@ -109,7 +109,9 @@ func (v *version) add(run *results.Run, tests []results.Test) {
 	if !inWorktree || run.Complete() {
 		v.made[run.Narrowing] = true
 	}
-	v.broken = append(v.broken, run.Broken...)
+	if !inWorktree { // there it may have lacked a dependency that is installed by now
+		v.broken = append(v.broken, run.Broken...)
+	}
 	for _, test := range tests {
 		key := test.Key()
 		// A runner may call a test skipped that was only left out of a narrowed run.
