@@ -27,6 +27,11 @@ tasks:
       - bash .ci/install apidiff
       - PATH="$(go env GOPATH)/bin:$PATH" COMPAT=1 go test ./fixtures/compat -count 1 -timeout 30m {{.CLI_ARGS}}
 
+  gits:
+    desc: Run the scripts with other Gits and settings, and delivery with the real gh and glab
+    cmds:
+      - bash .ci/gits {{.CLI_ARGS}}
+
   hosts:
     desc: Run comet inside the real hosts, offline
     cmds:
