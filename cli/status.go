@@ -13,36 +13,46 @@ type statusCmd struct {
 	All bool `help:"Add the archived and abandoned changes."`
 }
 
-type statusList struct {
-	Changes []workflow.Summary `json:"changes"`
-}
-
 func (cmd *statusCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*statusList, error) {
-		changes, err := s.Status(c.ctx, cmd.All)
-		if err != nil {
-			return nil, err
-		}
-		return &statusList{changes}, nil
+	return onChange(c, func(s *workflow.Service) (*workflow.Standing, error) {
+		return s.Standing(c.ctx, cmd.All)
 	}, describeStatus)
 }
 
-func describeStatus(list *statusList) string {
-	if len(list.Changes) == 0 {
-		return "No change is active.\n" +
-			"Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`."
+func describeStatus(standing *workflow.Standing) string {
+	if len(standing.Changes) == 0 {
+		return lines("No change is active.", describeWaiting(standing),
+			"Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`.")
 	}
-	rows := make([][]string, len(list.Changes))
-	for i, change := range list.Changes {
+	return lines(describeChanges(standing.Changes), describeWaiting(standing))
+}
+
+func describeChanges(changes []workflow.Summary) string {
+	rows := make([][]string, len(changes))
+	for i, change := range changes {
 		rows[i] = statusRow(change)
 	}
 	out := strings.Split(columns(rows), "\n")
-	for i, change := range list.Changes {
+	for i, change := range changes {
 		if step := nextStep(change.NextAction); step != "" {
 			out[i] += "\n" + indent(step, "    ")
 		}
 	}
 	return lines(out...)
+}
+
+func describeWaiting(standing *workflow.Standing) string {
+	if standing.WaitingProblem != "" {
+		return "What waits for the user could not be counted: " + standing.WaitingProblem
+	}
+	if len(standing.Waiting) == 0 {
+		return ""
+	}
+	counts := make([]string, len(standing.Waiting))
+	for i, tally := range standing.Waiting {
+		counts[i] = tally.Text
+	}
+	return "Waiting for the user in the workbench: " + strings.Join(counts, ", ") + "."
 }
 
 func statusRow(change workflow.Summary) []string {

@@ -5,14 +5,8 @@ import (
 	"comet/engine/store"
 )
 
-func (s *site) assignments(r *request) ([]*dispatch.View, error) {
-	return store.View(r.ctx, s.DB, func(tx *store.Tx) ([]*dispatch.View, error) {
-		return dispatch.List(tx, r.maps.Caller)
-	})
-}
-
 func (s *site) listAssignments(r *request) (object, error) {
-	assignments, err := s.assignments(r)
+	assignments, err := s.Assignments(r.ctx)
 	return object{"tasks": assignments}, err
 }
 
@@ -24,16 +18,28 @@ type control struct {
 	AssignmentID string `json:"taskId"`
 	Action       string `json:"action"`
 	Reason       string `json:"reason"`
-	// Version is the one that the page showed.
-	Version int `json:"resultVersion"`
+	// Version and Digest are those that the page showed.
+	Version int    `json:"resultVersion"`
+	Digest  string `json:"digest"`
 }
 
-func controlAssignment(r *request, in control) (*dispatch.View, error) {
+func (s *site) controlAssignment(r *request, in control) (*dispatch.View, error) {
+	if err := s.RequireAssignmentShown(r.ctx, in.AssignmentID, in.Digest); err != nil {
+		return nil, err
+	}
 	return dispatch.ControlShown(r.ctx, r.maps, in.AssignmentID, in.Action, in.Reason, in.Version)
 }
 
-func reviewAssignment(r *request, in dispatch.Decision) (*dispatch.View, error) {
-	return dispatch.Review(r.ctx, r.maps, in)
+type resultReview struct {
+	dispatch.Decision
+	Digest string `json:"digest"`
+}
+
+func (s *site) reviewAssignment(r *request, in resultReview) (*dispatch.View, error) {
+	if err := s.RequireAssignmentShown(r.ctx, in.TaskID, in.Digest); err != nil {
+		return nil, err
+	}
+	return dispatch.Review(r.ctx, r.maps, in.Decision)
 }
 
 func (s *site) listFeedback(r *request) (object, error) {

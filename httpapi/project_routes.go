@@ -1,18 +1,12 @@
 package httpapi
 
 import (
-	"slices"
-
-	"comet/engine/dispatch"
 	"comet/engine/maps"
 	"comet/engine/mapsync"
-	"comet/engine/oversight"
 	"comet/engine/sessions"
 	"comet/engine/signals"
 	"comet/engine/store"
 	"comet/engine/text"
-	"comet/engine/tree"
-	"comet/workflow"
 )
 
 const (
@@ -70,41 +64,6 @@ func (s *site) overview(r *request) (*overview, error) {
 	})
 }
 
-// needs is what waits for a human. Each list is one row of the table in ui/assets/js/cards/index.js.
-type needs struct {
-	*oversight.Needs
-	Archives []workflow.Summary `json:"archives"`
-	Reviews  []*dispatch.View   `json:"reviews"`
-}
-
-func (s *site) needs(r *request) (*needs, error) {
-	ofMaps, err := s.Needs(r.ctx)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := s.changes(r, false)
-	if err != nil {
-		return nil, err
-	}
-	assignments, err := s.assignments(r)
-	if err != nil {
-		return nil, err
-	}
-	return &needs{
-		Needs:    ofMaps,
-		Archives: keepOnly(changes, awaitsConfirmation),
-		Reviews:  keepOnly(assignments, (*dispatch.View).AwaitsHuman),
-	}, nil
-}
-
-func awaitsConfirmation(change workflow.Summary) bool {
-	return change.NextAction.Kind == workflow.KindConfirmArchive
-}
-
-func keepOnly[T any](values []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(values, func(value T) bool { return !wanted(value) })
-}
-
 func (s *site) journal(r *request) (object, error) {
 	before, err := r.number("before", 0)
 	if err != nil {
@@ -141,19 +100,4 @@ type recovery struct {
 func (s *site) recoverJournal(r *request, in recovery) (object, error) {
 	backup, err := s.AcceptGap(r.ctx, in.BaseVersion, in.AcceptJournalGap)
 	return object{"backup": text.Opt(backup)}, err
-}
-
-func (s *site) syncStatus(r *request) (*mapsync.Status, error) {
-	return store.View(r.ctx, s.DB, mapsync.WholeStatusOf)
-}
-
-type syncRequest struct {
-	Take   string         `json:"take"`
-	Except []tree.FieldOf `json:"except"`
-	Digest string         `json:"digest"`
-}
-
-func (s *site) sync(r *request, in syncRequest) (*mapsync.Status, error) {
-	syncer := &mapsync.Syncer{DB: s.DB, Take: in.Take, Except: in.Except, Digest: in.Digest}
-	return syncer.Sync(r.ctx)
 }

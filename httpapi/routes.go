@@ -21,12 +21,18 @@ func (s *site) routes() []route {
 
 		get("events", s.streamEvents),
 		get("overview", s.overview),
-		get("needs", s.needs),
 		get("journal", s.journal),
 		post("sql", s.runSQL),
 		post("recover", s.recoverJournal),
 		get("sync", s.syncStatus),
 		post("sync", s.sync),
+		get("sync/address", s.syncAddress),
+		post("sync/remote", s.setSyncRemote),
+
+		get("cards", s.listCards),
+		post("cards/dismiss", s.dismissCard),
+		post("cards/recall", s.recallCard),
+		get("needs", s.needs),
 
 		get("board", s.board),
 		get("change", s.change),
@@ -36,6 +42,7 @@ func (s *site) routes() []route {
 		get("change/diff", s.fileDiff),
 		get("change/report", s.report),
 		post("change/send-back", s.sendBack),
+		post("change/unblock", s.unblockChange),
 
 		get("outline", readOutline),
 		get("node", readNode),
@@ -45,9 +52,13 @@ func (s *site) routes() []route {
 		get("attachments", sendAttachment),
 		post("migration-preview", previewImport),
 		post("migration-losses", previewLosses),
+		post("import", applyImport),
+		post("proposals", settleProposals),
 
 		get("sessions", s.listSessions),
 		get("session", inspectSession),
+		post("session/rename", s.renameSession),
+		post("session/end", s.endSession),
 		post("access", s.setGrant),
 		post("access-plan", s.lackingGrant),
 		post("role", s.setRole),
@@ -56,8 +67,8 @@ func (s *site) routes() []route {
 
 		get("tasks", s.listAssignments),
 		post("session-message", assign),
-		post("task-control", controlAssignment),
-		post("task-review", reviewAssignment),
+		post("task-control", s.controlAssignment),
+		post("task-review", s.reviewAssignment),
 		get("review-feedback", s.listFeedback),
 	}
 }

@@ -15,6 +15,23 @@ func inspectSession(r *request) (*oversight.Detail, error) {
 	return oversight.Inspect(r.ctx, r.maps)
 }
 
+type sessionName struct {
+	SessionID string `json:"sessionId"`
+	Name      string `json:"name"`
+}
+
+func (s *site) renameSession(r *request, in sessionName) (nothing, error) {
+	return nothing{}, s.Rename(r.ctx, in.SessionID, in.Name)
+}
+
+type sessionEnd struct {
+	SessionID string `json:"sessionId"`
+}
+
+func (s *site) endSession(r *request, in sessionEnd) (nothing, error) {
+	return nothing{}, s.End(r.ctx, in.SessionID)
+}
+
 type grantChange struct {
 	SessionID string `json:"sessionId"`
 	maps.Access
@@ -56,6 +73,10 @@ func settleConflicts(r *request, in maps.Settlement) (*maps.Status, error) {
 	return r.maps.SettleShown(r.ctx, in)
 }
 
-func publish(r *request, _ nothing) (*archives.Published, error) {
-	return archives.Publish(r.ctx, r.maps)
+type shownPublication struct {
+	Digest string `json:"digest"`
+}
+
+func publish(r *request, in shownPublication) (*archives.Published, error) {
+	return oversight.Publish(r.ctx, r.maps, in.Digest)
 }

@@ -6,6 +6,7 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/files"
+	"comet/engine/oversight"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
@@ -50,6 +51,35 @@ func (s *Service) status(ctx context.Context, all, atHome bool) ([]Summary, erro
 	if err != nil {
 		return nil, err
 	}
+	return s.summaries(ctx, found, all, atHome)
+}
+
+// Standing is the changes, and a count of what waits for a person.
+type Standing struct {
+	Changes []Summary         `json:"changes"`
+	Waiting []oversight.Tally `json:"waiting"`
+	// WaitingProblem says why Waiting is nil, such as a broken configuration in another worktree.
+	WaitingProblem string `json:"waitingProblem,omitempty"`
+}
+
+// Standing is Status, with a count of the cards.
+func (s *Service) Standing(ctx context.Context, all bool) (*Standing, error) {
+	found, err := s.finder.Overview(ctx, all)
+	if err != nil {
+		return nil, err
+	}
+	summaries, err := s.summaries(ctx, found, all, false)
+	if err != nil {
+		return nil, err
+	}
+	cards, problem := s.cards(ctx, found)
+	if problem != nil {
+		return &Standing{Changes: summaries, WaitingProblem: fault.From(problem).Error()}, nil
+	}
+	return &Standing{Changes: summaries, Waiting: oversight.Count(cards)}, nil
+}
+
+func (s *Service) summaries(ctx context.Context, found []lookup.Found, all, atHome bool) ([]Summary, error) {
 	selected, err := s.finder.Selected(ctx)
 	if err != nil {
 		return nil, err

@@ -96,6 +96,18 @@ func HasBatch(tx *store.Tx, lineageID string) (bool, error) {
 	return tx.Exists("SELECT 1 FROM inboxes WHERE seat = ? AND batch <> ''", lineageID)
 }
 
+// HasUnread reports whether a batch awaits the caller's acknowledgement, or would if it looked. It writes nothing.
+func HasUnread(m *maps.Map) (bool, error) {
+	r, err := store.One[row](m.Tx(), "SELECT * FROM inboxes WHERE seat = ?", m.Lineage().ID)
+	if err != nil || r == nil {
+		return false, err
+	}
+	if r.Batch != "" {
+		return true, nil
+	}
+	return m.HasNewsAfter(r.Seq)
+}
+
 // Forget removes the inboxes of some lineages.
 func Forget(tx *store.Tx, lineageIDs store.List[string]) error {
 	return tx.Exec("DELETE FROM inboxes WHERE seat IN (SELECT value FROM json_each(?))", lineageIDs)

@@ -5,6 +5,7 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/maps"
+	"comet/engine/shown"
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/engine/tree"
@@ -13,6 +14,8 @@ import (
 // Comparison is how an outside document differs from a map. Nothing is applied until a human commits a choice of it.
 type Comparison struct {
 	BaseVersion string `json:"baseVersion"`
+	// Digest goes back with the chosen operations.
+	Digest string `json:"digest"`
 	// Backup is the folder that keeps both documents.
 	Backup      string       `json:"backup"`
 	Differences []Difference `json:"differences"`
@@ -74,6 +77,7 @@ func Compare(ctx context.Context, s *maps.Service, supplied tree.Object) (*Compa
 			return nil, err
 		}
 		c := &Comparison{BaseVersion: m.Name, Differences: []Difference{}, Unsupported: []string{}}
+		c.Digest = shownMap(m).Digest()
 		run := &dryRun{Comparison: c, m: m}
 		return c, run.list(current, imported)
 	})
@@ -82,6 +86,19 @@ func Compare(ctx context.Context, s *maps.Service, supplied tree.Object) (*Compa
 	}
 	c.Backup, err = backUp(ctx, s.DB, tree.Assemble(current), supplied)
 	return c, err
+}
+
+// shownMap covers the whole map, since any edit may alter what a move or a deletion takes along.
+func shownMap(m *maps.Map) shown.Parts { return shown.Parts{{Name: "the map", Content: m.Name}} }
+
+// Import applies the chosen operations of a Comparison, unless the map is no longer the one that was compared.
+func Import(ctx context.Context, s *maps.Service, digest string, operations []maps.Operation) (*maps.Result, error) {
+	return maps.Write(ctx, s, func(m *maps.Map) (*maps.Result, error) {
+		if err := shownMap(m).Require(digest, "this comparison"); err != nil {
+			return nil, err
+		}
+		return apply(m, operations)
+	})
 }
 
 // backUp saves both documents beside the database, and returns their folder.

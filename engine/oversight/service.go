@@ -11,15 +11,20 @@ import (
 	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
+	"comet/engine/text"
 )
 
-// Service is the human's operations on one project. Only the workbench makes one, after a sign-in.
+// Service is the human's operations on one project. Only the workbench, after a sign-in, calls those that decide.
 type Service struct {
 	DB      *store.DB
 	Project *project.Project
 }
 
-const sessionView = "session:"
+// The name of Main's view, and what a Session's starts with.
+const (
+	mainView    = maps.MainID
+	sessionView = "session:"
+)
 
 func human() store.Actor { return store.Actor{Kind: store.Human} }
 
@@ -38,7 +43,7 @@ func (s Service) at(session *sessions.Session) *maps.Service {
 
 // View returns the human's service for main, or for session:ID.
 func (s Service) View(ctx context.Context, view string) (*maps.Service, error) {
-	if view == "" || view == maps.MainID {
+	if view == "" || view == mainView {
 		return s.Main(), nil
 	}
 	if id, named := strings.CutPrefix(view, sessionView); named {
@@ -63,4 +68,12 @@ func (s Service) Of(ctx context.Context, sessionID string) (*maps.Service, error
 
 func unknownView() error {
 	return fault.New("UNKNOWN_VIEW", "there is no such map").Hint("Choose Main or a Session from the list.")
+}
+
+// quoted is a title as a refusal names it.
+func quoted(title string) string { return "“" + text.Clip(title, 80) + "”" }
+
+// apply commits operations on the map as it is in this transaction, once their digest has been checked there.
+func apply(m *maps.Map, operations []maps.Operation) (*maps.Result, error) {
+	return m.Apply(maps.Request{OperationID: text.RandomID(16), BaseVersion: m.Name, Operations: operations})
 }

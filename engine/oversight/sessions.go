@@ -5,11 +5,13 @@ import (
 	"slices"
 
 	"comet/engine/archives"
+	"comet/engine/dispatch"
 	"comet/engine/fault"
 	"comet/engine/host"
 	"comet/engine/inbox"
 	"comet/engine/maps"
 	"comet/engine/plans"
+	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/signals"
 	"comet/engine/store"
@@ -19,9 +21,11 @@ import (
 
 // Session is one line of the list of Sessions.
 type Session struct {
-	ID       string `json:"id"`
-	View     string `json:"view"`
-	Label    string `json:"label"`
+	ID    string `json:"id"`
+	View  string `json:"view"`
+	Label string `json:"label"`
+	// Name is what a person or the host called it, or else its work.
+	Name     string `json:"name"`
 	Platform string `json:"platform"`
 	// Host is the platform as people call it, or "" for one that comet has no description of.
 	Host           string         `json:"host"`
@@ -35,9 +39,13 @@ type Session struct {
 	PendingSignals int            `json:"pendingSignals"`
 	InboxPending   bool           `json:"inboxPending"`
 	Aliases        []string       `json:"aliases"`
+	Change         *Selection     `json:"change"`
+	// Assignment is the one that occupies it.
+	Assignment *dispatch.View `json:"assignment"`
 }
 
-func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
+// describe takes the Sessions' lastSteps.
+func describe(tx *store.Tx, p *project.Project, s *sessions.Session, steps map[string]string) (*Session, error) {
 	lineage, err := sessions.LoadLineage(tx, s.LineageID())
 	if err != nil {
 		return nil, err
@@ -52,7 +60,7 @@ func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
 		Branch:   text.Opt(s.Branch),
 		Worktree: s.Worktree,
 		Live:     s.Live(),
-		SeenAt:   s.SeenAt,
+		SeenAt:   max(s.SeenAt, steps[s.ID]),
 		Aliases:  lineage.Aliases,
 	}
 	if out.Grant, err = lineage.Grant(tx); err != nil {
@@ -64,8 +72,21 @@ func describe(tx *store.Tx, s *sessions.Session) (*Session, error) {
 	if out.PendingSignals, err = signals.CountPending(tx, lineage.ID); err != nil {
 		return nil, err
 	}
-	out.InboxPending, err = inbox.HasBatch(tx, lineage.ID)
-	return out, err
+	if out.InboxPending, err = hasUnread(tx, p, s); err != nil {
+		return nil, err
+	}
+	return out, out.addWork(tx, s)
+}
+
+func hasUnread(tx *store.Tx, p *project.Project, s *sessions.Session) (bool, error) {
+	if !s.Live() { // nobody is there to look for news
+		return inbox.HasBatch(tx, s.LineageID())
+	}
+	asItSees, err := maps.Open(tx, sessions.AsAgent(p, s))
+	if err != nil {
+		return false, err
+	}
+	return inbox.HasUnread(asItSees)
 }
 
 const maxListed = 200
@@ -77,9 +98,13 @@ func (s Service) Sessions(ctx context.Context) ([]*Session, error) {
 		if err != nil {
 			return nil, err
 		}
+		steps, err := lastSteps(tx)
+		if err != nil {
+			return nil, err
+		}
 		listed := make([]*Session, len(holders))
 		for i := range holders {
-			if listed[i], err = describe(tx, &holders[i]); err != nil {
+			if listed[i], err = describe(tx, s.Project, &holders[i], steps); err != nil {
 				return nil, err
 			}
 		}
@@ -98,7 +123,7 @@ type Detail struct {
 
 // Inspect describes the Session whose map s is.
 func Inspect(ctx context.Context, s *maps.Service) (*Detail, error) {
-	detail, err := maps.Read(ctx, s, detailOf)
+	detail, err := maps.Read(ctx, s, func(m *maps.Map) (*Detail, error) { return detailOf(m, s.Project) })
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +131,7 @@ func Inspect(ctx context.Context, s *maps.Service) (*Detail, error) {
 	return detail, err
 }
 
-func detailOf(m *maps.Map) (*Detail, error) {
+func detailOf(m *maps.Map, p *project.Project) (*Detail, error) {
 	lineage := m.Lineage()
 	if lineage == nil {
 		return nil, fault.New("UNKNOWN_VIEW", "Main is not a Session").Hint("Pass view=session:ID.")
@@ -115,8 +140,12 @@ func detailOf(m *maps.Map) (*Detail, error) {
 	if err != nil {
 		return nil, err
 	}
+	steps, err := lastSteps(m.Tx())
+	if err != nil {
+		return nil, err
+	}
 	detail := &Detail{}
-	if detail.Session, err = describe(m.Tx(), holder); err != nil {
+	if detail.Session, err = describe(m.Tx(), p, holder, steps); err != nil {
 		return nil, err
 	}
 	if detail.Signals, err = signals.Latest(m.Tx(), lineage.ID, 50); err != nil {
@@ -146,6 +175,28 @@ func (s Service) SetRole(ctx context.Context, sessionID, role string) error {
 		}
 		news := session.Label() + " is now " + role + "; the skill comet-" + role + " describes it"
 		return maps.Announce(tx, human(), session.LineageID(), "role", news)
+	})
+}
+
+// Rename gives a Session a name, which those that carry on from it keep. A blank one takes that back.
+func (s Service) Rename(ctx context.Context, sessionID, name string) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		session, err := sessions.Require(tx, sessionID)
+		if err != nil {
+			return err
+		}
+		return session.Rename(tx, human(), name)
+	})
+}
+
+// End records that a conversation is over, where no host has said so. The next one there carries on from it.
+func (s Service) End(ctx context.Context, sessionID string) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		session, err := sessions.Require(tx, sessionID)
+		if err != nil {
+			return err
+		}
+		return session.EndFor(tx, human())
 	})
 }
 

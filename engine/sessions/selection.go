@@ -27,6 +27,15 @@ func SelectedBy(tx *store.Tx, sessionID string) (runID string, err error) {
 	return runID, err
 }
 
+// WorksOn is SelectedBy, except that the worktree's default is not the work of a Session that has ended.
+func (s *Session) WorksOn(tx *store.Tx) (runID string, err error) {
+	if s.Live() {
+		return SelectedBy(tx, s.ID)
+	}
+	_, err = tx.Get(&runID, "SELECT run_id FROM selections WHERE worktree = ? AND session_id = ?", s.Worktree, s.ID)
+	return runID, err
+}
+
 // Select selects a change for a Session, or with no Session for the worktree.
 // A Session's choice also becomes the worktree's default if it has none.
 func Select(tx *store.Tx, worktree, sessionID, runID string) error {

@@ -46,14 +46,18 @@ func (s *Session) setLineageID(id string) { s.Seat = id }
 // Live reports whether the conversation has no recorded end.
 func (s *Session) Live() bool { return s.EndedAt == "" }
 
-// Label names a Session for people. It never shows the ID.
-func (s *Session) Label() string {
-	name := s.Name
-	if name == "" {
-		started, _ := time.Parse(time.RFC3339, s.StartedAt)
-		name = cmp.Or(host.Title(s.Platform), "Agent") + ", " + started.Local().Format("Jan 2 15:04")
+// Title is the Session's name, or else its host and its start.
+func (s *Session) Title() string {
+	if s.Name != "" {
+		return s.Name
 	}
-	return name + " · " + cmp.Or(s.Branch, filepath.Base(s.Worktree))
+	started, _ := time.Parse(time.RFC3339, s.StartedAt)
+	return cmp.Or(host.Title(s.Platform), "Agent") + ", " + started.Local().Format("Jan 2 15:04")
+}
+
+// Label names a Session and its place for people. It never shows the ID.
+func (s *Session) Label() string {
+	return s.Title() + " · " + cmp.Or(s.Branch, filepath.Base(s.Worktree))
 }
 
 // Actor returns the Session as the journal names it.
@@ -103,12 +107,13 @@ func (s *Session) logBy(tx *store.Tx, by store.Actor, kind, what string) error {
 func (s *Session) Seen(tx *store.Tx, name string) error {
 	s.SeenAt = tx.Timestamp()
 	if s.Name == "" {
-		s.Name = asName(name)
+		s.Name = AsName(name)
 	}
 	return tx.Exec("UPDATE sessions SET seen_at = ?, name = ? WHERE id = ?", s.SeenAt, s.Name, s.ID)
 }
 
-func asName(words string) string {
+// AsName cuts words down to what a name may be.
+func AsName(words string) string {
 	const maxName = 60
 	return text.Clip(text.Printable(text.OneLine(words)), maxName)
 }
@@ -116,7 +121,7 @@ func asName(words string) string {
 // Rename gives the Session a person's name for it, or with a blank one takes that back.
 func (s *Session) Rename(tx *store.Tx, by store.Actor, name string) error {
 	before := s.Label()
-	s.Name = asName(name)
+	s.Name = AsName(name)
 	s.Renamed = s.Name != ""
 	if err := s.Save(tx); err != nil || s.Label() == before {
 		return err

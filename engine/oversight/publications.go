@@ -1,0 +1,65 @@
+package oversight
+
+import (
+	"context"
+
+	"comet/engine/archives"
+	"comet/engine/maps"
+	"comet/engine/shown"
+	"comet/engine/tree"
+)
+
+const maxPublications = 20
+
+// Publication is a Session's work that is not in Main yet.
+type Publication struct {
+	Where
+	*archives.Readiness
+	// Diff is what publishing would write. It is given once the work is ready.
+	Diff []tree.Change `json:"diff,omitempty"`
+}
+
+func publicationOf(ctx context.Context, s *maps.Service, where Where) (*Publication, error) {
+	readiness, err := archives.Ready(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	publication := &Publication{Where: where, Readiness: readiness}
+	if readiness.Status == "ready" {
+		publication.Diff, err = maps.Read(ctx, s, (*maps.Map).Unpublished)
+	}
+	return publication, err
+}
+
+func (p *Publication) shown() shown.Parts {
+	return shown.Parts{
+		{Name: "the standing", Content: p.Status},
+		{Name: "the archived work", Content: p.Summaries},
+		{Name: "the map", Content: p.Diff},
+	}
+}
+
+func publicationCards(found *survey) (cards []Card) {
+	for _, p := range found.publications {
+		cards = append(cards, Card{Key: p.View, View: p.View, Digest: p.shown().Digest(), Subject: p})
+	}
+	return cards
+}
+
+// Publish moves a Session's map into Main, provided that it is as it was shown under digest.
+func Publish(ctx context.Context, s *maps.Service, digest string) (*archives.Published, error) {
+	now, err := publicationOf(ctx, s, Where{})
+	if err != nil {
+		return nil, err
+	}
+	if err := now.shown().Require(digest, "this Session"); err != nil {
+		return nil, err
+	}
+	return archives.Publish(ctx, s)
+}
+
+// PublishReady publishes the work that needs no person for that.
+func (s Service) PublishReady(ctx context.Context) error {
+	_, err := archives.PublishReady(ctx, s.DB, s.Project)
+	return err
+}

@@ -1,0 +1,92 @@
+package oversight
+
+import (
+	"cmp"
+
+	"comet/engine/dispatch"
+	"comet/engine/sessions"
+	"comet/engine/store"
+	"comet/engine/text"
+)
+
+// Selection is the change that a Session works on, and how far that has come.
+type Selection struct {
+	RunID     string `db:"run_id" json:"runId"`
+	Name      string `db:"name" json:"name"`
+	Phase     string `db:"phase" json:"phase"`
+	Completed int    `db:"tasks_done" json:"completed"`
+	Total     int    `db:"tasks_total" json:"total"`
+	// Task is the text of the open task that the Session has claimed, or else of the first that nobody has.
+	Task  text.Opt `json:"task"`
+	Check *Check   `json:"check"`
+}
+
+// Check is the last one that ran to its end for a change.
+type Check struct {
+	Scope     string             `db:"scope" json:"scope"`
+	Argv      store.List[string] `db:"argv" json:"argv"`
+	ExitCode  int                `db:"exit_code" json:"exitCode"`
+	StartedAt string             `db:"started_at" json:"startedAt"`
+}
+
+// selectionOf returns nil for a Session with no change. It reads no file, so a list of Sessions stays cheap.
+func selectionOf(tx *store.Tx, session *sessions.Session) (*Selection, error) {
+	runID, err := session.WorksOn(tx)
+	if err != nil || runID == "" {
+		return nil, err
+	}
+	const change = "SELECT run_id, name, phase, tasks_done, tasks_total FROM v_changes WHERE run_id = ?"
+	selection, err := store.One[Selection](tx, change, runID)
+	if err != nil || selection == nil {
+		return nil, err
+	}
+	const task = `SELECT text FROM v_tasks t
+		LEFT JOIN v_claims c ON c.run_id = t.run_id AND task_id = t.id AND expires_at > ?3
+		WHERE t.run_id = ?1 AND NOT completed AND (task_id IS NULL OR session_id = ?2)
+		ORDER BY task_id IS NULL, position LIMIT 1`
+	if _, err := tx.Get(&selection.Task, task, runID, session.ID, tx.Timestamp()); err != nil {
+		return nil, err
+	}
+	const check = `SELECT scope, argv, exit_code, started_at FROM v_evidence
+		WHERE run_id = ? AND exit_code NOT NULL ORDER BY id DESC LIMIT 1`
+	selection.Check, err = store.One[Check](tx, check, runID)
+	return selection, err
+}
+
+// addWork says what a Session is doing, and names one that has no name after that.
+func (out *Session) addWork(tx *store.Tx, session *sessions.Session) (err error) {
+	if out.Change, err = selectionOf(tx, session); err != nil {
+		return err
+	}
+	if out.Assignment, err = dispatch.Current(tx, session.LineageID()); err != nil {
+		return err
+	}
+	var work string
+	switch {
+	case out.Assignment != nil:
+		work = out.Assignment.Title
+	case out.Change != nil:
+		work = out.Change.Name
+	case out.Plan != nil:
+		work = out.Plan.Summary
+	}
+	out.Name = cmp.Or(session.Name, sessions.AsName(work), session.Title())
+	return nil
+}
+
+// lastSteps maps Sessions to the time of their last record, among the newest of the journal.
+// An agent without hooks gives no other sign of life.
+func lastSteps(tx *store.Tx) (map[string]string, error) {
+	type row struct {
+		SessionID string `db:"session_id"`
+		At        string `db:"at"`
+	}
+	const query = `SELECT session_id, max(at) AS at
+		FROM (SELECT session_id, actor, at FROM v_journal ORDER BY seq DESC LIMIT 5000)
+		WHERE actor = 'agent' AND session_id NOT NULL GROUP BY session_id`
+	times := map[string]string{}
+	return times, store.Each(tx, func(r *row) error {
+		times[r.SessionID] = r.At
+		return nil
+	}, query)
+}
