@@ -23,7 +23,8 @@ type Waiting struct {
 	Failures int    `json:"failures,omitempty"`
 	Cause    string `json:"cause,omitempty"`
 	// Found is the branch that its worktree is on, if that is the wrong one. It is "" for a detached HEAD.
-	Found string `json:"found,omitempty"`
+	Found        string `json:"found,omitempty"`
+	BranchIsGone bool   `json:"branchIsGone,omitempty"`
 	// Answers are those that Unblock takes for it.
 	Answers []string `json:"answers"`
 
@@ -103,6 +104,7 @@ func (s *Service) waiting(ctx context.Context, c *changes.Change) (*Waiting, err
 		w.kind = oversight.KindArchive
 	case s.isDisplaced(c):
 		w.kind, w.Found, w.Answers = oversight.KindBranch, s.layout.Project.Branch(ctx), []string{answerAbandon}
+		w.BranchIsGone = s.finder.BranchMissing(ctx, c) != nil
 		if w.Found != "" && s.layout.Root.Exists(c.Dir) {
 			w.Answers = append(w.Answers, answerRebind)
 		}

@@ -13,18 +13,21 @@ interface Overview {
   /** Why the journal blocks writes. */
   recovery: unknown;
   mainVersion: string;
-  sync: Sync | null;
+  sync: Sync;
 }
 
 interface Sync {
   configured: boolean;
-  remote?: string;
-  confirmed?: boolean;
-  syncedAt?: string;
-  error?: unknown;
-  conflicts?: SyncConflict[];
-  /** Identifies the conflicts. */
-  digest?: string;
+  remote: string | null;
+  confirmed: boolean;
+  syncedAt: string | null;
+  error: string | null;
+  errorCode: string | null;
+  conflicts: SyncConflict[];
+  /** These count nodes: those of the last sync, and those that have been edited since. */
+  pulled: number;
+  pushed: number;
+  unpushed: number;
 }
 
 interface JournalRecord {
@@ -32,25 +35,42 @@ interface JournalRecord {
   at: string;
   kind: string;
   actor: string;
-  session: string | null;
+  sessionId: string | null;
+  /** The Session's label. A change's timeline has none. */
+  session?: string | null;
   change: string | null;
   summary: string;
 }
 
 // What waits for a person
 
-interface Needs {
-  proposals: Proposal[];
-  archives: Change[];
-  reviews: Assignment[];
-  publications: Publication[];
-  conflicts: Conflict[];
+interface Card {
+  kind: string;
+  key: string;
+  view: string;
+  /** Identifies what it shows. */
+  digest: string;
+  dismissed: boolean;
+  /** Its shape goes by its kind. */
+  subject: any;
+}
+
+/** How a card's subject is drawn. */
+interface CardFace { heading: Child; body: Child; buttons: Child }
+
+interface StuckChange extends Change {
+  failures?: number;
+  cause?: string;
+  /** The branch that its worktree is on. */
+  found?: string;
+  branchIsGone?: boolean;
+  answers: string[];
 }
 
 interface Proposal {
   view: string;
   label?: string;
-  version: string;
+  digest: string;
   id: string;
   title: string;
   purpose: string;
@@ -61,8 +81,16 @@ interface Proposal {
 }
 
 interface ProposalEvidence { basis: string; reason: string; files: string[] }
-interface Publication { view: string; label?: string; status: string; summaries?: string[]; unmerged?: string[] }
 interface SyncConflict { nodeId: string; title: string; field: string; local: Value; remote: Value }
+
+interface Publication {
+  view: string;
+  label?: string;
+  status: string;
+  summaries?: string[];
+  unmerged?: string[];
+  diff?: NodeDifference[];
+}
 
 interface Conflict {
   view: string;
@@ -72,8 +100,6 @@ interface Conflict {
   field: string;
   session: Value;
   main: Value;
-  /** Identifies all the conflicts of its node. */
-  digest: string;
 }
 
 // Sessions
@@ -81,6 +107,9 @@ interface Conflict {
 interface Session {
   id: string;
   view: string;
+  /** What a person or its host called it, or else its work. */
+  name: string;
+  /** Its name with its branch. */
   label: string;
   /** What people call its host, or "". */
   host: string;
@@ -95,13 +124,25 @@ interface Session {
   inboxPending: number | boolean;
   aliases: string[];
   plan: SessionPlan | null;
+  change: SessionChange | null;
+  assignment: Assignment | null;
 }
+
+interface SessionChange {
+  runId: string;
+  name: string;
+  phase: string;
+  completed: number;
+  total: number;
+  task: string | null;
+  check: SessionCheck | null;
+}
+
+interface SessionCheck { argv: string[]; exitCode: number; startedAt: string }
 
 interface SessionDetails extends Session {
   signals: Signal[];
   diff: NodeDifference[];
-  conflicts: Conflict[];
-  publication: Publication | null;
 }
 
 interface SessionPlan { summary: string; paths: string[]; actual_paths: string[]; started_at: string }
@@ -128,6 +169,7 @@ interface Assignment {
   mode: string;
   stage: string;
   resultVersion: number;
+  digest: string;
   outcome: string | null;
   summary: string | null;
   tester: string | null;

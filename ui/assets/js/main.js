@@ -17,7 +17,7 @@ function catchUp() {
 
 function refreshCount() {
   countTimer = 0;
-  refreshOnly("/api/needs");
+  refreshOnly("/api/cards");
 }
 
 /** @param {BeforeUnloadEvent} event */

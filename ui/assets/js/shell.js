@@ -1,10 +1,9 @@
 // The frame around every page: navigation, and notices about the connection and the project.
-import { waitingCount } from "./cards/index.js";
 import { h } from "./core/dom.js";
 import { language, setLanguage, t } from "./core/i18n.js";
 import { connection } from "./core/live.js";
 import { pref } from "./core/prefs.js";
-import { allSessions, overview, pinnedSession } from "./core/project.js";
+import { allSessions, overview, pinnedSession, waitingCards } from "./core/project.js";
 import { beginDraw } from "./core/query.js";
 import { href, pinnedId, route } from "./core/route.js";
 import { showShortcuts } from "./keys.js";
@@ -15,6 +14,7 @@ import { problem } from "./parts/layout.js";
 import { dot, prose } from "./parts/text.js";
 import { toastLayer } from "./parts/toast.js";
 import { draftNotice } from "./parts/unsaved.js";
+import { hasFailed } from "./settings/sync.js";
 
 /** @import { Page } from "./pages/index.js" */
 
@@ -23,7 +23,7 @@ export function shell() {
   applyPreferences();
   const allPages = pages();
   const current = allPages.find((page) => page.name === route().page) ?? allPages[0];
-  const waiting = waitingCount();
+  const waiting = waitingCards().length;
   setTitle(current, waiting);
   return [sidebar(allPages, current, waiting), content(current), dialogLayer(), toastLayer()];
 }
@@ -42,7 +42,7 @@ const projectName = () => document.body.dataset.project;
 /** @param {Page} page @param {number} waiting */
 function setTitle(page, waiting) {
   const count = waiting ? `(${waiting}) ` : "";
-  const title = `${count}${page.title} · ${pinnedSession()?.label ?? projectName()}`;
+  const title = `${count}${page.title} · ${pinnedSession()?.name ?? projectName()}`;
   if (document.title !== title) document.title = title;
 }
 
@@ -71,7 +71,7 @@ function pinNotice() {
   const session = pinnedSession();
   if (!session) return null;
   return h("div.pinned",
-    h("span.clip.grow", { title: session.label }, session.label),
+    h("span.clip.grow", { title: session.label }, session.name),
     h("a", { href: `/${location.hash}` }, t("Unpin")),
   );
 }
@@ -127,8 +127,8 @@ function mostUrgentBanner() {
   if (project?.recovery) {
     return banner("bad", t("The journal is damaged, and nothing can be written."), " ", settingsLink);
   }
-  if (project?.sync?.error) {
-    return banner("warn", t("The last sync failed, so Main is not confirmed."), " ", settingsLink);
+  if (project && hasFailed(project.sync)) {
+    return banner("warn", t("The last sync failed, so Main may differ from the remote."), " ", settingsLink);
   }
   if (pinnedId && allSessions().data && !pinnedSession()) {
     const unpinLink = h("a", { href: "/" }, t("Unpin"));

@@ -1,10 +1,9 @@
-// A verified change, whose archive a person confirms.
+// A verified change, whose archive a person confirms on its review page.
 import { post } from "../core/api.js";
 import { t } from "../core/i18n.js";
 import { href } from "../core/route.js";
 import { linkButton } from "../parts/controls.js";
 import { decisionButton, primary } from "../parts/decision.js";
-import { entry } from "../parts/layout.js";
 import { gitBranch, note, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
@@ -14,15 +13,16 @@ export const awaitsConfirmation = (change) => change.nextAction.kind === "confir
 /** @param {string | null} run */
 export const reviewHref = (run) => href("changes", { review: run });
 
-/** @param {Change} change */
-export function archiveCard(change) {
-  const run = change.runId;
-  return entry({
-    key: run ?? "",
-    heading: [titleLink(change.name, reviewHref(run)), gitBranch(change.branch)],
-    body: note(t("Verification passed, with {completed} of {total} tasks done.", change.progress)),
-    buttons: [linkButton(t("Review"), reviewHref(run)), confirmArchiveButton(change)],
-  });
+/**
+ * It cannot be confirmed from here, where its code is not shown.
+ * @param {Change} change @returns {CardFace}
+ */
+export function archiveCard({ runId, name, branch, progress }) {
+  return {
+    heading: [titleLink(name, reviewHref(runId)), gitBranch(branch)],
+    body: note(t("Verification passed, with {completed} of {total} tasks done.", progress)),
+    buttons: linkButton(t("Review"), reviewHref(runId), primary),
+  };
 }
 
 /** @param {Change} change */

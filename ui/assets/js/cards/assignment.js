@@ -1,38 +1,36 @@
 // An assignment: where it stands, what came of it, and what a person can do about it.
-import { post, postOnce } from "../core/api.js";
+import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
+import { nameOfSession } from "../core/project.js";
 import { mapHref } from "../core/route.js";
-import { button, labelled } from "../parts/controls.js";
-import { decisionButton, primary } from "../parts/decision.js";
-import { ask } from "../parts/dialog.js";
+import { labelled } from "../parts/controls.js";
+import { decisionButton, decisionDialogButton, primary } from "../parts/decision.js";
 import { icon } from "../parts/icons.js";
-import { entry, facts } from "../parts/layout.js";
-import { aside, badge, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
+import { facts } from "../parts/layout.js";
+import { aside, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
-/** @param {Assignment} assignment */
+/** @param {Assignment} assignment @returns {CardFace} */
 export function assignmentCard(assignment) {
   const hasResult = ["finished", "awaiting-merge"].includes(assignment.stage);
-  return entry({
-    key: assignment.taskId,
+  return {
     heading: heading(assignment),
     body: [assignment.summary && h("p.text", assignment.summary), details(assignment)],
     buttons: [
-      assignment.controls.map((action) => controlButton(assignment, action)),
+      assignment.controls.toReversed().map((action) => controlButton(assignment, action)),
       hasResult && reviewButtons(assignment),
     ],
-  });
+  };
 }
 
 /** @param {Assignment} assignment */
-const heading = ({ kind, title, nodeId, stage, outcome, label, updatedAt }) => [
+const heading = ({ kind, title, nodeId, stage, outcome, sessionId, label, updatedAt }) => [
   icon(kind === "bug" ? "bug" : "todo"),
   titleLink(title, mapHref("main", nodeId)),
-  termBadge(stage),
-  outcome && outcome !== "success" && termBadge(outcome),
-  badge(label),
+  termBadge(stage === "finished" && outcome && outcome !== "success" ? outcome : stage),
+  h("span.muted", nameOfSession(sessionId, label)),
   timeAgo(updatedAt),
 ];
 
@@ -75,18 +73,19 @@ function testItemLine(item, verdict) {
 const verdictView = ({ verdict, summary }) => [termBadge(verdict), h("div.text", summary)];
 
 /** @param {Assignment} assignment @param {string} action one of its `controls` */
-function controlButton({ taskId, title, resultVersion }, action) {
+function controlButton({ taskId, title, resultVersion, digest }, action) {
   /** @param {string} [reason] */
-  const send = (reason) => post("/api/task-control", { taskId, action, reason, resultVersion });
+  const send = (reason) => post("/api/task-control", { taskId, action, reason, resultVersion, digest });
   /** @param {string} label @param {Props} [props] */
-  const atOnce = (label, props) => decisionButton(label, `${action} ${resultVersion}`, () => send(), props);
+  const atOnce = (label, props) => decisionButton(label, `${action} ${digest}`, () => send(), props);
   /** @param {string} label */
-  const afterAsking = (label) => button(label, () => askIfSure(label, title, () => send()));
+  const afterAsking = (label) =>
+    decisionDialogButton(label, digest, { body: () => h("p.text", title), submit: () => send() });
   switch (action) {
     case "approve-plan": return atOnce(t("Approve plan"), primary);
-    case "reject-plan": return button(t("Reject plan"), () => askWhy(t("Reject plan"), send));
-    case "rework": return atOnce(t("Send back for rework"));
-    case "resume": return atOnce(t("Resume"));
+    case "reject-plan": return withReason(t("Reject plan"), digest, send);
+    case "rework": return atOnce(t("Send back for rework"), primary);
+    case "resume": return atOnce(t("Resume"), primary);
     case "complete": return atOnce(t("Close task"));
     case "cancel": return afterAsking(t("Cancel task"));
     case "force-cancel": return afterAsking(t("Cancel without waiting"));
@@ -96,36 +95,26 @@ function controlButton({ taskId, title, resultVersion }, action) {
 
 /** @param {Assignment} assignment */
 function reviewButtons(assignment) {
-  const reject = () => askWhy(t("Reject"), (reason) => review(assignment, "rejected", reason));
   const approve = async () => {
     await review(assignment, "approved");
     notify(t("Approved. The summary is now a memory in Main."));
   };
   return [
-    button([icon("close"), t("Reject")], reject),
-    assignment.outcome === "success" &&
-      decisionButton([icon("check"), t("Approve")], assignment.resultVersion, approve, primary),
+    withReason(t("Reject"), assignment.digest, (reason) => review(assignment, "rejected", reason)),
+    assignment.outcome === "success" && decisionButton(t("Approve"), assignment.digest, approve, primary),
   ];
 }
 
 /** @param {Assignment} assignment @param {"approved" | "rejected"} decision @param {string} [reason] */
-function review({ sessionId, taskId, resultVersion, nodeId, itemId, kind }, decision, reason) {
-  const result = { sessionId, taskId, resultVersion, nodeId, itemId, kind };
-  return postOnce("/api/task-review?view=main", { ...result, decision, reason });
+function review({ sessionId, taskId, resultVersion, digest, nodeId, itemId, kind }, decision, reason) {
+  const result = { sessionId, taskId, resultVersion, digest, nodeId, itemId, kind };
+  return post("/api/task-review?view=main", { operationId: crypto.randomUUID(), ...result, decision, reason });
 }
 
-/** @param {string} action @param {string} subject @param {() => Promise<unknown>} submit */
-function askIfSure(action, subject, submit) {
-  ask({ title: `${action}?`, confirm: action, danger: true, body: () => h("p.text", subject), submit });
-}
-
-/** @param {string} action @param {(reason: string) => Promise<unknown>} send */
-function askWhy(action, send) {
+/** @param {string} label @param {string} digest @param {(reason: string) => Promise<unknown>} send */
+function withReason(label, digest, send) {
   const question = t("What should change? The agent will read this.");
-  ask({
-    title: action,
-    confirm: action,
-    danger: true,
+  return decisionDialogButton(label, digest, {
     body: () => labelled(question, h("textarea", { name: "reason", rows: 4, required: true })),
     submit: (form) => send(String(form.get("reason"))),
   });

@@ -2,31 +2,21 @@
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { overview } from "../core/project.js";
+import { nameOfView } from "../core/project.js";
 import { mapHref } from "../core/route.js";
 import { word } from "../core/terms.js";
 import { compareField } from "../parts/compare.js";
 import { choice } from "../parts/controls.js";
 import { decisionButton } from "../parts/decision.js";
-import { entry } from "../parts/layout.js";
-import { badge, titleLink } from "../parts/text.js";
+import { titleLink } from "../parts/text.js";
 
-/**
- * The server settles all of a node's conflicts together, so they share a card.
- * @param {Conflict[]} conflicts
- */
-export function conflictCards(conflicts) {
-  const byNode = Map.groupBy(conflicts, ({ view, nodeId }) => `${view} ${nodeId}`);
-  return [...byNode].map(([key, ofNode]) => conflictCard(key, ofNode));
-}
-
-/** @param {string} key @param {Conflict[]} conflicts of one node */
-function conflictCard(key, conflicts) {
-  const { view, nodeId, title, label, digest } = conflicts[0];
+/** @param {Conflict[]} conflicts those of one node, which are settled together @param {string} digest */
+export function conflictCard(conflicts, digest) {
+  const { view, nodeId, title, label } = conflicts[0];
   return disputeCard({
-    key,
+    key: `${view} ${nodeId}`,
     digest,
-    heading: [titleLink(title, mapHref(view, nodeId)), label && badge(label)],
+    heading: [titleLink(title, mapHref(view, nodeId)), h("span.muted", nameOfView(view, label))],
     sides: [["main", t("Keep Main's")], ["session", t("Keep the Session's")]],
     fields: conflicts.map(({ field, main, session }) =>
       ({ nodeId, field, view: compareWithMain(field, main, session) })),
@@ -40,11 +30,11 @@ export const compareWithMain = (field, inMain, inSession) =>
 
 /**
  * A sync settles all its conflicts at once, so they share a card.
- * @param {SyncConflict[]} conflicts
+ * @param {SyncConflict[]} conflicts @param {string} digest
  */
-export const syncConflictCard = (conflicts) => disputeCard({
+export const syncConflictCard = (conflicts, digest) => disputeCard({
   key: "sync",
-  digest: overview().data?.sync?.digest,
+  digest,
   heading: h("span.strong", t("Main differs from the remote")),
   sides: [["local", t("Keep local")], ["remote", t("Take remote")]],
   fields: conflicts.map((conflict) => ({ ...conflict, view: compareWithRemote(conflict) })),
@@ -60,11 +50,11 @@ const compareWithRemote = ({ title, field, local, remote }) =>
 /**
  * @typedef {object} Dispute
  * @property {string} key
- * @property {string | undefined} digest
+ * @property {string} digest
  * @property {Child} heading
  * @property {SelectOption[]} sides
  * @property {DisputedField[]} fields
- * @property {(decision: { take: string, except: object[], digest?: string }) => Promise<unknown>} settle
+ * @property {(decision: { take: string, except: object[], digest: string }) => Promise<unknown>} settle
  */
 
 /**
@@ -83,20 +73,19 @@ const shapesTheTree = ({ field }) => field === "(node)" || field === "parentId";
 const choiceName = ({ key, digest }, disputed) =>
   [key, digest, shapesTheTree(disputed) ? "" : `${disputed.nodeId} ${disputed.field}`].join(" ");
 
-/** @param {Dispute} dispute */
+/** @param {Dispute} dispute @returns {CardFace} */
 function disputeCard(dispute) {
-  const { key, digest, heading, sides, fields, settle } = dispute;
+  const { digest, heading, sides, fields, settle } = dispute;
   const canMix = new Set(fields.map((field) => choiceName(dispute, field))).size > 1;
   const isChosen = fields.every((field) => choices.has(choiceName(dispute, field)));
-  return entry({
-    key,
+  return {
     heading,
     body: fields.map((field) => [field.view, canMix && sideChoice(dispute, field)]),
     buttons: [
       sides.map(([take, label]) => decisionButton(label, digest, () => settle({ take, except: [], digest }))),
       canMix && decisionButton(t("Keep as chosen"), digest, () => settleAsChosen(dispute), { disabled: !isChosen }),
     ],
-  });
+  };
 }
 
 /** @param {Dispute} dispute @param {DisputedField} field */

@@ -1,46 +1,64 @@
-// The table of what can wait for a person. Needs you, the sidebar's badge and the tab's title are all drawn from it.
+// How each kind of card is drawn. What waits, and in which order, is the server's table.
+import { post } from "../core/api.js";
 import { t } from "../core/i18n.js";
-import { inVisibleMap, needs, ofVisibleSession, overview } from "../core/project.js";
+import { button } from "../parts/controls.js";
+import { dismissButton } from "../parts/decision.js";
+import { entry } from "../parts/layout.js";
 import { archiveCard } from "./archive.js";
 import { assignmentCard } from "./assignment.js";
-import { conflictCards, syncConflictCard } from "./conflict.js";
-import { proposalCards } from "./proposal.js";
+import { conflictCard, syncConflictCard } from "./conflict.js";
+import { proposalCard, siblingsFooter } from "./proposal.js";
 import { publicationCard } from "./publication.js";
-
-/** @typedef {{ heading: string, count: number, cards: () => Child }} CardKind */
-
-/**
- * One row for each kind of card, in the page's order. Rows with the same heading share a section.
- * @param {Needs} waiting @returns {CardKind[]}
- */
-export const cardKinds = (waiting) => [
-  kind(t("Conflicts"), waiting.conflicts.filter(inVisibleMap), conflictCards),
-  kind(t("Conflicts"), overview().data?.sync?.conflicts ?? [], syncConflictCard),
-  kind(t("Reviews"), waiting.reviews.filter(ofVisibleSession), oneEach(assignmentCard)),
-  kind(t("Ready to archive"), waiting.archives, oneEach(archiveCard)),
-  kind(t("Proposals"), waiting.proposals.filter(inVisibleMap), proposalCards),
-  kind(t("Publications"), waiting.publications.filter(inVisibleMap), oneEach(publicationCard)),
-];
+import { branchCard, verificationCard } from "./stuck.js";
 
 /**
- * @template T
- * @param {string} heading
- * @param {T[]} items what waits, less what a pinned tab does not show
- * @param {(items: T[]) => Child} draw called only if there are any
- * @returns {CardKind}
+ * @typedef {object} CardKind
+ * @property {string} heading kinds with the same heading share a section
+ * @property {(subject: any, digest: string) => CardFace} face
+ * @property {(subject: any) => string} [group] cards of one group stand together, above its `footer`
+ * @property {(subjects: any[]) => Child} [footer]
  */
-const kind = (heading, items, draw) => ({ heading, count: items.length, cards: () => draw(items) });
+
+/** @returns {Record<string, CardKind>} */
+const cardKinds = () => ({
+  conflict: { heading: t("Conflicts"), face: conflictCard },
+  sync: { heading: t("Conflicts"), face: syncConflictCard },
+  verification: { heading: t("Stuck"), face: verificationCard },
+  branch: { heading: t("Stuck"), face: branchCard },
+  stalled: { heading: t("Stuck"), face: assignmentCard },
+  plan: { heading: t("Reviews"), face: assignmentCard },
+  result: { heading: t("Reviews"), face: assignmentCard },
+  archive: { heading: t("Ready to archive"), face: archiveCard },
+  proposal: {
+    heading: t("Proposals"),
+    face: proposalCard,
+    group: ({ view, parentId }) => `${view} ${parentId}`,
+    footer: siblingsFooter,
+  },
+  publication: { heading: t("Publications"), face: publicationCard },
+});
+
+/** @param {Card} card */
+export const headingOf = (card) => cardKinds()[card.kind].heading;
 
 /**
- * @template T
- * @param {(item: T) => Child} card @returns {(items: T[]) => Child}
+ * The rows of a box.
+ * @param {Card[]} cards
  */
-const oneEach = (card) => (items) => items.map(card);
+export function cardRows(cards) {
+  const kinds = cardKinds();
+  const groups = Map.groupBy(cards, (card) => kinds[card.kind].group?.(card.subject) ?? card.key);
+  return [...groups.values()].map((group) => {
+    const { face, footer } = kinds[group[0].kind];
+    const rows = group.map((card) => cardRow(card, face(card.subject, card.digest)));
+    return [rows, group.length > 1 && footer?.(group.map((card) => card.subject))];
+  });
+}
 
-/** @param {CardKind[]} kinds */
-export const totalCount = (kinds) => kinds.reduce((sum, { count }) => sum + count, 0);
-
-export function waitingCount() {
-  const waiting = needs().data;
-  return waiting ? totalCount(cardKinds(waiting)) : 0;
+/** @param {Card} card @param {CardFace} face */
+function cardRow({ key, digest, dismissed }, { heading, body, buttons }) {
+  const putAwayOrBack = dismissed
+    ? button(t("Bring back"), () => post("/api/cards/recall", { key }))
+    : dismissButton(digest, () => post("/api/cards/dismiss", { key, digest }));
+  return entry({ key, heading, body, buttons: [buttons, putAwayOrBack] });
 }

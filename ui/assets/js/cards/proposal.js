@@ -1,46 +1,35 @@
 // A node that an agent proposes, which a person accepts or rejects.
-import { commit } from "../core/api.js";
+import { commit, post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { nameOfView } from "../core/project.js";
 import { mapHref } from "../core/route.js";
 import { word } from "../core/terms.js";
 import { decisionButton, primary } from "../parts/decision.js";
-import { entry } from "../parts/layout.js";
 import { badge, pathList, titleLink } from "../parts/text.js";
 
-/**
- * Proposals under one parent stand together, and can be settled at once.
- * @param {Proposal[]} proposals
- */
-export function proposalCards(proposals) {
-  const byParent = Map.groupBy(proposals, ({ view, parentId }) => `${view} ${parentId}`);
-  return [...byParent].map(([key, siblings]) => [
-    siblings.map(proposalCard),
-    siblings.length > 1 && siblingsFooter(key, siblings),
-  ]);
-}
+/** @typedef {(outcome: "accepted" | "cancelled") => Promise<unknown>} Settle */
 
-/** @param {Proposal} proposal */
-function proposalCard({ view, label, version, id, title, purpose, parentTitle, owns, evidence }) {
+/** @param {Proposal} proposal @returns {CardFace} */
+export function proposalCard(proposal) {
+  const { view, label, digest, id, title, purpose, parentTitle, owns, evidence } = proposal;
   const files = [...new Set([...(owns ?? []), ...(evidence?.files ?? [])])];
-  return entry({
-    key: `${view} ${id}`,
+  return {
     heading: [
       titleLink(title, mapHref(view, id)),
-      h("span.muted", t("under {parent}", { parent: parentTitle })),
-      label && badge(label),
+      h("span.muted", t("under {parent}", { parent: parentTitle }), label && ` · ${nameOfView(view, label)}`),
     ],
     body: [h("p.text", purpose), evidence && proposalEvidence({ ...evidence, files })],
-    buttons: settleOneButtons(view, version, id),
-  });
+    buttons: buttonsForOne(digest, asShown([proposal])),
+  };
 }
 
-/** @param {string} key @param {Proposal[]} siblings */
-function siblingsFooter(key, siblings) {
-  const { view, version, parentTitle } = siblings[0];
-  return h("div.box-footer", { key },
+/** @param {Proposal[]} siblings */
+export function siblingsFooter(siblings) {
+  const { view, parentId, parentTitle } = siblings[0];
+  return h("div.box-footer", { key: `${view} ${parentId}` },
     h("span.muted.grow", t("These {count} under {parent}", { count: siblings.length, parent: parentTitle })),
-    settleAllButtons(view, version, siblings.map((proposal) => proposal.id)),
+    buttonsForAll(siblings.map((proposal) => proposal.digest).join(), asShown(siblings)),
   );
 }
 
@@ -49,22 +38,34 @@ export const proposalEvidence = ({ basis, reason, files }) =>
   [h("p.text", badge(word(basis)), " ", reason), pathList(files)];
 
 /** @param {string} view @param {string} version @param {string} id */
-export const settleOneButtons = (view, version, id) => [
-  decisionButton(t("Reject"), version, () => settle(view, version, [id], "cancelled")),
-  decisionButton(t("Accept"), version, () => settle(view, version, [id], "accepted"), primary),
-];
+export const settleOneButtons = (view, version, id) => buttonsForOne(version, atVersion(view, version, [id]));
 
 /** @param {string} view @param {string} version @param {string[]} ids */
-export const settleAllButtons = (view, version, ids) => [
-  decisionButton(t("Reject all"), version, () => settle(view, version, ids, "cancelled")),
-  decisionButton(t("Accept all"), version, () => settle(view, version, ids, "accepted"), primary),
+export const settleAllButtons = (view, version, ids) => buttonsForAll(version, atVersion(view, version, ids));
+
+/** @param {string} shown @param {Settle} settle */
+const buttonsForOne = (shown, settle) => [
+  decisionButton(t("Reject"), shown, () => settle("cancelled")),
+  decisionButton(t("Accept"), shown, () => settle("accepted"), primary),
 ];
 
+/** @param {string} shown @param {Settle} settle */
+const buttonsForAll = (shown, settle) => [
+  decisionButton(t("Reject all"), shown, () => settle("cancelled")),
+  decisionButton(t("Accept all"), shown, () => settle("accepted")),
+];
+
+/** @param {Proposal[]} shown of one map @returns {Settle} */
+const asShown = (shown) => (outcome) => {
+  const proposals = shown.map(({ id, digest }) => ({ id, digest }));
+  return post(url("/api/proposals", { view: shown[0].view }), { outcome, proposals });
+};
+
 /**
- * Settles proposals at the version that the person saw, so that nothing unread is accepted.
- * @param {string} view @param {string} shownVersion @param {string[]} ids @param {"accepted" | "cancelled"} outcome
+ * The inspector shows the map around the proposals too, so there the whole map must be as it was seen.
+ * @param {string} view @param {string} version @param {string[]} ids @returns {Settle}
  */
-function settle(view, shownVersion, ids, outcome) {
+const atVersion = (view, version, ids) => (outcome) => {
   const fields = { proposal: outcome, isNew: false };
-  return commit(view, shownVersion, ids.map((id) => ({ type: "update", id, fields })));
-}
+  return commit(view, version, ids.map((id) => ({ type: "update", id, fields })));
+};

@@ -2,28 +2,28 @@
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
+import { nameOfView } from "../core/project.js";
 import { href } from "../core/route.js";
 import { decisionButton, primary } from "../parts/decision.js";
-import { entry } from "../parts/layout.js";
-import { note, pathList, termBadge, titleLink } from "../parts/text.js";
+import { facts } from "../parts/layout.js";
+import { pathList, termBadge, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
-/** @param {Publication} publication */
-export function publicationCard({ view, label, status, summaries, unmerged }) {
-  return entry({
-    key: view,
-    heading: [label && titleLink(label, href("sessions", { view })), termBadge(status)],
+/** @param {Publication} publication @param {string} digest @returns {CardFace} */
+export function publicationCard({ view, label, status, summaries, unmerged, diff }, digest) {
+  const edits = diff?.map(({ type, title }) => h("div", termBadge(type), " ", title));
+  return {
+    heading: [titleLink(nameOfView(view, label), href("sessions", { view })), termBadge(status)],
     body: [
       summaries?.map((summary) => h("p.text", summary)),
-      !!unmerged?.length && [note(t("The main branch does not hold these yet:")), pathList(unmerged)],
+      facts([[t("Not merged yet"), pathList(unmerged)], [t("On the map"), edits]]),
     ],
-    buttons: status === "ready" &&
-      decisionButton(t("Publish to Main"), summaries?.join(), () => publish(view), primary),
-  });
+    buttons: status === "ready" && decisionButton(t("Publish to Main"), digest, () => publish(view, digest), primary),
+  };
 }
 
-/** @param {string} view */
-async function publish(view) {
-  await post(url("/api/publish", { view }), {});
+/** @param {string} view @param {string} digest */
+async function publish(view, digest) {
+  await post(url("/api/publish", { view }), { digest });
   notify(t("Published to Main."));
 }

@@ -9,8 +9,14 @@ import { pinnedId, route } from "./route.js";
 /** @returns {Query<Overview>} */
 export const overview = () => query("/api/overview");
 
-/** @returns {Query<Needs>} */
-export const needs = () => query("/api/needs");
+/** @returns {Query<Card[]>} */
+export const allCards = () => query("/api/cards", async () => (await get("/api/cards")).cards);
+
+/** The cards that this tab lists. */
+export const visibleCards = () => (allCards().data ?? []).filter(inVisibleMap);
+
+/** What Needs you shows, and its badge and the tab's title count. */
+export const waitingCards = () => visibleCards().filter((card) => !card.dismissed);
 
 /** @returns {Query<Session[]>} */
 export const allSessions = () => query("/api/sessions", async () => (await get("/api/sessions")).sessions);
@@ -30,8 +36,14 @@ export const answersTo = (session, id) => session.id === id || (session.aliases 
 /** @param {string} id */
 const findSession = (id) => allSessions().data?.find((session) => answersTo(session, id));
 
+/** @param {string} id @param {string | null} [ifUnlisted] */
+export const nameOfSession = (id, ifUnlisted) => findSession(id)?.name ?? (ifUnlisted || t("A former Session"));
+
 /** @param {string} id */
-export const sessionLabel = (id) => findSession(id)?.label ?? t("A former Session");
+export const sessionLabel = (id) => nameOfSession(id);
+
+/** @param {string} view @param {string | null} [ifUnlisted] */
+export const nameOfView = (view, ifUnlisted) => nameOfSession(view.replace(/^session:/, ""), ifUnlisted);
 
 /** @param {string} view */
 export const sessionOfView = (view) => findSession(view.replace(/^session:/, ""));
@@ -52,4 +64,4 @@ export const ofVisibleSession = ({ sessionId }) =>
   !pinnedId || visibleSessions().some((session) => answersTo(session, sessionId));
 
 /** @param {{ view: string }} entry */
-export const inVisibleMap = ({ view }) => !pinnedId || view === "main" || view === pinnedSession()?.view;
+const inVisibleMap = ({ view }) => !pinnedId || view === "main" || view === pinnedSession()?.view;

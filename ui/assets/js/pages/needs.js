@@ -1,25 +1,27 @@
-// The Needs you page: everything that waits for a person. The kinds of card are listed in cards/index.js.
-import { cardKinds, totalCount } from "../cards/index.js";
+// The Needs you page: everything that waits for a person.
+import { cardRows, headingOf } from "../cards/index.js";
+import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { needs } from "../core/project.js";
+import { allCards, visibleCards, waitingCards } from "../core/project.js";
 import { href } from "../core/route.js";
 import { linkButton } from "../parts/controls.js";
 import { box, empty, loaded, page, section } from "../parts/layout.js";
 
-/** @import { CardKind } from "../cards/index.js" */
+export const needsPage = () => page(t("Needs you"), null, loaded(allCards(), () => [sections(), dismissedCards()]));
 
-export const needsPage = () => page(t("Needs you"), null, loaded(needs(), cardSections));
-
-/** @param {Needs} waiting */
-function cardSections(waiting) {
-  const kinds = cardKinds(waiting).filter((kind) => kind.count > 0);
-  if (!kinds.length) return nothingWaits();
-  const byHeading = Map.groupBy(kinds, (kind) => kind.heading);
-  return [...byHeading].map(([heading, sharing]) => cardSection(heading, sharing));
+function sections() {
+  const waiting = waitingCards();
+  if (!waiting.length) return nothingWaits();
+  const byHeading = Map.groupBy(waiting, headingOf);
+  return [...byHeading].map(([heading, cards]) => section(heading, cards.length, box(cardRows(cards))));
 }
 
-/** @param {string} heading @param {CardKind[]} kinds */
-const cardSection = (heading, kinds) => section(heading, totalCount(kinds), box(kinds.map((kind) => kind.cards())));
+function dismissedCards() {
+  const dismissed = visibleCards().filter((card) => card.dismissed);
+  if (!dismissed.length) return null;
+  const summary = h("summary.muted", t("Dismissed: {count}", { count: dismissed.length }));
+  return h("details.dismissed", summary, box(cardRows(dismissed)));
+}
 
 const nothingWaits = () => empty(
   t("Nothing needs you"),

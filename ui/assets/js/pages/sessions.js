@@ -1,17 +1,21 @@
 // The Sessions page: each agent's conversation, by name.
-import { compareWithMain, conflictCards } from "../cards/conflict.js";
-import { publicationCard } from "../cards/publication.js";
+import { compareWithMain } from "../cards/conflict.js";
+import { cardRows } from "../cards/index.js";
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { commandLine } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { allSessions, answersTo, visibleSessions } from "../core/project.js";
+import { allSessions, answersTo, visibleCards, visibleSessions } from "../core/project.js";
 import { query } from "../core/query.js";
 import { adjust, href, mapHref, pinnedId, route } from "../core/route.js";
-import { linkButton, termSelect } from "../parts/controls.js";
+import { button, labelled, linkButton, termSelect } from "../parts/controls.js";
+import { ask } from "../parts/dialog.js";
 import { grantView } from "../parts/grant.js";
 import { box, boxOrNote, empty, entry, facts, header, loaded, section } from "../parts/layout.js";
-import { noSessions, sessionNameRow, sessionRoleRow } from "../parts/session.js";
-import { badge, note, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
+import { assignmentOf, changeProgress, checkResult, noSessions, presence, sessionName } from "../parts/session.js";
+import { aside, badge, dot, gitBranch, note, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
+
+/** @import { Query } from "../core/query.js" */
 
 const roles = ["executor", "tester", "coordinator"];
 
@@ -40,50 +44,120 @@ const sessionIsGone = () => empty(t("A former Session"), t("It is no longer list
 
 /** @param {Session} session @param {boolean} isCurrent */
 function sessionLink(session, isCurrent) {
-  const { id, pendingSignals } = session;
-  const signals = pendingSignals > 0 && badge(t("Signals: {count}", { count: pendingSignals }), "warn");
-  return h("a.list-row", { key: id, href: href("sessions", { id }), "aria-current": isCurrent },
-    sessionNameRow(session),
-    sessionRoleRow(session, signals),
+  const { id, name, change, plan, branch, seenAt } = session;
+  const work = [assignmentOf(session)?.title, change?.name, plan?.summary].find((title) => title && title !== name);
+  return h("a.list-row.session-link", { key: id, href: href("sessions", { id }), "aria-current": isCurrent },
+    h("div.row", sessionName(session)),
+    h("div.row.muted", h("span.grow.clip", work ?? branch), timeAgo(seenAt)),
   );
 }
 
 /** @param {Session} session */
 function sessionView(session) {
-  const details = query(url("/api/session", { view: `session:${session.id}` }));
+  const { view, plan } = session;
+  /** @type {Query<SessionDetails>} */
+  const details = query(url("/api/session", { view }));
   return [
     titleRow(session),
-    sessionFacts(session),
-    planSection(session.plan),
-    loaded(details, (data) => detailSections(session.view, data)),
+    facts([...workFacts(session), ...sessionFacts(session)]),
+    cardsSection(view),
+    plan && section(t("Plan"), null, box(planEntry(plan))),
+    loaded(details, ({ signals, diff }) => [signalsSection(signals), differencesSection(view, diff)]),
   ];
 }
 
 /** @param {Session} session */
-function titleRow({ id, view, label }) {
-  const pinnedAddress = `${url("/", { session: id })}#/map`;
+function titleRow(session) {
+  const pinnedAddress = `${url("/", { session: session.id })}#/map`;
   return h("div.row.wrap",
-    h("h2.title.grow.text", label),
-    linkButton(t("Its map"), mapHref(view)),
-    !pinnedId && linkButton(t("Pin in a new tab"), pinnedAddress, { target: "_blank" }),
+    h("h2.title.grow.text", session.name),
+    h("div.row.wrap",
+      button(t("Rename"), () => askForName(session)),
+      linkButton(t("Its map"), mapHref(session.view)),
+      !pinnedId && linkButton(t("Pin in a new tab"), pinnedAddress, { target: "_blank" }),
+      session.live && button(t("End Session"), () => askToEnd(session)),
+    ),
   );
 }
 
 /** @param {Session} session */
+function askForName({ id, name }) {
+  /** @param {HTMLInputElement} input */
+  const created = (input) => {
+    input.value = name;
+    input.select();
+  };
+  ask({
+    title: t("Rename this Session"),
+    confirm: t("Rename"),
+    body: () => [
+      labelled(t("Name|of a Session"), h("input", { name: "name", maxlength: 60, created })),
+      note(t("If sync is on, other clones see this name. Leave it empty to name the Session by its work.")),
+    ],
+    submit: (form) => post("/api/session/rename", { sessionId: id, name: form.get("name") }),
+  });
+}
+
+/** @param {Session} session */
+function askToEnd({ id, name }) {
+  ask({
+    title: t("End {name}?", { name }),
+    confirm: t("End Session"),
+    danger: true,
+    body: () => [
+      note(t("This is for a conversation that is over, though its host never said so. It stops no agent.")),
+      note(t("Its work is kept, and the next conversation on its worktree and branch carries on from it.")),
+    ],
+    submit: () => post("/api/session/end", { sessionId: id }),
+  });
+}
+
+/** @param {Session} session @returns {[string, Child][]} */
+function workFacts(session) {
+  const { change } = session;
+  const assignment = assignmentOf(session);
+  const [tone, state] = presence(session);
+  return [
+    [t("Last sign of life"), h("div.row", dot(tone, state), state, timeAgo(session.seenAt))],
+    [t("Assignment"), assignment && assignmentLine(assignment)],
+    [t("Change"), change && [h("a", { href: href("changes", { run: change.runId }) }, change.name),
+      aside(changeProgress(change))]],
+    [t("Task"), change?.task],
+    [t("Last check"), change?.check && checkLine(change.check)],
+    [t("Inbox"), inboxState(session)],
+  ];
+}
+
+/** @param {Assignment} assignment */
+const assignmentLine = ({ title, stage }) => [h("a", { href: href("team") }, title), " ", termBadge(stage)];
+
+/** @param {SessionCheck} check */
+const checkLine = (check) =>
+  h("div.row.wrap", checkResult(check), h("code", commandLine(check.argv)), timeAgo(check.startedAt));
+
+/** @param {Session} session */
+function inboxState({ inboxPending, assignment }) {
+  if (assignment?.stage === "assigned") return badge(t("Has not begun its assignment"), "warn");
+  return inboxPending ? badge(t("Has changes to read"), "warn") : t("Up to date");
+}
+
+/** @param {Session} session @returns {[string, Child][]} */
 function sessionFacts(session) {
   /** @param {string} role */
   const setRole = (role) => post("/api/role", { sessionId: session.id, role });
-  return facts([
-    [t("Role"), termSelect(t("Role"), session.role, roles, setRole)],
+  return [
     [t("Host"), session.host],
-    [t("Worktree"), h("code", session.worktree)],
-    [t("Inbox"), session.inboxPending ? badge(t("Has changes to read"), "warn") : t("Up to date")],
+    [t("Worktree"), h("div.row.wrap", h("code", session.worktree), gitBranch(session.branch))],
+    [t("Role"), termSelect(t("Role"), session.role, roles, setRole)],
     [t("May edit"), grantView(session)],
-  ]);
+  ];
 }
 
-/** @param {SessionPlan | null} plan */
-const planSection = (plan) => section(t("Plan"), null, plan ? box(planEntry(plan)) : note(t("No plan is active.")));
+/** @param {string} view */
+function cardsSection(view) {
+  const cards = visibleCards().filter((card) => card.view === view);
+  return cards.length > 0 && section(t("Needs you"), cards.length, box(cardRows(cards)));
+}
 
 /** @param {SessionPlan} plan */
 function planEntry(plan) {
@@ -92,21 +166,6 @@ function planEntry(plan) {
     heading: [h("span.strong.text", plan.summary), timeAgo(plan.started_at)],
     body: facts([[t("Scope"), pathList(plan.paths)], [t("Written"), pathList(plan.actual_paths)]]),
   });
-}
-
-/** @param {string} view @param {SessionDetails} details */
-const detailSections = (view, { conflicts, signals, diff, publication }) => [
-  conflictsSection(view, conflicts),
-  signalsSection(signals),
-  differencesSection(view, diff),
-  publicationSection(view, publication),
-];
-
-/** @param {string} view @param {Conflict[]} conflicts */
-function conflictsSection(view, conflicts) {
-  if (!conflicts.length) return null;
-  const cards = conflictCards(conflicts.map((conflict) => ({ ...conflict, view })));
-  return section(t("Conflicts"), conflicts.length, box(cards));
 }
 
 /** @param {Signal[]} signals */
@@ -140,10 +199,4 @@ function differenceEntry(view, { id, title, type, fields }) {
     heading: [termBadge(type), isOnMap ? titleLink(title, mapHref(view, id)) : title],
     body: changedFields.map(([field, { before, after }]) => compareWithMain(field, before, after)),
   });
-}
-
-/** @param {string} view @param {Publication | null} publication */
-function publicationSection(view, publication) {
-  if (!publication || publication.status === "missing") return null;
-  return section(t("Publication"), null, box(publicationCard({ ...publication, view })));
 }

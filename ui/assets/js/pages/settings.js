@@ -1,5 +1,4 @@
 // The Settings page.
-import { syncConflictCard } from "../cards/conflict.js";
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { asText } from "../core/format.js";
@@ -9,9 +8,10 @@ import { overview } from "../core/project.js";
 import { button, choice, controls, select } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { importSection } from "../parts/import.js";
-import { box, callout, facts, loaded, page, section } from "../parts/layout.js";
-import { badge, note, prose, timeAgo } from "../parts/text.js";
+import { callout, facts, loaded, page, section } from "../parts/layout.js";
+import { note, prose } from "../parts/text.js";
 import { draftList } from "../parts/unsaved.js";
+import { syncView } from "../settings/sync.js";
 
 export const settingsPage = () => page(t("Settings"), null,
   appearanceSection(),
@@ -40,28 +40,6 @@ function recoverySection(project) {
 
 /** @param {unknown} failure */
 const failureText = (failure) => h("div.text", prose(asText(failure)));
-
-/** @param {Sync | null} sync */
-function syncView(sync) {
-  if (!sync?.configured) {
-    return note(t("Off. To share Main between clones through a Git remote, see `comet sync --help`."));
-  }
-  return h("div.stack",
-    syncStatusRow(sync),
-    !!sync.error && callout("bad", failureText(sync.error)),
-    !!sync.conflicts?.length && box(syncConflictCard(sync.conflicts)),
-  );
-}
-
-/** @param {Sync} sync */
-function syncStatusRow({ remote, confirmed, syncedAt }) {
-  return h("div.row.wrap",
-    h("code", remote),
-    confirmed ? badge(t("Confirmed"), "good") : badge(t("Not confirmed"), "warn"),
-    timeAgo(syncedAt),
-    button(t("Sync now"), () => post("/api/sync", {})),
-  );
-}
 
 /** @param {Overview} project */
 function journalHealth({ recovery, mainVersion }) {

@@ -1,14 +1,17 @@
 // The Team page: who is doing what.
 import { assignmentCard } from "../cards/assignment.js";
+import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { allAssignments, allSessions, answersTo, isOver, ofVisibleSession, visibleSessions } from "../core/project.js";
+import { allAssignments, allSessions, isOver, ofVisibleSession, visibleSessions } from "../core/project.js";
 import { query } from "../core/query.js";
-import { href } from "../core/route.js";
-import { linkButton } from "../parts/controls.js";
-import { box, boxOrNote, loaded, page, section } from "../parts/layout.js";
-import { noSessions, sessionNameRow, sessionRoleRow } from "../parts/session.js";
-import { timeAgo } from "../parts/text.js";
+import { href, pinnedId } from "../core/route.js";
+import { word } from "../core/terms.js";
+import { button, choice, linkButton } from "../parts/controls.js";
+import { ask } from "../parts/dialog.js";
+import { box, boxOrNote, entry, loaded, page, section } from "../parts/layout.js";
+import { assignmentOf, changeProgress, checkResult, noSessions, sessionName } from "../parts/session.js";
+import { aside, gitBranch, note, timeAgo } from "../parts/text.js";
 
 const maxListedFinished = 20;
 
@@ -22,50 +25,78 @@ function teamView(all) {
   const sessions = visibleSessions();
   if (!sessions.length) return noSessions();
   const assignments = all.filter(ofVisibleSession);
-  const open = assignments.filter((assignment) => !isOver(assignment));
   return [
-    h("div.tiles", sessions.map((session) => sessionTile(session, open))),
-    openSection(open),
+    membersSection(sessions.filter((session) => session.live || assignmentOf(session))),
+    openSection(assignments.filter((assignment) => !isOver(assignment))),
     feedbackSection(assignments),
     finishedSection(assignments.filter(isOver)),
   ];
 }
 
-/** @param {Session} session @param {Assignment} assignment */
-function worksOn(session, { sessionId, stage, tester }) {
-  const isTesting = stage === "testing" && tester === session.label;
-  return answersTo(session, sessionId) || isTesting;
-}
-
-/**
- * A Session that has ended shows only while it has work.
- * @param {Session} session @param {Assignment[]} open
- */
-function sessionTile(session, open) {
-  const own = open.filter((assignment) => worksOn(session, assignment));
-  if (!session.live && !own.length) return null;
-  const started = own.find((assignment) => assignment.stage !== "queued");
-  const activity = started?.title ?? session.plan?.summary ?? worktreeActivity(session);
-  return h("a.change", { key: session.id, href: href("sessions", { id: session.id }) },
-    sessionNameRow(session),
-    h("div.muted.clamp.grow", activity),
-    sessionRoleRow(session),
-  );
+/** @param {Session[]} members a Session that has ended is one only while it has an assignment */
+function membersSection(members) {
+  if (!members.length) return null;
+  const live = members.filter((session) => session.live);
+  const lacksCoordinator = !pinnedId && live.length > 0 && !live.some(({ role }) => role === "coordinator");
+  const rows = [members.map(memberRow), lacksCoordinator && coordinatorOffer(live)];
+  return section(t("Agents"), members.length, box(rows));
 }
 
 /** @param {Session} session */
-function worktreeActivity(session) {
-  /** @type {Change[]} */
-  const changes = query("/api/board").data?.changes ?? [];
-  const names = changes.filter((change) => change.home === session.worktree).map((change) => change.name);
-  if (!names.length) return t("No assignment or plan");
-  return t("In its worktree: {changes}", { changes: names.join(", ") });
+function memberRow(session) {
+  const { id, branch, change, seenAt } = session;
+  return h("a.member", { key: id, href: href("sessions", { id }) },
+    h("div", h("div.row", sessionName(session)), gitBranch(branch)),
+    h("div", workLines(session)),
+    h("div", change?.check && checkResult(change.check)),
+    timeAgo(seenAt),
+  );
 }
+
+/**
+ * What a Session does, from the most general down to its present step.
+ * @param {Session} session
+ */
+function workLines(session) {
+  const { change, plan } = session;
+  const assignment = assignmentOf(session);
+  const lines = [
+    assignment && [assignment.title, aside(word(assignment.stage))],
+    change && [change.name, aside(changeProgress(change))],
+    change?.task ?? plan?.summary,
+  ].filter(Boolean);
+  if (!lines.length) return h("div.muted", t("No change, assignment or plan"));
+  return lines.map((line) => h("div.clip", line));
+}
+
+/** @param {Session[]} candidates */
+function coordinatorOffer(candidates) {
+  const why = t("There is no Coordinator, so you hand out the work and approve the plans.");
+  const name = button(t("Name a Coordinator"), () => askForCoordinator(candidates));
+  return h("div.box-footer", h("span.muted.grow", why), name);
+}
+
+/** @param {Session[]} candidates */
+function askForCoordinator(candidates) {
+  const duty = t("A Coordinator assigns bugs and TODOs to the other agents, and approves their plans. Results still come to you.");
+  /** @param {Session} session */
+  const option = ({ id, name, branch }) =>
+    choice([name, branch && aside(branch)], { type: "radio", name: "session", value: id, required: true });
+  ask({
+    title: t("Name a Coordinator"),
+    confirm: t("Make it the Coordinator"),
+    body: () => [note(duty), h("div", candidates.map(option))],
+    submit: (form) => post("/api/role", { sessionId: form.get("session"), role: "coordinator" }),
+  });
+}
+
+/** @param {Assignment} assignment */
+const assignmentRow = (assignment) => entry({ key: assignment.taskId, ...assignmentCard(assignment) });
 
 /** @param {Assignment[]} open */
 function openSection(open) {
   const whenEmpty = t("Nothing is assigned. Pick a bug or TODO on the map, and choose Assign.");
-  return section(t("Assignments"), open.length, boxOrNote(open.map(assignmentCard), whenEmpty));
+  return section(t("Assignments"), open.length, boxOrNote(open.map(assignmentRow), whenEmpty));
 }
 
 /** @param {Assignment[]} assignments */
@@ -86,5 +117,5 @@ function feedbackRow({ taskId, reason, at }, assignments) {
 function finishedSection(finished) {
   if (!finished.length) return null;
   const newestFirst = finished.toSorted((a, b) => b.updatedAt.localeCompare(a.updatedAt));
-  return section(t("Recently finished"), null, box(newestFirst.slice(0, maxListedFinished).map(assignmentCard)));
+  return section(t("Recently finished"), null, box(newestFirst.slice(0, maxListedFinished).map(assignmentRow)));
 }

@@ -1,6 +1,10 @@
 // The one button for what a person decides. A click on it settles only what was on the page when the press began.
 import { redraw } from "../core/dom.js";
-import { button } from "./controls.js";
+import { t } from "../core/i18n.js";
+import { button, iconButton } from "./controls.js";
+import { ask } from "./dialog.js";
+
+/** @import { Dialog } from "./dialog.js" */
 
 /** As long as a double click may take. */
 const pauseMs = 500;
@@ -16,11 +20,24 @@ let paused = false;
  * @param {() => Promise<unknown>} decide
  * @param {Props} [props]
  */
-export function decisionButton(label, shown, decide, props) {
-  /** @param {MouseEvent} event */
-  const press = (event) => (paused || event.detail > 1 ? undefined : pausing(decide));
-  return button(label, press, { key: shown, "aria-disabled": paused, ...props });
+export const decisionButton = (label, shown, decide, props) =>
+  button(label, once(decide), { key: shown, "aria-disabled": paused, ...props });
+
+/**
+ * A decision that asks first. Its dialog keeps what was shown when it opened.
+ * @param {string} label @param {string} shown @param {Pick<Dialog, "body" | "submit">} dialog
+ */
+export function decisionDialogButton(label, shown, dialog) {
+  const open = () => ask({ title: label, confirm: label, danger: true, ...dialog });
+  return button(label, open, { key: `${label} ${shown}` });
 }
+
+/** @param {string} shown @param {() => Promise<unknown>} dismiss */
+export const dismissButton = (shown, dismiss) =>
+  iconButton("close", t("Dismiss this card"), once(dismiss), { key: shown, "aria-disabled": paused });
+
+/** @param {() => Promise<unknown>} decide @returns {(event?: MouseEvent) => unknown} */
+const once = (decide) => (event) => (paused || (event?.detail ?? 0) > 1 ? undefined : pausing(decide));
 
 /** @type {Props} */
 export const primary = { "data-tone": "accent" };

@@ -43,7 +43,7 @@ function grantButtons(session) {
 function chooseNodes(session) {
   const picker = new NodePicker("checkbox", grantedIds(session));
   ask({
-    title: t("Nodes that {label} may edit", { label: session.label }),
+    title: t("Nodes that {label} may edit", { label: session.name }),
     confirm: t("Grant"),
     ready: () => picker.chosen.size > 0,
     body: () => [

@@ -3,6 +3,7 @@ import { asRefusal } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { icon } from "./icons.js";
+import { prose } from "./text.js";
 
 /**
  * One with a code tells of a failure.
@@ -32,14 +33,43 @@ export function notify(message, { code, hint } = {}) {
   redraw();
 }
 
+/**
+ * The server words a refusal and its hint for an agent. These are for a person.
+ * @returns {Record<string, { message?: string, hint: string }>}
+ */
+function wordings() {
+  const lookAgain = t("Check it once more, then try again.");
+  return {
+    VERSION_CONFLICT: { message: t("This changed while you were looking at it."), hint: lookAgain },
+    CONFIRMATION_STALE: { hint: t("Nothing was done. Look at it again, then decide.") },
+    EVIDENCE_STALE: { hint: t("Nothing was confirmed. The agent has to verify it again.") },
+    SYNC_CONFLICT: { message: t("Main differs from the remote"), hint: t("Choose a side under Needs you.") },
+    MEMORY_UNAVAILABLE: {
+      message: t("The remote could not be reached, or refused the sync."),
+      hint: t("Your edits are kept here, and go out with the next sync that works."),
+    },
+    UI_PENDING: { message: t("A page has an unsaved draft on this map."), hint: t("Save or discard it first.") },
+    RECOVERY_REQUIRED: {
+      message: t("The journal is damaged, and nothing can be written."),
+      hint: t("Recover it under Settings."),
+    },
+    OFFLINE: { hint: t("If it has stopped, run `comet workbench`.") },
+  };
+}
+
+/**
+ * A refusal without a wording keeps its message, and loses its hint.
+ * @param {unknown} error @returns {{ code: string, message: string, hint?: string }}
+ */
+export function forPerson(error) {
+  const { code, message } = asRefusal(error);
+  return { code, message, ...wordings()[code] };
+}
+
 /** @param {unknown} error */
 export function complain(error) {
-  const { code, message, hint } = asRefusal(error);
-  if (code === "VERSION_CONFLICT") {
-    notify(t("This changed while you were looking at it."), { code, hint: t("Check it once more, then try again.") });
-  } else {
-    notify(message, { code, hint });
-  }
+  const refusal = forPerson(error);
+  notify(refusal.message, refusal);
 }
 
 export const toastLayer = () => h("div.toasts", { role: "status" }, toasts.map(toastView));
@@ -47,7 +77,7 @@ export const toastLayer = () => h("div.toasts", { role: "status" }, toasts.map(t
 /** @param {Toast} toast */
 function toastView({ id, message, code, hint }) {
   return h("div.toast", { key: id, "data-tone": code ? "bad" : "good" },
-    h("div.grow", h("div", message), hint && h("div.muted", hint), code && h("code", code)),
+    h("div.grow", h("div", prose(message)), hint && h("div.muted", prose(hint)), code && h("code", code)),
     h("button.icon-button", { "aria-label": t("Dismiss"), onclick: () => dismiss(id) }, icon("close")),
   );
 }
