@@ -8,7 +8,6 @@ import (
 	"comet/engine/maps"
 	"comet/engine/oversight"
 	"comet/engine/shown"
-	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/lookup"
@@ -156,7 +155,5 @@ func (s *Service) retry(ctx context.Context, c *changes.Change) error {
 	if _, err := s.FailVerification(ctx, c.Name, "", true); err != nil {
 		return err
 	}
-	return s.changes.DB.Write(ctx, func(tx *store.Tx) error {
-		return s.machine.Announce(tx, &c.Row, c.Name+" may try again, and is back in Build")
-	})
+	return s.machine.AnnounceRetry(ctx, c)
 }

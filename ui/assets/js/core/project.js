@@ -40,7 +40,7 @@ const findSession = (id) => allSessions().data?.find((session) => answersTo(sess
 export const nameOfSession = (id, ifUnlisted) => findSession(id)?.name ?? (ifUnlisted || t("A former Session"));
 
 /** @param {string} id */
-export const sessionLabel = (id) => nameOfSession(id);
+export const sessionLabel = (id) => findSession(id)?.label ?? t("A former Session");
 
 /** @param {string} view @param {string | null} [ifUnlisted] */
 export const nameOfView = (view, ifUnlisted) => nameOfSession(view.replace(/^session:/, ""), ifUnlisted);

@@ -41,9 +41,9 @@ export const changeProgress = ({ phase, completed, total }) =>
 
 /** @param {SessionCheck} check */
 export function checkResult({ exitCode, argv }) {
-  const [name, tone, words] = /** @type {const} */ (
-    exitCode === 0 ? ["check", "good", t("Passed")] : ["close", "bad", t("Failed")]);
-  return h("span.check-result", { title: commandLine(argv) }, tintedIcon(name, tone), words);
+  const passed = [tintedIcon("check", "good"), t("Passed")];
+  const failed = [tintedIcon("close", "bad"), t("Failed")];
+  return h("span.check-result", { title: commandLine(argv) }, exitCode === 0 ? passed : failed);
 }
 
 export const noSessions = () => empty(

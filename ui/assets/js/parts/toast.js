@@ -43,7 +43,7 @@ function wordings() {
     VERSION_CONFLICT: { message: t("This changed while you were looking at it."), hint: lookAgain },
     CONFIRMATION_STALE: { hint: t("Nothing was done. Look at it again, then decide.") },
     EVIDENCE_STALE: { hint: t("Nothing was confirmed. The agent has to verify it again.") },
-    SYNC_CONFLICT: { message: t("Main differs from the remote"), hint: t("Choose a side under Needs you.") },
+    MEMORY_CONFLICT: { message: t("Main differs from the remote"), hint: t("Choose a side under Needs you.") },
     MEMORY_UNAVAILABLE: {
       message: t("The remote could not be reached, or refused the sync."),
       hint: t("Your edits are kept here, and go out with the next sync that works."),

@@ -30,7 +30,7 @@ export function syncView(sync) {
  * A conflict also stops a sync, but it has a card.
  * @param {Sync} sync
  */
-export const hasFailed = ({ error, errorCode }) => !!error && errorCode !== "SYNC_CONFLICT";
+export const hasFailed = ({ error, errorCode }) => !!error && errorCode !== "MEMORY_CONFLICT";
 
 /** @param {Sync} sync @returns {[string, Tone]} */
 function standing(sync) {
