@@ -83,15 +83,6 @@ func (s *site) journal(r *request) (object, error) {
 	return object{"records": records}, err
 }
 
-type sqlQuery struct {
-	Query string `json:"query"`
-}
-
-// runSQL takes the request's own context, so that closing the tab ends a slow query.
-func (s *site) runSQL(r *request, in sqlQuery) (*store.Table, error) {
-	return s.DB.Query(r.Request().Context(), in.Query, store.QueryTimeout)
-}
-
 type recovery struct {
 	BaseVersion      string `json:"baseVersion"`
 	AcceptJournalGap bool   `json:"acceptJournalGap"`

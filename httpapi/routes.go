@@ -36,6 +36,7 @@ func (s *site) routes() []route {
 
 		get("board", s.board),
 		get("change", s.change),
+		get("change/checks", s.checkRuns),
 		get("change/log", s.checkLog),
 		post("change/confirm", s.confirmArchive),
 		get("change/review", s.review),
@@ -46,7 +47,9 @@ func (s *site) routes() []route {
 
 		get("outline", readOutline),
 		get("node", readNode),
+		get("why", s.explainNode),
 		get("work", listOpenWork),
+		post("scan", s.scanProject),
 		post("presence", holdDraft),
 		post("attachments", saveAttachment),
 		get("attachments", sendAttachment),

@@ -7,6 +7,7 @@ import { mapHref } from "../core/route.js";
 import { word } from "../core/terms.js";
 import { decisionButton, primary } from "../parts/decision.js";
 import { badge, pathList, titleLink } from "../parts/text.js";
+import { notify } from "../parts/toast.js";
 
 /** @typedef {(outcome: "accepted" | "cancelled") => Promise<unknown>} Settle */
 
@@ -56,16 +57,28 @@ const buttonsForAll = (shown, settle) => [
 ];
 
 /** @param {Proposal[]} shown of one map @returns {Settle} */
-const asShown = (shown) => (outcome) => {
+const asShown = (shown) => async (outcome) => {
+  const { view } = shown[0];
   const proposals = shown.map(({ id, digest }) => ({ id, digest }));
-  return post(url("/api/proposals", { view: shown[0].view }), { outcome, proposals });
+  await post(url("/api/proposals", { view }), { outcome, proposals });
+  sayWhere(view, outcome);
 };
 
 /**
  * The inspector shows the map around the proposals too, so there the whole map must be as it was seen.
  * @param {string} view @param {string} version @param {string[]} ids @returns {Settle}
  */
-const atVersion = (view, version, ids) => (outcome) => {
+const atVersion = (view, version, ids) => async (outcome) => {
   const fields = { proposal: outcome, isNew: false };
-  return commit(view, version, ids.map((id) => ({ type: "update", id, fields })));
+  await commit(view, version, ids.map((id) => ({ type: "update", id, fields })));
+  sayWhere(view, outcome);
 };
+
+/** @param {string} view @param {string} outcome */
+function sayWhere(view, outcome) {
+  if (outcome !== "accepted") return;
+  const name = nameOfView(view);
+  notify(view === "main"
+    ? t("Accepted into Main.")
+    : t("Accepted into the map of {name}. It reaches Main when that work is published.", { name }));
+}

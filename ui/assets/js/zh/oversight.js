@@ -13,6 +13,8 @@ export const oversight = {
   "Accept": "接受",
   "Accept all": "全部接受",
   "Accepted": "已接受",
+  "Accepted into Main.": "已接受，并加入 Main。",
+  "Accepted into the map of {name}. It reaches Main when that work is published.": "已加入“{name}”的地图，待这项工作发布后进入 Main。",
   "Accepting writes.": "可正常写入。",
   "Active": "活跃",
   "Added": "新增",
