@@ -58,27 +58,17 @@ func (d Drafter) addFiles(ctx context.Context, c *changes.Change, r *Receipt) er
 // addRechecked takes over the files that have left an earlier receipt of this branch behind. The checks
 // have passed on them as they are, and nothing else could make that receipt good again.
 func (d Drafter) addRechecked(ctx context.Context, branch *gitrange.Range, present testcode.Tree, r *Receipt) error {
-	l := d.Prover.Layout
-	changed, err := branch.Changed(ctx)
+	earlier, err := earlierOn(ctx, d.Prover.Layout, branch)
 	if err != nil {
 		return err
 	}
-	var earlier []*Receipt
-	for _, dir := range AddedIn(l, changed) {
-		if other, _ := Read(l.Root, dir); other != nil { // `comet ci` reports one that cannot be read
-			earlier = append(earlier, other)
-		}
+	r.Rechecked = editedSince(earlier, present)
+	for name := range r.Files {
+		delete(r.Rechecked, name)
 	}
-	Sort(earlier)
-	vouched := map[string]text.Opt{}
-	for _, other := range earlier {
-		maps.Copy(vouched, other.Named())
-	}
-	r.Rechecked = map[string]text.Opt{}
-	for name, id := range vouched {
-		if _, own := r.Files[name]; !own && present[name].ID != string(id) {
-			r.Rechecked[name] = text.Opt(present[name].ID)
-		}
+	if len(r.Rechecked) > 0 {
+		names := text.Some(slices.Sorted(maps.Keys(r.Rechecked)), 3)
+		r.Unchecked = append(r.Unchecked, "the proof leaves out what was edited outside this change in "+names)
 	}
 	return nil
 }
