@@ -66,10 +66,6 @@ func (d Drafter) addRechecked(ctx context.Context, branch *gitrange.Range, prese
 	for name := range r.Files {
 		delete(r.Rechecked, name)
 	}
-	if len(r.Rechecked) > 0 {
-		names := text.Some(slices.Sorted(maps.Keys(r.Rechecked)), 3)
-		r.Unchecked = append(r.Unchecked, "the proof leaves out what was edited outside this change in "+names)
-	}
 	return nil
 }
 
