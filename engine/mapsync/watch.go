@@ -52,7 +52,7 @@ func Watch(ctx context.Context, db *store.DB, interval time.Duration, report fun
 
 // Background is Watch for the workbench's server, whose pages show the stored result. It leaves alone
 // a project that does not share its team, since that one has not been told that it would sync by itself.
-func Background(ctx context.Context, db *store.DB, getenv func(string) string) {
+func Background(ctx context.Context, db *store.DB, getenv func(string) string, paused func() bool) {
 	interval, err := Interval(getenv)
 	if err != nil {
 		interval = defaultInterval
@@ -61,6 +61,9 @@ func Background(ctx context.Context, db *store.DB, getenv func(string) string) {
 		return
 	}
 	repeat(ctx, interval, func() error {
+		if paused() {
+			return nil
+		}
 		if s, err := store.View(ctx, db, loadState); err != nil || !s.sharesTeam() {
 			return err
 		}
