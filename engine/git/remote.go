@@ -57,7 +57,10 @@ func InitBare(ctx context.Context, dir string, format ObjectFormat) error {
 	}
 	_, err = Run(ctx, filepath.Dir(dir),
 		"init", "--quiet", "--bare", "--template=", "--object-format="+string(format), dir)
-	return err
+	if err != nil {
+		return err
+	}
+	return borrowTransport(ctx, dir)
 }
 
 // InitBareFor is InitBare in the format of a remote, which it asks. It changes nothing there.

@@ -75,7 +75,7 @@ func TestProgramNames(t *testing.T) {
 func TestWhatEachSystemOffers(t *testing.T) {
 	each[string]{"python3", "python3", "python"}.check(t, "Python", System.Python)
 	each[bool]{true, true, false}.check(t, "syncing a folder", System.SyncsFolders)
-	each[bool]{false, false, true}.check(t, "a line that fits cmd.exe", func(s System) bool { return s.CommandRoom() < 8191 })
+	each[bool]{windows: true}.check(t, "within cmd.exe's limit", func(s System) bool { return s.CommandRoom() < 8191 })
 	for number, want := range map[syscall.Errno]each[bool]{28: {true, true, false}, 112: {windows: true}, 2: {}} {
 		want.check(t, number.Error(), func(s System) bool { return s.IsDiskFull(&fs.PathError{Err: number}) })
 	}
@@ -83,7 +83,9 @@ func TestWhatEachSystemOffers(t *testing.T) {
 
 // Apple's APFS guide: the usual volume keeps a name's case and normalization, and ignores both in a lookup.
 func TestAFolderHasOneSpelling(t *testing.T) {
-	disk := map[string][]string{"/": {"Users", "both", "Both"}, "/Users/": {"Rene\u0301e"}, "/Users/Rene\u0301e/": {"Shop"}}
+	disk := map[string][]string{
+		"/": {"Users", "both", "Both"}, "/Users/": {"Rene\u0301e"}, "/Users/Rene\u0301e/": {"Shop"},
+	}
 	for typed, onMac := range map[string]string{
 		"/users/ren\u00e9e/shop": "/Users/Rene\u0301e/Shop",
 		"/Both":                  "/Both",

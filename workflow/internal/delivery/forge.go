@@ -64,7 +64,8 @@ func (f forge) listAll(ctx context.Context, places []repository, branch string) 
 // list returns a branch's pull requests, in any state. With no repository, the program chooses one.
 func (f forge) list(ctx context.Context, in repository, branch string) ([]pullRequest, error) {
 	if f.program == glab {
-		return f.ask(ctx, "mr", "list", "--source-branch="+branch, "--all", "--repo=https://"+in.String(), "--output=json")
+		project := "https://" + in.String()
+		return f.ask(ctx, "mr", "list", "--source-branch="+branch, "--all", "--repo="+project, "--output=json")
 	}
 	args := []string{"pr", "list", "--head=" + branch, "--state=all", "--json", ghFields}
 	if in.path != "" {
@@ -107,7 +108,9 @@ func (f forge) ask(ctx context.Context, args ...string) ([]pullRequest, error) {
 	requests := make([]pullRequest, len(answers))
 	for i, a := range answers {
 		requests[i] = pullRequest{
-			url: cmp.Or(a.WebURL, a.URL), branch: cmp.Or(a.SourceBranch, a.HeadRefName), head: cmp.Or(a.SHA, a.HeadRefOid),
+			url:    cmp.Or(a.WebURL, a.URL),
+			branch: cmp.Or(a.SourceBranch, a.HeadRefName),
+			head:   cmp.Or(a.SHA, a.HeadRefOid),
 			// GitLab locks one for the moment in which it is merged.
 			counts: slices.Contains([]string{"OPEN", "MERGED", "opened", "locked", "merged"}, a.State),
 		}
