@@ -18,9 +18,8 @@ import (
 // Waiting is a change that goes no further without a person.
 type Waiting struct {
 	Summary
-	// Failures counts its failed verifications, and Cause says why the present one fails.
-	Failures int    `json:"failures,omitempty"`
-	Cause    string `json:"cause,omitempty"`
+	// Failures counts its failed verifications, with the present one.
+	Failures int `json:"failures,omitempty"`
 	// Found is the branch that its worktree is on, if that is the wrong one. It is "" for a detached HEAD.
 	Found        string `json:"found,omitempty"`
 	BranchIsGone bool   `json:"branchIsGone,omitempty"`
@@ -39,7 +38,7 @@ const (
 
 func (w *Waiting) shown() shown.Parts {
 	return shown.Parts{
-		{Name: "the verification", Content: []any{w.Phase, w.Failures, w.Cause}},
+		{Name: "the verification", Content: []any{w.Phase, w.Failures, w.Check}},
 		{Name: "the branch", Content: []any{w.Branch, w.Found}},
 	}
 }
@@ -93,7 +92,7 @@ func isOutOfRepairs(c *changes.Change) bool {
 
 // waiting judges a change in its own worktree. It returns nil for one that an agent can take further.
 func (s *Service) waiting(ctx context.Context, c *changes.Change) (*Waiting, error) {
-	_, summary, err := s.summarize(ctx, c)
+	loaded, summary, err := s.summarize(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -108,12 +107,12 @@ func (s *Service) waiting(ctx context.Context, c *changes.Change) (*Waiting, err
 			w.Answers = append(w.Answers, answerRebind)
 		}
 	case c.Workable() && isOutOfRepairs(c) && summary.NextAction.Kind == rules.KindBlocked:
-		w.kind, w.Failures, w.Answers = oversight.KindVerification, c.VerifyFailures+1, []string{answerAbandon, answerRetry}
-		w.Cause, err = s.knownCause(ctx, c)
+		w.kind, w.Answers = oversight.KindVerification, []string{answerAbandon, answerRetry}
+		w.Failures, w.Check = c.VerifyFailures+1, s.tellingCheck(loaded.Records)
 	default:
 		return nil, nil
 	}
-	return w, err
+	return w, nil
 }
 
 // isDisplaced is false during a rebase, and where an agent can make the change's worktree again.

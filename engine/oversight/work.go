@@ -17,16 +17,7 @@ type Selection struct {
 	Completed int    `db:"tasks_done" json:"completed"`
 	Total     int    `db:"tasks_total" json:"total"`
 	// Task is the text of the open task that the Session has claimed, or else of the first that nobody has.
-	Task  text.Opt `json:"task"`
-	Check *Check   `json:"check"`
-}
-
-// Check is the last one that ran to its end for a change.
-type Check struct {
-	Scope     string             `db:"scope" json:"scope"`
-	Argv      store.List[string] `db:"argv" json:"argv"`
-	ExitCode  int                `db:"exit_code" json:"exitCode"`
-	StartedAt string             `db:"started_at" json:"startedAt"`
+	Task text.Opt `json:"task"`
 }
 
 // selectionOf returns nil for a Session with no change. It reads no file, so a list of Sessions stays cheap.
@@ -44,12 +35,7 @@ func selectionOf(tx *store.Tx, session *sessions.Session) (*Selection, error) {
 		LEFT JOIN v_claims c ON c.run_id = t.run_id AND task_id = t.id AND expires_at > ?3
 		WHERE t.run_id = ?1 AND NOT completed AND (task_id IS NULL OR session_id = ?2)
 		ORDER BY task_id IS NULL, position LIMIT 1`
-	if _, err := tx.Get(&selection.Task, task, runID, session.ID, tx.Timestamp()); err != nil {
-		return nil, err
-	}
-	const check = `SELECT scope, argv, exit_code, started_at FROM v_evidence
-		WHERE run_id = ? AND exit_code NOT NULL ORDER BY id DESC LIMIT 1`
-	selection.Check, err = store.One[Check](tx, check, runID)
+	_, err = tx.Get(&selection.Task, task, runID, session.ID, tx.Timestamp())
 	return selection, err
 }
 

@@ -60,7 +60,6 @@ interface CardFace { heading: Child; body: Child; buttons: Child }
 
 interface StuckChange extends Change {
   failures?: number;
-  cause?: string;
   /** The branch that its worktree is on. */
   found?: string;
   branchIsGone?: boolean;
@@ -135,10 +134,8 @@ interface SessionChange {
   completed: number;
   total: number;
   task: string | null;
-  check: SessionCheck | null;
 }
 
-interface SessionCheck { argv: string[]; exitCode: number; startedAt: string }
 
 interface SessionDetails extends Session {
   signals: Signal[];

@@ -9,6 +9,7 @@ import { labelled } from "../parts/controls.js";
 import { decisionButton, decisionDialogButton, primary } from "../parts/decision.js";
 import { icon } from "../parts/icons.js";
 import { facts } from "../parts/layout.js";
+import { sessionTag } from "../parts/session.js";
 import { aside, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
@@ -30,7 +31,7 @@ const heading = ({ kind, title, nodeId, stage, outcome, sessionId, label, update
   icon(kind === "bug" ? "bug" : "todo"),
   titleLink(title, mapHref("main", nodeId)),
   termBadge(stage === "finished" && outcome && outcome !== "success" ? outcome : stage),
-  h("span.muted", nameOfSession(sessionId, label)),
+  sessionTag(nameOfSession(sessionId, label)),
   timeAgo(updatedAt),
 ];
 
@@ -85,6 +86,7 @@ function controlButton({ taskId, title, resultVersion, digest }, action) {
     case "approve-plan": return atOnce(t("Approve plan"), primary);
     case "reject-plan": return withReason(t("Reject plan"), digest, send);
     case "rework": return atOnce(t("Send back for rework"), primary);
+    case "retest": return atOnce(t("Offer to another Tester"));
     case "resume": return atOnce(t("Resume"), primary);
     case "complete": return atOnce(t("Close task"));
     case "cancel": return afterAsking(t("Cancel task"));

@@ -8,6 +8,7 @@ import { word } from "../core/terms.js";
 import { compareField } from "../parts/compare.js";
 import { choice } from "../parts/controls.js";
 import { decisionButton } from "../parts/decision.js";
+import { sessionTag } from "../parts/session.js";
 import { titleLink } from "../parts/text.js";
 
 /** @param {Conflict[]} conflicts those of one node, which are settled together @param {string} digest */
@@ -16,7 +17,7 @@ export function conflictCard(conflicts, digest) {
   return disputeCard({
     key: `${view} ${nodeId}`,
     digest,
-    heading: [titleLink(title, mapHref(view, nodeId)), h("span.muted", nameOfView(view, label))],
+    heading: [titleLink(title, mapHref(view, nodeId)), sessionTag(nameOfView(view, label))],
     sides: [["main", t("Keep Main's")], ["session", t("Keep the Session's")]],
     fields: conflicts.map(({ field, main, session }) =>
       ({ nodeId, field, view: compareWithMain(field, main, session) })),

@@ -6,6 +6,7 @@ import { nameOfView } from "../core/project.js";
 import { mapHref } from "../core/route.js";
 import { word } from "../core/terms.js";
 import { decisionButton, primary } from "../parts/decision.js";
+import { sessionTag } from "../parts/session.js";
 import { badge, pathList, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
@@ -18,7 +19,8 @@ export function proposalCard(proposal) {
   return {
     heading: [
       titleLink(title, mapHref(view, id)),
-      h("span.muted", t("under {parent}", { parent: parentTitle }), label && ` · ${nameOfView(view, label)}`),
+      h("span.muted", t("under {parent}", { parent: parentTitle })),
+      label && sessionTag(nameOfView(view, label)),
     ],
     body: [h("p.text", purpose), evidence && proposalEvidence({ ...evidence, files })],
     buttons: buttonsForOne(digest, asShown([proposal])),

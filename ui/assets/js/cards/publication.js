@@ -6,16 +6,18 @@ import { nameOfView } from "../core/project.js";
 import { href } from "../core/route.js";
 import { decisionButton, primary } from "../parts/decision.js";
 import { facts } from "../parts/layout.js";
+import { sessionTag } from "../parts/session.js";
 import { pathList, termBadge, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
 /** @param {Publication} publication @param {string} digest @returns {CardFace} */
 export function publicationCard({ view, label, status, summaries, unmerged, diff }, digest) {
   const edits = diff?.map(({ type, title }) => h("div", termBadge(type), " ", title));
+  const [first = t("Publication"), ...others] = summaries ?? [];
   return {
-    heading: [titleLink(nameOfView(view, label), href("sessions", { view })), termBadge(status)],
+    heading: [titleLink(first, href("sessions", { view })), termBadge(status), sessionTag(nameOfView(view, label))],
     body: [
-      summaries?.map((summary) => h("p.text", summary)),
+      others.map((summary) => h("p.text", summary)),
       facts([[t("Not merged yet"), pathList(unmerged)], [t("On the map"), edits]]),
     ],
     buttons: status === "ready" && decisionButton(t("Publish to Main"), digest, () => publish(view, digest), primary),

@@ -5,7 +5,7 @@ import { commandLine } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { href } from "../core/route.js";
 import { decisionButton, decisionDialogButton, primary } from "../parts/decision.js";
-import { badge, gitBranch, note, prose, titleLink } from "../parts/text.js";
+import { aside, badge, gitBranch, note, prose, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
 /** @param {StuckChange} change @param {string} digest @returns {CardFace} */
@@ -18,11 +18,19 @@ export function verificationCard(change, digest) {
   return {
     heading: [changeLink(change), failed, gitBranch(change.branch)],
     body: [
-      note(t("Its agent has stopped, and makes another attempt only if you agree.")),
-      change.cause && h("p.text.clamp", prose(change.cause)),
+      h("p.text.clamp", cause(change)),
+      note(t("Its agent goes on only if you agree.")),
     ],
     buttons: [abandonButton(change, digest), decisionButton(t("Try again"), digest, retry, primary)],
   };
+}
+
+/** @param {StuckChange} change */
+function cause({ check, progress }) {
+  if (progress.completed < progress.total) return t("A task is open again.");
+  if (check?.outcome !== "failed") return null;
+  const tests = check.failures?.map(({ suite, test }) => test || suite).join(", ");
+  return [prose(t("`{command}` failed.", { command: commandLine(check.argv) })), tests && aside(tests)];
 }
 
 /** @param {StuckChange} change @param {string} digest @returns {CardFace} */
@@ -38,7 +46,7 @@ export function branchCard(change, digest) {
   const rebind = () => answer(change, digest, "rebind");
   return {
     heading: [changeLink(change), badge(t("Wrong branch"), "warn")],
-    body: note(`${situation} ${wayBack}`),
+    body: [note(situation), note(wayBack)],
     buttons: [
       abandonButton(change, digest),
       change.answers.includes("rebind") && decisionButton(t("Move it to this branch"), digest, rebind),

@@ -1,18 +1,19 @@
 // The Sessions page: each agent's conversation, by name.
 import { compareWithMain } from "../cards/conflict.js";
 import { cardRows } from "../cards/index.js";
+import { checkBadge } from "../change/checks.js";
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { commandLine } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { allSessions, answersTo, visibleCards, visibleSessions } from "../core/project.js";
+import { allSessions, answersTo, visibleSessions, waitingCards } from "../core/project.js";
 import { query } from "../core/query.js";
 import { adjust, href, mapHref, pinnedId, route } from "../core/route.js";
 import { button, labelled, linkButton, termSelect } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { grantView } from "../parts/grant.js";
 import { box, boxOrNote, empty, entry, facts, header, loaded, section } from "../parts/layout.js";
-import { assignmentOf, changeProgress, checkResult, noSessions, presence, sessionName } from "../parts/session.js";
+import { assignmentOf, changeProgress, checkOf, noSessions, presence, sessionName } from "../parts/session.js";
 import { aside, badge, dot, gitBranch, note, pathList, termBadge, timeAgo, titleLink } from "../parts/text.js";
 
 /** @import { Query } from "../core/query.js" */
@@ -31,7 +32,7 @@ function listAndSession() {
   if (!wanted) adjust({ id: sessions[0].id });
   const links = sessions.map((session) => sessionLink(session, session === current));
   return h("div.split",
-    h("nav.side-list", { "aria-label": t("Sessions") }, links),
+    h("nav.side-list.session-list", { "aria-label": t("Sessions") }, links),
     h("div.page-body", { key: current?.id }, current ? h("div.column", sessionView(current)) : sessionIsGone()),
   );
 }
@@ -60,7 +61,7 @@ function sessionView(session) {
   return [
     titleRow(session),
     facts([...workFacts(session), ...sessionFacts(session)]),
-    cardsSection(view),
+    cardsSection(session),
     plan && section(t("Plan"), null, box(planEntry(plan))),
     loaded(details, ({ signals, diff }) => [signalsSection(signals), differencesSection(view, diff)]),
   ];
@@ -70,7 +71,7 @@ function sessionView(session) {
 function titleRow(session) {
   const pinnedAddress = `${url("/", { session: session.id })}#/map`;
   return h("div.row.wrap",
-    h("h2.title.grow.text", session.name),
+    h("h2.title.session-title.text", session.name),
     h("div.row.wrap",
       button(t("Rename"), () => askForName(session)),
       linkButton(t("Its map"), mapHref(session.view)),
@@ -116,14 +117,14 @@ function askToEnd({ id, name }) {
 function workFacts(session) {
   const { change } = session;
   const assignment = assignmentOf(session);
+  const check = checkOf(session);
   const [tone, state] = presence(session);
   return [
     [t("Last sign of life"), h("div.row", dot(tone, state), state, timeAgo(session.seenAt))],
     [t("Assignment"), assignment && assignmentLine(assignment)],
-    [t("Change"), change && [h("a", { href: href("changes", { run: change.runId }) }, change.name),
-      aside(changeProgress(change))]],
+    [t("Change"), change && changeLine(change)],
     [t("Task"), change?.task],
-    [t("Last check"), change?.check && checkLine(change.check)],
+    [t("Last check"), check && checkLine(check)],
     [t("Inbox"), inboxState(session)],
   ];
 }
@@ -131,9 +132,13 @@ function workFacts(session) {
 /** @param {Assignment} assignment */
 const assignmentLine = ({ title, stage }) => [h("a", { href: href("team") }, title), " ", termBadge(stage)];
 
-/** @param {SessionCheck} check */
+/** @param {SessionChange} change */
+const changeLine = (change) =>
+  [h("a", { href: href("changes", { run: change.runId }) }, change.name), aside(changeProgress(change))];
+
+/** @param {Check} check */
 const checkLine = (check) =>
-  h("div.row.wrap", checkResult(check), h("code", commandLine(check.argv)), timeAgo(check.startedAt));
+  [checkBadge(check), " ", h("code", commandLine(check.argv)), " ", timeAgo(check.timestamp)];
 
 /** @param {Session} session */
 function inboxState({ inboxPending, assignment }) {
@@ -153,9 +158,9 @@ function sessionFacts(session) {
   ];
 }
 
-/** @param {string} view */
-function cardsSection(view) {
-  const cards = visibleCards().filter((card) => card.view === view);
+/** @param {Session} session */
+function cardsSection({ view, change }) {
+  const cards = waitingCards().filter((card) => card.view === view || (change && card.subject.runId === change.runId));
   return cards.length > 0 && section(t("Needs you"), cards.length, box(cardRows(cards)));
 }
 

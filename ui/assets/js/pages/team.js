@@ -1,5 +1,6 @@
 // The Team page: who is doing what.
 import { assignmentCard } from "../cards/assignment.js";
+import { checkBadge } from "../change/checks.js";
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
@@ -10,7 +11,7 @@ import { word } from "../core/terms.js";
 import { button, choice, linkButton } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { box, boxOrNote, entry, loaded, page, section } from "../parts/layout.js";
-import { assignmentOf, changeProgress, checkResult, noSessions, sessionName } from "../parts/session.js";
+import { assignmentOf, changeProgress, checkOf, noSessions, sessionName } from "../parts/session.js";
 import { aside, gitBranch, note, timeAgo } from "../parts/text.js";
 
 const maxListedFinished = 20;
@@ -44,11 +45,12 @@ function membersSection(members) {
 
 /** @param {Session} session */
 function memberRow(session) {
-  const { id, branch, change, seenAt } = session;
+  const { id, branch, seenAt } = session;
+  const check = checkOf(session);
   return h("a.member", { key: id, href: href("sessions", { id }) },
     h("div", h("div.row", sessionName(session)), gitBranch(branch)),
     h("div", workLines(session)),
-    h("div", change?.check && checkResult(change.check)),
+    h("div", check && checkBadge(check)),
     timeAgo(seenAt),
   );
 }
@@ -58,15 +60,17 @@ function memberRow(session) {
  * @param {Session} session
  */
 function workLines(session) {
-  const { change, plan } = session;
+  const { name, change, plan } = session;
   const assignment = assignmentOf(session);
+  /** @param {string} title @param {string} standing */
+  const line = (title, standing) => (title === name ? standing : [title, aside(standing)]);
   const lines = [
-    assignment && [assignment.title, aside(word(assignment.stage))],
-    change && [change.name, aside(changeProgress(change))],
+    assignment && line(assignment.title, word(assignment.stage)),
+    change && line(change.name, changeProgress(change)),
     change?.task ?? plan?.summary,
   ].filter(Boolean);
   if (!lines.length) return h("div.muted", t("No change, assignment or plan"));
-  return lines.map((line) => h("div.clip", line));
+  return lines.map((words) => h("div.clip", words));
 }
 
 /** @param {Session[]} candidates */

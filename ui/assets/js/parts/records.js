@@ -15,7 +15,7 @@ function recordRow(record) {
   const sentence = sentenceOf(record);
   return h("li", { key: seq },
     timeAgo(at),
-    h("span.clip", { title: who }, who),
+    h("span.muted.clip", { title: who }, who),
     h("span.text", { title: kind, lang: sentence ? null : "en" }, prose(sentence ?? summary)),
     h("span.muted.clip", { title: change }, change),
   );

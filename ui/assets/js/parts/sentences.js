@@ -113,6 +113,7 @@ const projectRows = () => [
   ["project.restore", "restored {path}; {_}", t("Restored `{path}`")],
   ["host", "edited {paths}", t("Edited a host's settings: `{paths}`")],
   ["sync.configure", "Main is shared through no remote", t("Turned sync off")],
+  ["sync.configure", "Main is shared through {remote}, with {_}", t("Turned sync on for the team, with `{remote}`")],
   ["sync.configure", "Main is shared through {remote}", t("Turned sync on, with `{remote}`")],
   ["file.conflict", "left {path} as {_} version is {saved}", t("Left `{path}` as it was edited; comet's is `{saved}`")],
   ["journal.gap", "{_}", t("Accepted a gap in the journal")],

@@ -1,10 +1,10 @@
-// What the Sessions and Team pages both say of Sessions.
+// What several pages say of Sessions.
 import { h } from "../core/dom.js";
-import { commandLine } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { allAssignments } from "../core/project.js";
+import { watched } from "../core/query.js";
 import { phases } from "../core/terms.js";
-import { tintedIcon } from "./icons.js";
+import { icon } from "./icons.js";
 import { empty } from "./layout.js";
 import { dot, termBadge } from "./text.js";
 
@@ -39,12 +39,22 @@ export function assignmentOf({ assignment, label }) {
 export const changeProgress = ({ phase, completed, total }) =>
   [phases()[phase], total > 0 && `${completed}/${total}`].filter(Boolean).join(" ");
 
-/** @param {SessionCheck} check */
-export function checkResult({ exitCode, argv }) {
-  const passed = [tintedIcon("check", "good"), t("Passed")];
-  const failed = [tintedIcon("close", "bad"), t("Failed")];
-  return h("span.check-result", { title: commandLine(argv) }, exitCode === 0 ? passed : failed);
+/**
+ * The check that is running for a Session's change, or else the one that tells most.
+ * @param {Session} session
+ */
+export function checkOf({ change }) {
+  if (!change) return undefined;
+  /** @type {Change[]} */
+  const changes = watched("/api/board").data?.changes ?? [];
+  return changes.find(({ runId }) => runId === change.runId)?.check;
 }
+
+/**
+ * Whose something is, beside its title.
+ * @param {string} name
+ */
+export const sessionTag = (name) => h("span.session-tag", { title: name }, icon("sessions"), h("span.clip", name));
 
 export const noSessions = () => empty(
   t("No Session yet"),

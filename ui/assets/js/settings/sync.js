@@ -75,7 +75,7 @@ function askForRemote() {
     h("input", { name: "remote", value: remote, required: true, oninput }));
   ask({
     title: t("Turn on sync"),
-    confirm: t("Share Main"),
+    confirm: t("Turn on and sync"),
     ready: () => !!address,
     body: () => [field(), address ? audience(address) : h("div.row", button(t("See who could read it"), lookUp))],
     submit: async () => {
@@ -87,6 +87,13 @@ function askForRemote() {
 
 /** @param {string} address */
 const audience = (address) => callout("warn",
-  h("p.text", prose(t("Anyone who can fetch from `{address}` will be able to read Main and its assignments.", { address }))),
+  h("p.text", prose(t("Anyone who can fetch from `{address}` will be able to read:", { address }))),
+  h("ul",
+    h("li", t("Main, with its memories, bugs and TODOs")),
+    h("li", t("every assignment, with its reports and reviews")),
+    h("li", t("each Session's ID, host, role, branch and times, and any name that you give it")),
+    h("li", t("this machine's name")),
+  ),
+  h("p", t("Anyone who can push there can hand work to your agents. The workbench syncs by itself while it runs.")),
   note(t("Prompts and sign-ins stay here. For a public project, use a separate private repository.")),
 );
