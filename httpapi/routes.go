@@ -28,6 +28,8 @@ func (s *site) routes() []route {
 		post("sync", s.sync),
 		get("sync/address", s.syncAddress),
 		post("sync/remote", s.setSyncRemote),
+		post("sync/team", s.shareTeam),
+		get("sync/sessions", s.listRemoteSessions),
 
 		get("cards", s.listCards),
 		post("cards/dismiss", s.dismissCard),

@@ -3,6 +3,7 @@ package oversight
 import (
 	"context"
 
+	"comet/engine/dispatch"
 	"comet/engine/fault"
 	"comet/engine/maps"
 	"comet/engine/shown"
@@ -97,7 +98,11 @@ func Import(ctx context.Context, s *maps.Service, digest string, operations []ma
 		if err := shownMap(m).Require(digest, "this comparison"); err != nil {
 			return nil, err
 		}
-		return apply(m, operations)
+		result, err := apply(m, operations)
+		if err != nil {
+			return nil, err
+		}
+		return result, dispatch.CancelOrphans(m.Tx())
 	})
 }
 

@@ -5,6 +5,7 @@ import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { nameOfSession } from "../core/project.js";
 import { mapHref } from "../core/route.js";
+import { cloneFacts } from "../parts/clones.js";
 import { labelled } from "../parts/controls.js";
 import { decisionButton, decisionDialogButton, primary } from "../parts/decision.js";
 import { icon } from "../parts/icons.js";
@@ -27,16 +28,17 @@ export function assignmentCard(assignment) {
 }
 
 /** @param {Assignment} assignment */
-const heading = ({ kind, title, nodeId, stage, outcome, sessionId, label, updatedAt }) => [
+const heading = ({ kind, title, nodeId, stage, outcome, sessionId, label, clone, updatedAt }) => [
   icon(kind === "bug" ? "bug" : "todo"),
   titleLink(title, mapHref("main", nodeId)),
   termBadge(stage === "finished" && outcome && outcome !== "success" ? outcome : stage),
-  sessionTag(nameOfSession(sessionId, label)),
+  sessionTag(clone ? label : nameOfSession(sessionId, label)),
   timeAgo(updatedAt),
 ];
 
 /** @param {Assignment} assignment */
-function details({ brief, plan, handoff, tester, verdict, feedback, delivery }) {
+function details(assignment) {
+  const { brief, plan, handoff, tester, verdict, feedback, delivery } = assignment;
   const notWoken = t("The agent's host may not have been woken. It will find the task in its inbox.");
   return facts([
     [t("Brief"), brief && h("div.text", brief)],
@@ -45,6 +47,7 @@ function details({ brief, plan, handoff, tester, verdict, feedback, delivery }) 
     [t("Tester"), (tester || verdict) && [tester, " ", verdict && verdictView(verdict)]],
     [t("Feedback"), feedback && h("div.text", feedback)],
     [t("Delivery"), delivery === "uncertain" && notWoken],
+    ...cloneFacts(assignment),
   ]);
 }
 
@@ -85,14 +88,23 @@ function controlButton({ taskId, title, resultVersion, digest }, action) {
   switch (action) {
     case "approve-plan": return atOnce(t("Approve plan"), primary);
     case "reject-plan": return withReason(t("Reject plan"), digest, send);
-    case "rework": return atOnce(t("Send back for rework"), primary);
-    case "retest": return atOnce(t("Offer to another Tester"));
+    case "rework": return reworkButton(digest, send);
+    case "retest": return afterAsking(t("Let another Tester take it"));
     case "resume": return atOnce(t("Resume"), primary);
     case "complete": return atOnce(t("Close task"));
     case "cancel": return afterAsking(t("Cancel task"));
     case "force-cancel": return afterAsking(t("Cancel without waiting"));
     default: return atOnce(action);
   }
+}
+
+/** @param {string} digest @param {(reason?: string) => Promise<unknown>} send */
+function reworkButton(digest, send) {
+  const question = t("What else should change? This replaces the feedback so far.");
+  return decisionDialogButton(t("Send back for rework"), digest, {
+    body: () => labelled(question, h("textarea", { name: "reason", rows: 4 })),
+    submit: (form) => send(String(form.get("reason")).trim() || undefined),
+  });
 }
 
 /** @param {Assignment} assignment */

@@ -30,7 +30,8 @@ function cause({ check, progress }) {
   if (progress.completed < progress.total) return t("A task is open again.");
   if (check?.outcome !== "failed") return null;
   const tests = check.failures?.map(({ suite, test }) => test || suite).join(", ");
-  return [prose(t("`{command}` failed.", { command: commandLine(check.argv) })), tests && aside(tests)];
+  const values = { command: commandLine(check.argv), status: String(check.exitCode) };
+  return [prose(t("`{command}` failed with status {status}", values)), tests && aside(tests)];
 }
 
 /** @param {StuckChange} change @param {string} digest @returns {CardFace} */

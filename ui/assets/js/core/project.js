@@ -22,6 +22,12 @@ export const waitingCards = () => visibleCards().filter((card) => !card.dismisse
 export const allSessions = () => query("/api/sessions", async () => (await get("/api/sessions")).sessions);
 
 /**
+ * The Sessions of other clones that this tab lists.
+ * @returns {RemoteSession[]}
+ */
+export const remoteSessions = () => (pinnedId ? [] : query("/api/sync/sessions").data?.sessions ?? []);
+
+/**
  * Those that are not over come first.
  * @returns {Query<Assignment[]>}
  */
@@ -30,7 +36,7 @@ export const allAssignments = () => query("/api/tasks", async () => (await get("
 /** @param {Assignment} assignment */
 export const isOver = (assignment) => ["accepted", "closing", "closed", "cancelled"].includes(assignment.stage);
 
-/** @param {Session} session @param {string} id */
+/** @param {Session | RemoteSession} session @param {string} id */
 export const answersTo = (session, id) => session.id === id || (session.aliases ?? []).includes(id);
 
 /** @param {string} id */
@@ -40,7 +46,10 @@ const findSession = (id) => allSessions().data?.find((session) => answersTo(sess
 export const nameOfSession = (id, ifUnlisted) => findSession(id)?.name ?? (ifUnlisted || t("A former Session"));
 
 /** @param {string} id */
-export const sessionLabel = (id) => findSession(id)?.label ?? t("A former Session");
+export function sessionLabel(id) {
+  const session = findSession(id) ?? remoteSessions().find((remote) => answersTo(remote, id));
+  return session?.label ?? t("A former Session");
+}
 
 /** @param {string} view @param {string | null} [ifUnlisted] */
 export const nameOfView = (view, ifUnlisted) => nameOfSession(view.replace(/^session:/, ""), ifUnlisted);

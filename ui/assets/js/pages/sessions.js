@@ -1,14 +1,14 @@
 // The Sessions page: each agent's conversation, by name.
 import { compareWithMain } from "../cards/conflict.js";
 import { cardRows } from "../cards/index.js";
-import { checkBadge } from "../change/checks.js";
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { commandLine } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { allSessions, answersTo, visibleSessions, waitingCards } from "../core/project.js";
+import { allSessions, answersTo, remoteSessions, visibleSessions, waitingCards } from "../core/project.js";
 import { query } from "../core/query.js";
 import { adjust, href, mapHref, pinnedId, route } from "../core/route.js";
+import { clonesSection } from "../parts/clones.js";
 import { button, labelled, linkButton, termSelect } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { grantView } from "../parts/grant.js";
@@ -24,15 +24,19 @@ export const sessionsPage = () => [header(t("Sessions"), null), loaded(allSessio
 
 function listAndSession() {
   const sessions = visibleSessions();
-  if (!sessions.length) return noSessions();
+  if (!sessions.length) {
+    const elsewhere = clonesSection();
+    return elsewhere ? h("div.page-body", h("div.column", elsewhere)) : noSessions();
+  }
   const { id, view } = route().params;
   const wanted = id ?? view?.replace(/^session:/, "");
   const current = wanted ? sessionOrSuccessor(sessions, wanted) : sessions[0];
   // Naming it in the address keeps a newcomer from taking its place under the buttons.
   if (!wanted) adjust({ id: sessions[0].id });
   const links = sessions.map((session) => sessionLink(session, session === current));
+  const hasRemote = remoteSessions().length > 0;
   return h("div.split",
-    h("nav.side-list.session-list", { "aria-label": t("Sessions") }, links),
+    h("nav.side-list.session-list", { "aria-label": t("Sessions") }, links, hasRemote && clonesLink()),
     h("div.page-body", { key: current?.id }, current ? h("div.column", sessionView(current)) : sessionIsGone()),
   );
 }
@@ -40,6 +44,8 @@ function listAndSession() {
 /** @param {Session[]} sessions @param {string} id */
 const sessionOrSuccessor = (sessions, id) =>
   sessions.find((session) => session.id === id) ?? sessions.find((session) => answersTo(session, id));
+
+const clonesLink = () => h("a.list-row.muted", { href: href("team") }, t("In other clones"));
 
 const sessionIsGone = () => empty(t("A former Session"), t("It is no longer listed. Choose another."));
 
@@ -138,7 +144,7 @@ const changeLine = (change) =>
 
 /** @param {Check} check */
 const checkLine = (check) =>
-  [checkBadge(check), " ", h("code", commandLine(check.argv)), " ", timeAgo(check.timestamp)];
+  [termBadge(check.outcome), " ", h("code", commandLine(check.argv)), " ", timeAgo(check.timestamp)];
 
 /** @param {Session} session */
 function inboxState({ inboxPending, assignment }) {

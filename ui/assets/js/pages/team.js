@@ -1,18 +1,18 @@
 // The Team page: who is doing what.
 import { assignmentCard } from "../cards/assignment.js";
-import { checkBadge } from "../change/checks.js";
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { allAssignments, allSessions, isOver, ofVisibleSession, visibleSessions } from "../core/project.js";
+import { allAssignments, allSessions, isOver, ofVisibleSession, remoteSessions, visibleSessions } from "../core/project.js";
 import { query } from "../core/query.js";
 import { href, pinnedId } from "../core/route.js";
 import { word } from "../core/terms.js";
+import { clonesSection } from "../parts/clones.js";
 import { button, choice, linkButton } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { box, boxOrNote, entry, loaded, page, section } from "../parts/layout.js";
 import { assignmentOf, changeProgress, checkOf, noSessions, sessionName } from "../parts/session.js";
-import { aside, gitBranch, note, timeAgo } from "../parts/text.js";
+import { aside, gitBranch, note, termBadge, timeAgo } from "../parts/text.js";
 
 const maxListedFinished = 20;
 
@@ -24,10 +24,11 @@ export function teamPage() {
 /** @param {Assignment[]} all */
 function teamView(all) {
   const sessions = visibleSessions();
-  if (!sessions.length) return noSessions();
+  if (!sessions.length && !remoteSessions().length) return noSessions();
   const assignments = all.filter(ofVisibleSession);
   return [
     membersSection(sessions.filter((session) => session.live || assignmentOf(session))),
+    clonesSection(),
     openSection(assignments.filter((assignment) => !isOver(assignment))),
     feedbackSection(assignments),
     finishedSection(assignments.filter(isOver)),
@@ -50,7 +51,7 @@ function memberRow(session) {
   return h("a.member", { key: id, href: href("sessions", { id }) },
     h("div", h("div.row", sessionName(session)), gitBranch(branch)),
     h("div", workLines(session)),
-    h("div", check && checkBadge(check)),
+    h("div", check && termBadge(check.outcome)),
     timeAgo(seenAt),
   );
 }

@@ -78,6 +78,8 @@ const mapRows = () => [
   ["map.grant", "revoked the grant", t("Revoked a Session's grant")],
   ["map.grant", "{_}", t("Limited a Session to some nodes")],
   ["map.role", "{name} is now {term}; {_}", t("Gave {name} the role {term}")],
+  ["map.task", "task {_} is {term}, says {clone} ({_}): {text}", t("{term}, in the clone {clone}: {text}")],
+  ["map.task", "task {_} did not count, since {_}", t("A step was undone, since another clone came first")],
   ["map.task", "task {_} is {term} ({_}): {text}", t("{term}: {text}")],
   ["map.send-back", "{name} was sent back: {remark}", t("Sent {name} back: {remark}")],
   ["map.send-back", "{name} may try again{_}", t("Told the agent of {name} to try again")],
@@ -115,6 +117,7 @@ const projectRows = () => [
   ["sync.configure", "Main is shared through no remote", t("Turned sync off")],
   ["sync.configure", "Main is shared through {remote}, with {_}", t("Turned sync on for the team, with `{remote}`")],
   ["sync.configure", "Main is shared through {remote}", t("Turned sync on, with `{remote}`")],
+  ["sync.lost", "{_}", t("A step was undone, since another clone came first")],
   ["file.conflict", "left {path} as {_} version is {saved}", t("Left `{path}` as it was edited; comet's is `{saved}`")],
   ["journal.gap", "{_}", t("Accepted a gap in the journal")],
 ];

@@ -2,7 +2,7 @@
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { allAssignments } from "../core/project.js";
-import { watched } from "../core/query.js";
+import { query } from "../core/query.js";
 import { phases } from "../core/terms.js";
 import { icon } from "./icons.js";
 import { empty } from "./layout.js";
@@ -11,7 +11,7 @@ import { dot, termBadge } from "./text.js";
 /** Not every end is reported, so after this long without a sign of life a Session no longer shows as active. */
 const quietMs = 30 * 60_000;
 
-/** @param {Session} session @returns {[Tone, string]} */
+/** @param {Pick<Session, "live" | "seenAt">} session @returns {[Tone, string]} */
 export function presence({ live, seenAt }) {
   if (!live) return ["plain", t("Ended")];
   return Date.now() - Date.parse(seenAt) > quietMs ? ["warn", t("Quiet")] : ["good", t("Active")];
@@ -46,7 +46,7 @@ export const changeProgress = ({ phase, completed, total }) =>
 export function checkOf({ change }) {
   if (!change) return undefined;
   /** @type {Change[]} */
-  const changes = watched("/api/board").data?.changes ?? [];
+  const changes = query("/api/board").data?.changes ?? [];
   return changes.find(({ runId }) => runId === change.runId)?.check;
 }
 

@@ -4,6 +4,7 @@ import { get, post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { visibleCards } from "../core/project.js";
+import { teamAudience, teamSharing } from "../parts/clones.js";
 import { button, labelled } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
 import { box, callout } from "../parts/layout.js";
@@ -20,6 +21,7 @@ export function syncView(sync) {
   return h("div.stack",
     h("div.row.wrap", badge(...standing(sync)), h("code", sync.remote)),
     sync.syncedAt && h("div.muted", t("Last synced"), " ", timeAgo(sync.syncedAt)),
+    teamSharing(sync),
     hasFailed(sync) && failure(sync),
     conflicts.length > 0 && box(cardRows(conflicts)),
     h("div.row", button(t("Sync now"), syncNow), button(t("Turn off"), () => setRemote(""))),
@@ -87,13 +89,7 @@ function askForRemote() {
 
 /** @param {string} address */
 const audience = (address) => callout("warn",
-  h("p.text", prose(t("Anyone who can fetch from `{address}` will be able to read:", { address }))),
-  h("ul",
-    h("li", t("Main, with its memories, bugs and TODOs")),
-    h("li", t("every assignment, with its reports and reviews")),
-    h("li", t("each Session's ID, host, role, branch and times, and any name that you give it")),
-    h("li", t("this machine's name")),
-  ),
-  h("p", t("Anyone who can push there can hand work to your agents. The workbench syncs by itself while it runs.")),
+  h("p.text", prose(t("Anyone who can fetch from `{address}` can read Main.", { address }))),
+  teamAudience(),
   note(t("Prompts and sign-ins stay here. For a public project, use a separate private repository.")),
 );

@@ -1,6 +1,7 @@
 // The Chinese wording of the journal's records, by its English.
 
 export const journal = {
+  "A step was undone, since another clone came first": "有一步被撤销，因为另一个克隆先行一步",
   "Abandoned the change": "放弃了变更",
   "Abandoned the change: {reason}": "放弃了变更：{reason}",
   "Accepted a gap in the journal": "接受了日志中的缺口",
@@ -80,6 +81,7 @@ export const journal = {
   "Took up a checkpoint from its file": "从文件中读入了检查点",
   "Took up the change": "接手了变更",
   "Turned sync off": "关闭了同步",
+  "Turned sync on for the team, with `{remote}`": "为团队开启了同步，远端为 `{remote}`",
   "Turned sync on, with `{remote}`": "开启了同步，远端为 `{remote}`",
   "Updated a bug": "更新了一个 Bug",
   "Verification failed; back to Build": "验证失败，回到构建阶段",
@@ -89,7 +91,7 @@ export const journal = {
   "Withdrew the verification": "撤回了验证",
   "Wrote the handoff": "写好了交接说明",
   "`{command}` counts: only accepted failures remain": "`{command}` 算作通过：只剩已接受的失败",
-  "`{command}` failed with status {status}": "`{command}` 失败，退出码 {status}",
   "`{command}` passed": "`{command}` 通过",
+  "{term}, in the clone {clone}: {text}": "{term}（在克隆 {clone} 中）：{text}",
   "{term}: {text}": "{term}：{text}",
 };

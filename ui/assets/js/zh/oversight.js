@@ -1,13 +1,16 @@
 // The Chinese wording of Needs you, Sessions, Team, the Journal, Settings and the frame, by its English.
+import { clones } from "./clones.js";
 import { journal } from "./journal.js";
 
 export const oversight = {
+  ...clones,
   ...journal,
   "A Coordinator assigns bugs and TODOs to the other agents, and approves their plans. Results still come to you.": "协调者把 Bug 和待办指派给其他 Agent，并批准它们的计划。结果仍由你验收。",
   "A former Session": "早先的会话",
   "A node's grant covers neither its parent nor its children.": "对一个节点的授权不包括它的父节点和子节点。",
   "A page has an unsaved draft on this map.": "有页面在这张地图上留有未保存的草稿。",
   "A remote's name, or a repository's URL or path": "远端名称，或仓库的 URL、路径",
+  "A task is open again.": "有任务被重新打开。",
   "Abandon": "放弃",
   "Abandoned": "已放弃",
   "Accept": "接受",
@@ -22,7 +25,6 @@ export const oversight = {
   "Agents": "Agent",
   "Any change": "任何变更",
   "Anyone": "任何人",
-  "Anyone who can fetch from `{address}` will be able to read Main and its assignments.": "任何能从 `{address}` 拉取的人，都能读到 Main 及其指派的任务。",
   "Appearance": "外观",
   "Approval": "审批",
   "Approve": "通过",
@@ -102,7 +104,7 @@ export const oversight = {
   "It belongs on `{branch}`, and its worktree is on `{found}`.": "它属于分支 `{branch}`，而工作树目前在 `{found}`。",
   "It belongs on `{branch}`, and its worktree is on no branch.": "它属于分支 `{branch}`，而工作树目前不在任何分支上。",
   "It is no longer listed. Choose another.": "它已不在列表中，请另选一个。",
-  "Its agent has stopped, and makes another attempt only if you agree.": "它的 Agent 已停下，经你同意才会再试。",
+  "Its agent goes on only if you agree.": "经你同意，它的 Agent 才会继续。",
   "Its map": "它的地图",
   "Its map is the same as Main.": "它的地图与 Main 一致。",
   "Its work is kept, and the next conversation on its worktree and branch carries on from it.": "它的工作会保留，同一工作树和分支上的下一个对话会接着做。",
@@ -205,7 +207,6 @@ export const oversight = {
   "See who could read it": "查看谁能读到",
   "Send back for rework": "退回返工",
   "Session": "会话",
-  "Share Main": "共享 Main",
   "Signals": "信号",
   "Stopping": "停止中",
   "Stuck": "受阻",
@@ -238,6 +239,7 @@ export const oversight = {
   "Try again": "再试一次",
   "Turn off": "关闭同步",
   "Turn on": "开启",
+  "Turn on and sync": "开启并同步",
   "Turn on sync": "开启同步",
   "Unfixable": "无法修复",
   "Unpin": "取消固定",
@@ -261,6 +263,7 @@ export const oversight = {
   "Your edits are kept here, and go out with the next sync that works.": "你的修改保留在本地，下次同步成功时会发出。",
   "Your feedback": "你的反馈",
   "Your prompts to this agent appear here, with what became of each.": "你发给这个 Agent 的提示及其处理结果会显示在这里。",
+  "`{command}` failed with status {status}": "`{command}` 失败，退出码 {status}",
   "{name} is back in Build. Tell its agent to go on.": "{name} 已回到构建阶段，请让它的 Agent 继续。",
   "{name} is given up, and cannot be archived. Its files and history stay.": "{name} 将被放弃，不能再归档。它的文件和历史会保留。",
 };
