@@ -172,6 +172,7 @@ export const oversight = {
   "Prompts and sign-ins stay here. For a public project, use a separate private repository.": "提示和登录凭据只留在本地。公开项目请另用一个私有仓库。",
   "Proposals, reviews, archives and conflicts appear here as soon as an agent waits for you.": "一旦有 Agent 在等你，提议、验收、归档和冲突就会出现在这里。",
   "Proposed": "提议中",
+  "Publication": "发布",
   "Publications": "发布",
   "Publish to Main": "发布到 Main",
   "Published": "已发布",
