@@ -185,3 +185,13 @@ interface Handoff { ciTodo: { items: TestItem[] }; commit: string }
 interface TesterVerdict { verdict: string; summary?: string; checks: TestItem[] | null }
 interface TestItem { id: string; description?: string; status?: string; evidence?: string }
 interface Feedback { taskId: string; sessionId: string; itemId: string; reason: string; at: string }
+
+interface Change { check?: Check }
+interface Check {
+  argv: string[];
+  timestamp: string;
+  exitCode: number | null;
+  outcome: "running" | "passed" | "failed" | "interrupted";
+  failures?: FailedTest[];
+}
+interface FailedTest { suite: string; test: string }
