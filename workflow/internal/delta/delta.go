@@ -16,6 +16,8 @@ type entry struct {
 	// Only ADDED and MODIFIED entries have content and scenarios.
 	content   string
 	scenarios []scenario
+	// givenUp are the scenarios that it declares renamed or removed.
+	givenUp []string
 }
 
 type rename struct{ from, to *entry }

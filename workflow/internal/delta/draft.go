@@ -9,6 +9,8 @@ type draft struct {
 	byName map[string]*slot
 	// byFold may keep names that have left byName; nearMiss prunes them.
 	byFold map[string][]string
+	// comparisons counts the work of nearest.
+	comparisons int
 }
 
 // slot is one requirement of a draft.
@@ -63,6 +65,14 @@ func (d *draft) content(s *slot) string {
 	return s.original.content(d.spec.outline.text)
 }
 
+// header keeps the form of a heading that lacks "Requirement:".
+func (s *slot) header(text string) string {
+	if b := s.original; b != nil && b.unlabelled && s.name == b.name {
+		return text[b.start:b.headerEnd]
+	}
+	return formatHeader(s.name)
+}
+
 // render splices the draft into the spec's text. It needs one slot to survive.
 func (d *draft) render() string {
 	text, blocks := d.spec.outline.text, d.spec.blocks
@@ -80,7 +90,7 @@ func (d *draft) render() string {
 		out.WriteString(gap)
 		switch {
 		case s.replacement != nil:
-			out.WriteString(formatHeader(s.name))
+			out.WriteString(s.header(text))
 			out.WriteString(strings.ReplaceAll(s.replacement.content, "\n", eol))
 		case s.name != s.original.name:
 			out.WriteString(formatHeader(s.name))

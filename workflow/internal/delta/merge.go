@@ -43,7 +43,7 @@ func (d *Delta) Merge(t Target) (Result, []Finding) {
 		text = d.skeleton(t)
 	}
 	m := &merger{delta: d, target: t, inSpec: report{inSpec: true}, unresolved: map[string]bool{}}
-	m.draft = newDraft(readSpec(&m.inSpec, text))
+	m.draft = newDraft(readSpec(&m.inSpec, text, d.ownHeadings()))
 	m.inSpec.findings = slices.DeleteFunc(m.inSpec.findings, func(f Finding) bool { return f.Warning })
 
 	for _, r := range d.renames {
@@ -147,9 +147,19 @@ func (m *merger) remove(e *entry) {
 	} else if near := m.draft.nearMiss(e.name); near != "" && !m.adds(near) {
 		m.missing(e, opRemoved)
 	} else {
-		m.inDelta.warn(e.line, fmt.Sprintf("REMOVED requirement %s is not in the spec", quoted(e.name)),
+		message := fmt.Sprintf("REMOVED requirement %s is not in the spec", quoted(e.name))
+		m.inDelta.warn(e.line, message+m.nearestTo(e.name),
 			"Check the name, or delete the entry if the requirement is already gone.")
 	}
+}
+
+// nearestTo ends a message about a name that the spec lacks.
+func (m *merger) nearestTo(name string) string {
+	meant := m.draft.nearest(name)
+	if meant == "" {
+		return ""
+	}
+	return fmt.Sprintf("; the nearest is %s", quoted(meant))
 }
 
 func (m *merger) modify(e *entry) {
@@ -195,25 +205,10 @@ func (m *merger) missing(e *entry, op operation) {
 		message = fmt.Sprintf("%s requirement %s is missing: capability %s has no spec yet", op, quoted(e.name),
 			quoted(m.target.Capability))
 		remedy = "List the requirement under ADDED, or correct the name of the capability's folder."
+	} else {
+		message += m.nearestTo(e.name)
 	}
 	m.inDelta.add(codeMissing, e.line, message, remedy)
-}
-
-// checkScenariosKept guards against a MODIFIED block that was written as a
-// patch, or from an older spec, although it replaces the whole requirement.
-func (m *merger) checkScenariosKept(current *block, e *entry) {
-	kept := make(map[string]int, len(e.scenarios))
-	for _, sc := range e.scenarios {
-		kept[sc.name]++
-	}
-	for _, sc := range current.scenarios {
-		if kept[sc.name]--; kept[sc.name] < 0 {
-			m.inDelta.add(codeScenarioDropped, e.line,
-				fmt.Sprintf("MODIFIED requirement %s drops scenario %s", quoted(e.name), quoted(sc.name)),
-				fmt.Sprintf("Copy the scenario from line %d of the main spec: "+
-					"MODIFIED replaces the whole requirement.", sc.line))
-		}
-	}
 }
 
 // warnOfLostAside points out notes that a reader would not take for part of the

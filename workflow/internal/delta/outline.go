@@ -1,6 +1,7 @@
 package delta
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 )
@@ -47,7 +48,9 @@ type block struct {
 	name      string
 	line      int
 	headerEnd int
-	scenarios []scenario
+	// unlabelled means that the header lacks "Requirement:".
+	unlabelled bool
+	scenarios  []scenario
 	// The body ends at the first heading. Its metadata counts only when it has
 	// no prose.
 	prose, metadata bodyPart
@@ -72,7 +75,8 @@ type fenceSpan struct {
 	overrun          bool
 }
 
-func parseOutline(text string) *outline {
+// parseOutline also starts a block on each line that unlabelled has a name for.
+func parseOutline(text string, unlabelled map[int]string) *outline {
 	current := &section{line: 1}
 	o := &outline{text: text, sections: []*section{current}}
 	for l := range lines(text) {
@@ -84,8 +88,10 @@ func parseOutline(text string) *outline {
 			current.addContent(l)
 			continue
 		}
-		if name, ok := requirementHeader(l.text); ok {
-			current.blocks = append(current.blocks, &block{name: name, line: l.number, headerEnd: l.end()})
+		if name, labelled := requirementHeader(l.text); labelled || unlabelled[l.number] != "" {
+			name = cmp.Or(name, unlabelled[l.number])
+			b := &block{name: name, line: l.number, headerEnd: l.end(), unlabelled: !labelled}
+			current.blocks = append(current.blocks, b)
 			current.addContent(l)
 			continue
 		}
@@ -188,4 +194,14 @@ func (s *section) is(title string) bool { return strings.EqualFold(s.title, titl
 // endsInOpenFence reports whether text added after s would become code.
 func (o *outline) endsInOpenFence(s *section) bool {
 	return o.unclosed != nil && s == o.sections[len(o.sections)-1]
+}
+
+// Names lists the requirements that a text has headers for, in any section.
+func Names(text string) (names []string) {
+	for _, s := range parseOutline(text, nil).sections {
+		for _, b := range s.blocks {
+			names = append(names, b.name)
+		}
+	}
+	return names
 }

@@ -8,7 +8,7 @@ import (
 // Parse parses a delta spec and lists, by line, the errors and warnings that
 // need no main spec. The Delta is never nil.
 func Parse(text string) (*Delta, []Finding) {
-	o := parseOutline(text)
+	o := parseOutline(text, nil)
 	p := &parser{outline: o, delta: &Delta{}}
 	for _, s := range o.sections {
 		p.readSection(s)
@@ -83,7 +83,8 @@ func (p *parser) rejectBlocks(s *section) {
 
 func (p *parser) readBlocks(s *section, op operation, into *entries) {
 	for _, b := range s.blocks {
-		e := &entry{name: b.name, line: b.line, content: b.content(p.outline.text), scenarios: b.scenarios}
+		e := &entry{name: b.name, line: b.line, scenarios: b.scenarios}
+		e.content, e.givenUp = cutDeclarations(b.content(p.outline.text))
 		p.record(into, string(op), e)
 		checkBlock(&p.report, b, codeDeltaInvalid)
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Requirement is one "### Requirement:" block of a main spec.
+// Requirement is one block of a main spec.
 type Requirement struct {
 	Name string `json:"name"`
 	// Text is the whole block, right-trimmed, with LF line endings.
@@ -30,7 +30,7 @@ type Spec struct {
 // Spec is never nil.
 func ParseSpec(text string) (*Spec, []Finding) {
 	r := &report{inSpec: true}
-	s := readSpec(r, text)
+	s := readSpec(r, text, nil)
 	if _, line := s.outline.purpose(); line != 0 {
 		checkPurpose(r, s.Purpose, line)
 	} else {
@@ -56,9 +56,9 @@ func (s *Spec) Find(name string) (Requirement, bool) {
 	return s.Requirements[i], true
 }
 
-// readSpec parses text and reports on its structure, but not its style.
-func readSpec(r *report, text string) *Spec {
-	o := parseOutline(text)
+// readSpec parses text and reports on its structure, but not its style. The headings in asText start no requirement.
+func readSpec(r *report, text string, asText map[string]bool) *Spec {
+	o := parseOutline(text, unlabelledHeaders(text, asText))
 	s := &Spec{Requirements: []Requirement{}, outline: o, index: map[string]int{}}
 	purpose, _ := o.purpose()
 	s.Purpose = strings.TrimSpace(purpose)

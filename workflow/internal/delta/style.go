@@ -84,7 +84,7 @@ func isLookalike(text string) bool {
 		return true
 	}
 	_, ok = cutKeyword(title, "Requirement ") // the colon is missing
-	return ok && level == 3
+	return (ok || isNumbered(title)) && level == 3
 }
 
 func checkLookalikes(r *report, o *outline) {
@@ -100,6 +100,10 @@ func checkLookalikes(r *report, o *outline) {
 		case isScenario:
 			r.warn(l.number, fmt.Sprintf("%s is not read as a scenario", quoted(l.text)),
 				`Write "#### Scenario: <name>" at the start of the line.`)
+		case isNumbered(title) && r.inSpec: // it is outside the requirements, and so just a heading
+		case isNumbered(title):
+			r.warn(l.number, fmt.Sprintf("%s is not read as a requirement", quoted(l.text)),
+				fmt.Sprintf("Write %s.", quoted(formatHeader(title))))
 		default:
 			r.warn(l.number, fmt.Sprintf("%s is not read as a requirement", quoted(l.text)),
 				`Write "### Requirement: <name>" at the start of the line.`)
