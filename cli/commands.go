@@ -25,6 +25,9 @@ func sections() []section {
 			define[initCmd]("init",
 				"Set up this project, and with --host an agent's host. It is safe to repeat.",
 				"comet init --host claude"),
+			define[adoptProjectCmd]("adopt",
+				"Take over a project's OpenSpec or Comet changes, checks and Context Guard map.",
+				"comet adopt --confirm"),
 			define[statusCmd]("status", "List the unfinished changes, each with its next step.", "comet status --all"),
 			define[fixCmd]("fix",
 				"Open a one-task hotfix, ready to edit.",
@@ -88,7 +91,8 @@ func sections() []section {
 func changeCommands() []command {
 	return []command{
 		define[stateInitCmd]("state init",
-			"Open a change and select it. Artifacts that exist are kept; missing ones are scaffolded.",
+			"Open a change and select it. Documents that exist are kept; missing ones are scaffolded. "+
+				"Make a branch or worktree first, with `comet classic workspace prepare`.",
 			"comet state init add-login full"),
 		define[stateCheckCmd]("state check",
 			"Report where a change stands and what comes next.",
@@ -117,10 +121,10 @@ func changeCommands() []command {
 			"Confirm that a file has one ticked task with this text.",
 			`comet state task-checkoff openspec/changes/add-login/tasks.md "1.1 Add the form"`),
 		define[syncPlanCmd]("state sync-plan",
-			"Copy the ticks into a plan that has checkboxes.",
+			"Copy the ticks into a plan that has checkboxes, or declare those to be steps.",
 			"comet state sync-plan add-login"),
 		define[checkpointCmd]("state checkpoint",
-			"Read or save how far the current tasks have come.",
+			"Read how far the current tasks have come, or with --stage save it. What you leave out is kept.",
 			"comet state checkpoint add-login --stage implementing --task k3f7q2xa --agent worker-1"),
 		define[completeDesignCmd]("state complete-design",
 			"Record the Design Doc, write the handoff and leave Design.",

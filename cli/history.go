@@ -2,10 +2,7 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
-
-	"github.com/mattn/go-isatty"
 
 	"comet/engine/fault"
 	"comet/engine/text"
@@ -58,22 +55,10 @@ func (cmd *whyCmd) run(c *call) (*reply, error) {
 	}, cmd.describe)
 }
 
-// historyProgress counts commits on one line of a terminal. Anywhere else progress is nil.
+// historyProgress counts commits on one line of a terminal.
 func (c *call) historyProgress() (progress func(commits int), erase func()) {
-	terminal, isFile := c.Stderr.(*os.File)
-	if !isFile || !isatty.IsTerminal(terminal.Fd()) {
-		return nil, func() {}
-	}
-	shown := ""
-	progress = func(commits int) {
-		shown = "Reading Git's history: " + text.Count(commits, "commit")
-		fmt.Fprint(terminal, "\r"+shown)
-	}
-	return progress, func() {
-		if shown != "" {
-			fmt.Fprint(terminal, "\r"+strings.Repeat(" ", len(shown))+"\r")
-		}
-	}
+	show, erase := c.progressLine()
+	return func(commits int) { show("Reading Git's history: " + text.Count(commits, "commit")) }, erase
 }
 
 func describeRebuild(index *workflow.HistoryIndex) string {

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os/exec"
 	"strings"
 
 	"comet/cli/hosts"
+	"comet/engine/fault"
+	"comet/engine/git"
 	"comet/engine/host"
 	"comet/engine/maps"
 	"comet/engine/project"
@@ -23,7 +26,7 @@ type projectScope struct {
 
 type initCmd struct {
 	projectScope
-	Host    []string `enum:"${hosts}" placeholder:"HOST" help:"Also install the hooks, MCP server and skills for ${hostsInWords}. It may be repeated."`
+	Host    []string `enum:"${hosts}" placeholder:"HOST" help:"Add comet to ${hostsInWords}. It may be repeated."`
 	Remove  bool     `help:"Take comet out of the hosts named by --host, or out of all. Its data stays." xor:"mode"`
 	Upgrade bool     `help:"Add what an existing configuration lacks: detected checks and new defaults." xor:"mode"`
 }
@@ -38,6 +41,8 @@ type initialized struct {
 	HostsSeen []string `json:"hostsSeen,omitempty"`
 	// History is the index of the archived changes that the project already has.
 	History *workflow.HistoryIndex `json:"history"`
+	// Adoptable means that `comet adopt` has something to show.
+	Adoptable bool `json:"adoptable"`
 }
 
 func (cmd *initCmd) run(c *call) (*reply, error) {
@@ -82,7 +87,14 @@ func setUp(c *call, hostNames []string, install installer) (*reply, error) {
 		if err = work.Apply(c.ctx, c.db, c.actor()); err != nil {
 			return nil, err
 		}
+		if err := git.Require(c.ctx); fault.Is(err, "GIT_TOO_OLD") {
+			result.Issues = append(result.Issues, fault.AsWarning(err))
+		}
 		result.HostsSeen = hosts.Seen(p)
+		if result.Adoptable, err = s.Adoptable(c.ctx); err != nil {
+			return nil, err
+		}
+		result.Adoptable = result.Adoptable || len(hosts.Superseded(p)) > 0
 		if result.Modules, err = (&maps.Service{DB: c.db, Project: c.project}).Seed(c.ctx); err != nil {
 			return nil, err
 		}
@@ -157,7 +169,9 @@ func describeSetup(s *initialized) string {
 		out = append(out, "  ✓ created "+name)
 	}
 	out = append(out, describeConfig(s.Setup))
-	if s.Modules >= 0 {
+	if s.Modules == 0 {
+		out = append(out, "  ✓ a first map, with every file on its root")
+	} else if s.Modules > 0 {
 		out = append(out, "  ✓ a first map of "+text.Count(s.Modules, "module")+" (see `comet map tree`)")
 	}
 	if s.History.Changes > 0 {
@@ -172,9 +186,13 @@ func describeSetup(s *initialized) string {
 		out = append(out, describeHost(result))
 	}
 	for _, name := range s.HostsSeen {
-		out = append(out, "  ! this project uses "+host.Title(name)+"; add comet to it with `comet init --host "+name+"`")
+		const seen = "  ! this project uses %s; add comet to it with `comet init --host %s`"
+		out = append(out, fmt.Sprintf(seen, host.Title(name), name))
 	}
-	const next = "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`."
+	next := "Next: start small work with `comet fix SUMMARY`, or a feature with `comet state init NAME full`."
+	if s.Adoptable {
+		next = "Next: this project has used another tool. `comet adopt` shows what there is to take over."
+	}
 	return lines(append(out, next)...)
 }
 
@@ -183,17 +201,32 @@ func describeConfig(s *workflow.Setup) string {
 	if len(s.Added) > 0 {
 		out = append(out, "  ✓ added "+strings.Join(s.Added, ", ")+" to "+project.ConfigPath)
 	}
-	for _, scope := range []string{"build", "verify"} {
-		for _, command := range s.Checks.For(scope) {
-			out = append(out, fmt.Sprintf("  ✓ %s check: %s", scope, command))
-		}
-	}
-	if s.Checks.Empty() {
-		out = append(out, "  ! no check command is pinned; add yours under checks in "+project.ConfigPath)
-	}
+	out = append(out, describePins(s.Checks, "  ✓ "))
 	if len(s.Upgradable) > 0 {
 		keys := strings.Join(s.Upgradable, ", ")
 		out = append(out, "  ! `comet init --upgrade` would add "+keys+" to "+project.ConfigPath)
 	}
 	return lines(append(out, describeIssues(s.Issues))...)
+}
+
+func describePins(pins project.Checks, mark string) string {
+	if pins.Empty() {
+		return "  ! no check command is pinned; add yours under checks in " + project.ConfigPath
+	}
+	var out []string
+	for _, scope := range []string{"build", "verify"} {
+		for _, command := range pins.For(scope) {
+			out = append(out, fmt.Sprintf("%s%s check: %s", mark, scope, command))
+			if program := command.Argv[0]; isNotInstalled(program) {
+				out = append(out, "  ! "+program+" is not on PATH; install it, or edit checks in "+project.ConfigPath)
+			}
+		}
+	}
+	return lines(out...)
+}
+
+// isNotInstalled leaves out a path, which starts from the check's own folder.
+func isNotInstalled(program string) bool {
+	_, err := exec.LookPath(program)
+	return err != nil && !strings.ContainsAny(program, `/\`)
 }

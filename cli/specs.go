@@ -101,7 +101,8 @@ type specRebaseCmd struct{ named }
 func (cmd *specRebaseCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Rebased, error) { return s.RebaseSpecs(c.ctx, cmd.Name) },
 		func(r *workflow.Rebased) string {
-			return fmt.Sprintf("%s now builds on the present text of %s.", r.Change, text.Count(r.Requirements, "requirement"))
+			requirements := text.Count(r.Requirements, "requirement")
+			return fmt.Sprintf("%s now builds on the present text of %s.", r.Change, requirements)
 		})
 }
 
@@ -110,7 +111,8 @@ type specReviewedCmd struct{ orSelected }
 func (cmd *specReviewedCmd) run(c *call) (*reply, error) {
 	reviewed := func(s *workflow.Service) (*workflow.Reviewed, error) { return s.ReviewedSpecs(c.ctx, cmd.Name) }
 	return onChange(c, reviewed, func(r *workflow.Reviewed) string {
-		return fmt.Sprintf("Noted: the work of %s meets %s.", r.Change, text.Count(len(r.Requirements), "revised requirement"))
+		requirements := text.Count(len(r.Requirements), "revised requirement")
+		return fmt.Sprintf("Noted: the work of %s meets %s.", r.Change, requirements)
 	})
 }
 

@@ -41,8 +41,8 @@ func describePosition(p *workflow.Position) string {
 
 type stateInitCmd struct {
 	Name      string `arg:"" help:"Lower-case words joined by hyphens."`
-	Workflow  string `arg:"" enum:"full,hotfix,tweak" help:"full has a Design phase; hotfix and tweak need only a proposal and tasks."`
-	Isolation string `enum:",current,branch,worktree" default:"" placeholder:"MODE" help:"current (the default), branch or worktree. Make the last two first, with 'classic workspace prepare'."`
+	Workflow  string `arg:"" enum:"full,hotfix,tweak" help:"full, or hotfix or tweak, which skip Design."`
+	Isolation string `enum:",current,branch,worktree" default:"" placeholder:"MODE" help:"current, branch or worktree."`
 }
 
 func (cmd *stateInitCmd) run(c *call) (*reply, error) {
@@ -57,12 +57,29 @@ func describeOpened(o *workflow.Opened) string {
 	if o.Branch != "" {
 		branch = ", on the branch " + string(o.Branch)
 	}
-	return fmt.Sprintf("Opened %s (%s) in %s%s.", o.Change, o.Workflow, o.ChangeDir, branch)
+	opened := fmt.Sprintf("Opened %s (%s) in %s%s.", o.Change, o.Workflow, o.ChangeDir, branch)
+	return lines(opened, describeGuidance(o.Guidance))
+}
+
+func describeGuidance(g *workflow.Guidance) string {
+	if g == nil {
+		return ""
+	}
+	out := []string{"Write its documents by the context and the rules in " + g.Path + ":"}
+	if g.Context != "" {
+		out = append(out, indent(g.Context, "  | "))
+	}
+	for _, artifact := range slices.Sorted(maps.Keys(g.Rules)) {
+		for _, rule := range g.Rules[artifact] {
+			out = append(out, "  - "+text.OneLine(artifact+": "+rule))
+		}
+	}
+	return lines(out...)
 }
 
 type stateCheckCmd struct {
 	orSelected
-	Phase   string `arg:"" optional:"" enum:",open,design,build,verify,archive" default:"" help:"The phase you believe it is in; the stored one if omitted."`
+	Phase   string `arg:"" optional:"" enum:",open,design,build,verify,archive" default:"" help:"The expected phase."`
 	Recover bool   `help:"For an agent with no memory: revalidate the evidence, and end what cannot be reused."`
 	Details bool   `help:"Add every task and the whole checkpoint."`
 	claimHolder
@@ -92,7 +109,7 @@ func describeReport(r *workflow.Report) string {
 	tasks := text.Count(t.Total, "task")
 	out := []string{fmt.Sprintf("%s; %d of %s done.", describePosition(&r.Position), t.Completed, tasks)}
 	if t.Tasks != nil {
-		out = append(out, describeTasks(t.Tasks))
+		out = append(out, describeTasks(t.Tasks, r.Claims))
 	} else if t.Next != nil {
 		out = append(out, "First open task: "+t.Next.Text)
 	}
@@ -156,7 +173,7 @@ func (cmd *stateGetCmd) run(c *call) (*reply, error) {
 
 type stateSetCmd struct {
 	named
-	Pairs []string `arg:"" name:"field-value" sep:"none" help:"A field and its value, any number of times. null clears a field."`
+	Pairs []string `arg:"" name:"field-value" sep:"none" help:"Fields, each with its value. null clears a field."`
 }
 
 func (cmd *stateSetCmd) run(c *call) (*reply, error) {

@@ -9,10 +9,14 @@ import (
 	"comet/workflow"
 )
 
-func describeTasks(tasks []workflow.Task) string {
+func describeTasks(tasks []workflow.Task, claims []workflow.ClaimSummary) string {
+	remarks := map[text.Opt]string{}
+	for _, claim := range claims {
+		remarks[text.Opt(claim.TaskID)] = " (claim: " + claim.Status + ")"
+	}
 	rows := make([][]string, len(tasks))
 	for i, task := range tasks {
-		rows[i] = []string{"  [ ]", string(cmp.Or(task.ID, "-")), task.Text}
+		rows[i] = []string{"  [ ]", string(cmp.Or(task.ID, "-")), task.Text + remarks[task.ID]}
 		if task.Completed {
 			rows[i][0] = "  [x]"
 		}
@@ -41,14 +45,14 @@ func (cmd *tasksCmd) run(c *call) (*reply, error) {
 		return s.ListTasks(c.ctx, cmd.Name, cmd.AssignIDs)
 	}, func(t *workflow.Tasks) string {
 		revision := "Revision: " + cmp.Or(t.Revision, "none")
-		return lines(describeProgress(t), describeTasks(t.Tasks), describeIssues(t.Issues), revision)
+		return lines(describeProgress(t), describeTasks(t.Tasks, t.Claims), describeIssues(t.Issues), revision)
 	})
 }
 
 type taskCompleteCmd struct {
 	named
 	ID     string `arg:"" name:"task-id" help:"The task's ID."`
-	Expect string `required:"" placeholder:"REVISION" help:"The revision of tasks.md that you read the task from. Its first 12 digits are enough."`
+	Expect string `required:"" placeholder:"REVISION" help:"The revision that you read, or its first 12 digits."`
 	claimHolder
 }
 
@@ -74,23 +78,29 @@ func (cmd *taskCheckoffCmd) run(c *call) (*reply, error) {
 		func(task *workflow.Task) string { return fmt.Sprintf("The task on line %d is ticked.", task.Line) })
 }
 
-type syncPlanCmd struct{ orSelected }
+type syncPlanCmd struct {
+	orSelected
+	Steps bool `help:"The user agrees that its checkboxes without an ID are steps, and no tasks."`
+}
 
 func (cmd *syncPlanCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Tasks, error) {
+		if cmd.Steps {
+			return s.DeclareSteps(c.ctx, cmd.Name)
+		}
 		return s.SyncPlan(c.ctx, cmd.Name)
 	}, describeProgress)
 }
 
 type checkpointCmd struct {
 	orSelected
-	Stage      string   `xor:"form" placeholder:"STAGE" help:"Save a checkpoint: implementing, task-review, checkoff, done or blocked. For the same tasks, what you leave out is kept, except --unresolved."`
+	Stage      string   `xor:"form" placeholder:"STAGE" help:"implementing, task-review, checkoff, done or blocked."`
 	Task       []string `placeholder:"ID" help:"A task that it covers."`
 	Agent      string   `placeholder:"ID" help:"The subagent that has them."`
 	Evidence   []string `placeholder:"TEXT" sep:"none" help:"A commit, test result or review to add."`
-	Unresolved []string `placeholder:"TEXT" sep:"none" help:"A point that is still open."`
+	Unresolved []string `placeholder:"TEXT" sep:"none" help:"A point that is still open. Repeat it at each save."`
 	Rounds     *int     `placeholder:"N" help:"The review rounds used."`
-	File       string   `xor:"form" placeholder:"FILE" help:"Save it as JSON, from a file in the project or - for standard input."`
+	File       string   `xor:"form" placeholder:"FILE" help:"Save the JSON in this file; - is standard input."`
 	claimHolder
 }
 

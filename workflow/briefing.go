@@ -90,7 +90,7 @@ func (s *Service) draftOn(
 ) (d *draft, err error) {
 	d = &draft{Context: &Briefing{
 		Change: c.Name, Workflow: c.Workflow, Phase: c.Phase, Skill: next.Skill,
-		Goal:      briefing.Goal(docs.Read(s.homeOf(&c.Row).Root, c.File(docs.Proposal), c.Name)),
+		Goal:      briefing.Goal(docs.Read(s.homeOf(&c.Row).Root, c.ProposalPath(), c.Name)),
 		Progress:  briefing.Progress{Total: loaded.Tasks.Total, Completed: loaded.Tasks.Completed},
 		Documents: s.documentsToRead(&c.Row),
 	}}
@@ -284,14 +284,23 @@ func stepWithoutChange(plan *mapnews.Plan, unfinished []Summary) Action {
 	case plan != nil:
 		return Action{Reason: "go on with the active plan. " +
 			"See what is already done before you redo anything; `comet plan-status` has the rest."}
-	case len(unfinished) == 0:
-		return Action{Reason: "before you edit source, run `comet fix \"WHAT\"` for small work, " +
-			"or `comet state init NAME full` for a feature. The skill comet explains."}
 	}
-	names := make([]string, len(unfinished))
-	for i, change := range unfinished {
-		names[i] = text.Clip(change.Name, 40)
+	const startWork = "before you edit source, run `comet fix \"WHAT\"` for small work, " +
+		"or `comet state init NAME full` for a feature. The skill comet explains."
+	var names []string
+	for _, change := range unfinished {
+		if change.RunID != "" {
+			names = append(names, text.Clip(change.Name, 40))
+		}
+	}
+	adopt := ""
+	if untracked := len(unfinished) - len(names); untracked > 0 {
+		adopt = " comet does not track " + text.Count(untracked, "change") + " here yet: " +
+			"`comet adopt` shows what it would take over, for the user to confirm."
+	}
+	if len(names) == 0 {
+		return Action{Reason: startWork + adopt}
 	}
 	return Action{Reason: "no change is selected. If the user's request continues one of " +
-		briefing.Quote(text.Some(names, 6)) + ", see `comet status` and run `comet state select NAME`."}
+		briefing.Quote(text.Some(names, 6)) + ", see `comet status` and run `comet state select NAME`." + adopt}
 }

@@ -14,6 +14,7 @@ import (
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/opening"
+	"comet/workflow/internal/openspec"
 	"comet/workflow/internal/state"
 )
 
@@ -25,7 +26,12 @@ type Opened struct {
 	Branch    text.Opt `json:"branch"`
 	// Created are the artifacts that were missing and have been written.
 	Created []string `json:"created"`
+	// Guidance is the context and the rules of OpenSpec's configuration, while there are documents to write.
+	Guidance *Guidance `json:"guidance,omitempty"`
 }
+
+// Guidance is what a project tells whoever writes a change's documents.
+type Guidance = openspec.Guidance
 
 // Init opens a change and selects it. It keeps the artifacts that exist and scaffolds the rest.
 func (s *Service) Init(ctx context.Context, name, workflow, isolation string) (*Opened, error) {
@@ -47,7 +53,13 @@ func (s *Service) Fix(ctx context.Context, summary, name string) (*Opened, error
 
 func (s *Service) opened(ctx context.Context, o *opening.Opened) (*Opened, error) {
 	position, err := s.locate(ctx, o.Change, facts.Quick)
-	return &Opened{position, o.Dir, o.Isolation, o.BoundBranch, o.Created}, err
+	opened := &Opened{
+		Position: position, ChangeDir: o.Dir, Isolation: o.Isolation, Branch: o.BoundBranch, Created: o.Created,
+	}
+	if o.Phase == state.Open {
+		opened.Guidance = openspec.Open(s.layout).Guidance()
+	}
+	return opened, err
 }
 
 // Abandon retires a change. Its files and history stay, and its name is free again.

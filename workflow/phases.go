@@ -169,7 +169,7 @@ func (s *Service) HandoffHash(ctx context.Context, name string) (*Handoff, error
 	if err != nil {
 		return nil, err
 	}
-	handoff, err := docs.ReadHandoff(s.layout.Root, c.Dir, c.Name)
+	handoff, err := c.ReadHandoff(s.layout.Root)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/evidence"
 	"comet/workflow/internal/facts"
+	"comet/workflow/internal/openspec"
 	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
 )
@@ -155,7 +156,7 @@ func designReadiness(loaded *facts.Loaded) *DesignReadiness {
 
 // requiredFiles are the documents to read for the phase's work.
 func requiredFiles(r *changes.Row) []string {
-	required := []string{r.File(docs.Proposal), r.TasksPath()}
+	required := []string{r.ProposalPath(), r.TasksPath()}
 	if !r.Preset() && (r.Phase == state.Open || r.Phase == state.Design) {
 		required = append(required, r.File(docs.Design))
 	}
@@ -175,7 +176,7 @@ func (s *Service) documentsToRead(r *changes.Row) (documents []string) {
 	designDoc := cmp.Or(string(r.DesignDoc), docs.Suggested(docs.DesignsDir, r.Name))
 	plan := cmp.Or(string(r.Plan), docs.Suggested(docs.PlansDir, r.Name))
 	report := cmp.Or(string(r.VerificationReport), docs.Suggested(docs.ReportsDir, r.Name))
-	proposal, outline := r.File(docs.Proposal), r.File(docs.Design)
+	proposal, outline := r.ProposalPath(), r.File(docs.Design)
 	if s.layout.Config.Compact() && r.DesignDoc == "" && !root.Exists(designDoc) {
 		designDoc = outline
 	}
@@ -193,6 +194,11 @@ func (s *Service) documentsToRead(r *changes.Row) (documents []string) {
 		wanted = []string{plan, designDoc, r.TasksPath(), proposal}
 	default:
 		wanted = []string{report, designDoc, r.TasksPath(), proposal}
+	}
+	if r.Phase == state.Open || r.Phase == state.Design {
+		if guidance := openspec.Open(s.layout).Guidance(); guidance != nil {
+			wanted = slices.Insert(wanted, 0, guidance.Path)
+		}
 	}
 	capabilities, _ := specs.Capabilities(root, r.File("specs")) // the guards report what cannot be read
 	for _, capability := range capabilities {

@@ -166,7 +166,7 @@ func (s *Service) ReviewedSpecs(ctx context.Context, name string) (*Reviewed, er
 func (s *Service) OpenSpecDir() (string, error) {
 	root := s.layout.Config.SpecRoot()
 	if !s.layout.Root.Exists(root) {
-		return "", fault.New("OPENSPEC_ROOT_MISSING", "the artifact root is missing").At(root, 0).
+		return "", fault.New("OPENSPEC_ROOT_MISSING", "the OpenSpec folder is missing").At(root, 0).
 			Hint("Restore it from Git, or with the user's consent run `comet init --scope project`. " +
 				"This does not mean that no change is active.")
 	}

@@ -8,7 +8,6 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/text"
-	"comet/workflow/internal/changes"
 	"comet/workflow/internal/checkpoints"
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/rules"
@@ -37,16 +36,10 @@ type Tasks struct {
 	Tasks    []Task        `json:"tasks"`
 	Progress Progress      `json:"progress"`
 	Issues   []fault.Issue `json:"issues"`
+	// Claims are those on the tasks that are ready. Only ListTasks has them.
+	Claims []ClaimSummary `json:"claims,omitempty"`
 	// Failure is the one of Issues that warns of a tick after a failed check, or nil.
 	Failure *fault.Issue `json:"-"`
-}
-
-func (s *Service) tasksResult(ctx context.Context, c *changes.Change, listed []Task, synced bool) (*Tasks, error) {
-	loaded, position, err := s.look(ctx, c, facts.Quick)
-	if err != nil {
-		return nil, err
-	}
-	return tasksOf(loaded, position, listed, synced), nil
 }
 
 func tasksOf(loaded *facts.Loaded, position Position, listed []Task, synced bool) *Tasks {
@@ -78,7 +71,13 @@ func (s *Service) ListTasks(ctx context.Context, name string, assign bool) (*Tas
 	if err != nil {
 		return nil, err
 	}
-	return s.tasksResult(ctx, c, all, false)
+	loaded, position, err := s.look(ctx, c, facts.Quick)
+	if err != nil {
+		return nil, err
+	}
+	result := tasksOf(loaded, position, all, false)
+	result.Claims = claimSummaries(loaded, true)
+	return result, nil
 }
 
 // CompleteTask ticks one task, provided that the tasks are still as the caller read them.
@@ -127,16 +126,32 @@ func (s *Service) SyncPlan(ctx context.Context, name string) (*Tasks, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := s.tasksResult(ctx, c, nil, synced)
-	if err != nil || len(unmapped) == 0 {
-		return result, err
+	loaded, position, err := s.look(ctx, c, facts.Quick)
+	if err != nil {
+		return nil, err
+	}
+	result := tasksOf(loaded, position, nil, synced)
+	if len(unmapped) == 0 {
+		return result, nil
 	}
 	for _, place := range unmapped[:min(len(unmapped), rules.NamedUnmapped)] {
-		result.Issues = append(result.Issues, place.Issue(string(c.Plan)))
+		result.Issues = append(result.Issues, place.Issue(c.Name, string(c.Plan)))
 	}
 	places := text.Count(len(unmapped), "place")
 	return result, fault.New("PLAN_MAPPING_REQUIRED", "the plan and tasks.md do not correspond in %s", places).
 		Listing(result.Issues).Hint("Map each by its ID, then run `comet state sync-plan %s` again.", c.Name)
+}
+
+// DeclareSteps records the user's word that the plan document's checkboxes without an ID are steps, then syncs it.
+func (s *Service) DeclareSteps(ctx context.Context, name string) (*Tasks, error) {
+	c, err := s.finder.Find(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.tasks.DeclareSteps(ctx, c); err != nil {
+		return nil, err
+	}
+	return s.SyncPlan(ctx, c.Name)
 }
 
 // CheckOff confirms that a file has exactly one task with this text, and that it is ticked.

@@ -89,7 +89,9 @@ func New(db *store.DB, p *project.Project, actor store.Actor) (*Service, error) 
 		Machine: s.machine, Memory: s.memory,
 	}
 	s.workspaces = &workspace.Workspaces{Changes: table, Layout: l, Finder: s.finder}
-	s.opener = &opening.Opener{Changes: table, Layout: l, Finder: s.finder, Memory: s.memory, Bases: bases}
+	s.opener = &opening.Opener{
+		Changes: table, Layout: l, Finder: s.finder, Merger: s.merger, Memory: s.memory, Bases: bases,
+	}
 	s.recoverer = &recovery.Recoverer{Layout: l, Finder: s.finder, Checker: s.checker, Facts: s.facts}
 	s.writeGate = &writegate.Gate{DB: db, Layout: l, Finder: s.finder, Facts: s.facts}
 	return s, nil

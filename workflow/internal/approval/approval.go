@@ -136,7 +136,7 @@ func (a *Approvals) Record(tx *store.Tx, r *changes.Row, subject *Subject) error
 // shown is what the workbench shows to whoever confirms.
 func (a *Approvals) shown(c *changes.Change, subject *Subject) shown.Parts {
 	documents := fingerprints.Fingerprint{}
-	for _, name := range append(c.RecordedDocuments(), c.File(docs.Proposal), c.File(docs.Design), c.TasksPath()) {
+	for _, name := range append(c.RecordedDocuments(), c.ProposalPath(), c.File(docs.Design), c.TasksPath()) {
 		a.addDocument(documents, name)
 	}
 	return shown.Parts{

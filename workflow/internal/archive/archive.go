@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"comet/engine/fault"
 	"comet/engine/store"
@@ -75,12 +74,9 @@ func (a *Archiver) Archive(ctx context.Context, c *changes.Change, options Optio
 	if err != nil {
 		return nil, err
 	}
-	// OpenSpec dates the folder by the local day.
-	folder := a.Changes.DB.Now().Format(time.DateOnly) + "-" + c.Name
-	result := &Result{Dir: path.Join(path.Dir(c.Dir), "archive", folder), Specs: judged.Merged, Warnings: warnings}
-	if a.Layout.Root.Exists(result.Dir) {
-		return nil, fault.New("ARCHIVE_EXISTS", "a change of this name was already archived today").At(result.Dir, 0).
-			Hint("Rename that folder, then run `comet archive %s` again.", c.Name)
+	result := &Result{Specs: judged.Merged, Warnings: warnings}
+	if result.Dir, err = a.freeFolder(c); err != nil {
+		return nil, err
 	}
 	if options.DryRun {
 		return result, nil
@@ -92,6 +88,21 @@ func (a *Archiver) Archive(ctx context.Context, c *changes.Change, options Optio
 		return nil, err
 	}
 	return result, nil
+}
+
+// freeFolder returns where the change goes. OpenSpec dates the folder by the local day.
+func (a *Archiver) freeFolder(c *changes.Change) (string, error) {
+	today := a.Changes.DB.Now()
+	for nth := 1; ; nth++ {
+		dir := path.Join(path.Dir(c.Dir), state.Archive, layout.ArchiveFolder(c.Name, today, nth))
+		if !a.Layout.Root.Exists(dir) {
+			return dir, nil
+		}
+		if a.Finder.Holds(dir, &c.Row) {
+			return "", fault.New("ARCHIVE_EXISTS", "the archive already has a copy of this very change").At(dir, 0).
+				Hint("Move that folder away, then run `comet archive %s` again.", c.Name)
+		}
+	}
 }
 
 // requireArchivable returns the warnings of a change that may be archived.
@@ -146,7 +157,8 @@ func (a *Archiver) commit(
 		if err := a.stageReceipt(tx, target, draft); err != nil {
 			return err
 		}
-		return a.Changes.Log(tx, r, "change.archive", "archived to "+target+", merging "+text.Count(len(rewritten), "spec"))
+		summary := "archived to " + target + ", merging " + text.Count(len(rewritten), "spec")
+		return a.Changes.Log(tx, r, "change.archive", summary)
 	})
 	return left, err
 }

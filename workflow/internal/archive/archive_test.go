@@ -43,7 +43,7 @@ func TestOnlyAConfirmedArchiveMergesAndMoves(t *testing.T) {
 	p.Refused("CONFIRMATION_REQUIRED", archiveAsConfirmed(p))
 	requireUntouched(p)
 
-	p.Write(rehearsed.ArchiveDir+"/proposal.md", "Another change of today.\n")
+	p.Write(rehearsed.ArchiveDir+"/.comet.yaml", p.Read(wt.StateFile))
 	p.Refused("ARCHIVE_EXISTS", wt.Err(p.Archive()))
 	requireUntouched(p)
 

@@ -45,7 +45,8 @@ func (a *Archiver) refuseUnconfirmed(ctx context.Context, c *changes.Change, jud
 	}
 	refusal := fault.New("CONFIRMATION_REQUIRED", "the user's confirmation of %s has ended: %s", c.Name, ended)
 	if a.Approvals.HumanOnly() {
-		return refusal.Hint("Ask the user to run `comet workbench` and confirm it again, then run `comet archive %s`.", c.Name)
+		return refusal.Hint(
+			"Ask the user to run `comet workbench` and confirm it again, then run `comet archive %s`.", c.Name)
 	}
 	return refusal.Hint("Show the user what changed. After a yes, run `comet archive %s --confirm`.", c.Name)
 }

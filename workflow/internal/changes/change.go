@@ -32,17 +32,6 @@ func (r *Row) File(name string) string { return path.Join(r.Dir, name) }
 // StatePath is the change's .comet.yaml.
 func (r *Row) StatePath() string { return r.File(state.FileName) }
 
-// TasksPath is the change's tasks.md.
-func (r *Row) TasksPath() string { return r.File(docs.Tasks) }
-
-// RequiredArtifacts are the files that the change's workflow asks for in Open.
-func (r *Row) RequiredArtifacts() []string {
-	if r.Preset() {
-		return []string{docs.Proposal, docs.Tasks}
-	}
-	return []string{docs.Proposal, docs.Design, docs.Tasks}
-}
-
 // RecordedDocuments are the Design Doc, the plan document and the report, as far as they are recorded.
 func (r *Row) RecordedDocuments() []string {
 	paths := []string{string(r.DesignDoc), string(r.Plan), string(r.VerificationReport)}

@@ -155,13 +155,13 @@ func (g *Gate) judgeDeltas(r *changes.Row) error {
 	if file, _ := g.layout.Root.ReadText(r.File(".comet/spec-base.json"), files.MaxRequest); file != nil {
 		_ = json.Unmarshal(file.Text, &bases) // as when the change is adopted, unreadable bases are none
 	}
-	_, issues, err := deltas.Merge(bases)
+	_, issues := deltas.Merge(bases)
 	g.add(issues...)
 	required := r.RunID == "" && !deltas.Options.SkipSpecs || merging.DeltasRequired(r, deltas.Options)
 	if required && deltas.Count() == 0 {
 		g.add(specs.Missing(r.Dir))
 	}
-	return err
+	return nil
 }
 
 func (g *Gate) judgeMainSpecs() {

@@ -80,10 +80,21 @@ func Read(root files.Dir, path, change string) Document {
 	if d.File, d.Err = root.ReadText(path, files.MaxDocument); d.File == nil || len(d.File.Text) > 1000 {
 		return d
 	}
-	content, artifact := text.OneLine(string(d.File.Text)), path[strings.LastIndexByte(path, '/')+1:]
-	isScaffold := func(language string) bool { return content == text.OneLine(Scaffold(artifact, change, language)) }
-	d.Blank = content == "" || isScaffold("en") || isScaffold("zh-CN")
+	content := text.OneLine(string(d.File.Text))
+	d.Blank = content == "" || isScaffold(content, change)
 	return d
+}
+
+// isScaffold does not go by the file's name, which an OpenSpec schema may choose.
+func isScaffold(content, change string) bool {
+	for _, artifact := range []string{Proposal, Design, Tasks} {
+		for _, language := range []string{"en", "zh-CN"} {
+			if content == text.OneLine(Scaffold(artifact, change, language)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Written reports whether the document exists and says something.

@@ -30,9 +30,14 @@ type Source struct {
 	content string
 }
 
-// ReadHandoff gathers the artifacts in dir. Ticks and line endings do not count.
+// ReadHandoff is GatherHandoff for a folder with the usual files.
 func ReadHandoff(root files.Dir, dir, change string) (*Handoff, error) {
-	names := []string{Proposal, Design, Tasks, ".openspec.yaml"}
+	return GatherHandoff(root, dir, change, Proposal, Tasks)
+}
+
+// GatherHandoff gathers the artifacts in dir. Ticks and line endings do not count.
+func GatherHandoff(root files.Dir, dir, change, proposalFile, tasksFile string) (*Handoff, error) {
+	names := []string{proposalFile, Design, tasksFile, specs.OptionsFile}
 	capabilities, err := specs.Capabilities(root, path.Join(dir, "specs"))
 	if err != nil {
 		return nil, err
@@ -51,7 +56,7 @@ func ReadHandoff(root files.Dir, dir, change string) (*Handoff, error) {
 			continue
 		}
 		content := file.Text
-		if name == Tasks {
+		if name == tasksFile {
 			list, err := tasks.Parse(file.Path, content)
 			if err != nil {
 				return nil, err

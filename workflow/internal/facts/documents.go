@@ -21,7 +21,7 @@ import (
 // readDocuments returns the plan document, parsed, if the phase maps it to the tasks.
 func (ld *Loader) readDocuments(c *changes.Change, l *Loaded) *tasks.Plan {
 	read := func(path string) docs.Document { return docs.Read(ld.Layout.Root, path, c.Name) }
-	l.Proposal = rules.Known(read(c.File(docs.Proposal)))
+	l.Proposal = rules.Known(read(c.ProposalPath()))
 	if !c.Preset() && c.Phase != state.Build && c.Phase != state.Verify {
 		l.Design = rules.Known(read(c.File(docs.Design)))
 	}
@@ -40,20 +40,32 @@ func (ld *Loader) readDocuments(c *changes.Change, l *Loaded) *tasks.Plan {
 	return plan
 }
 
-// readDeltas checks the deltas where a guard asks for them, and the handoff in Design.
-func (ld *Loader) readDeltas(c *changes.Change, l *Loaded) {
-	if c.Phase == state.Build || c.Phase == state.Archive {
-		return
+// readDeltas checks the deltas where a guard asks for them, and the handoff in Design. Build looks only
+// once its tasks are done, which spares each tick the work.
+func (ld *Loader) readDeltas(ctx context.Context, c *changes.Change, l *Loaded) error {
+	if c.Phase == state.Archive || c.Phase == state.Build && l.Tasks.Next != nil {
+		l.Forecast = rules.Known[[]fault.Issue](nil)
+		return nil
 	}
-	l.SpecIssues = rules.Known(ld.Merger.Problems(&c.Row))
+	own, forecast, err := ld.Merger.Problems(ctx, &c.Row)
+	if err != nil {
+		return err
+	}
+	if c.Phase == state.Build { // its guard does not judge the deltas
+		forecast = append(fault.Blocking(own), forecast...)
+	} else {
+		l.SpecIssues = rules.Known(own)
+	}
+	l.Forecast = rules.Known(forecast)
 	if c.Phase != state.Design {
-		return
+		return nil
 	}
 	status := docs.HandoffStale
-	if handoff, err := docs.ReadHandoff(ld.Layout.Root, c.Dir, c.Name); err == nil {
+	if handoff, err := c.ReadHandoff(ld.Layout.Root); err == nil {
 		status = handoff.Status(ld.Layout.Root, string(c.HandoffContext), string(c.HandoffHash))
 	}
 	l.Handoff = rules.Known(status)
+	return nil
 }
 
 // findConflicts looks for markers in the change's documents, and before an archive for unmerged paths.

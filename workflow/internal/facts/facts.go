@@ -79,7 +79,9 @@ func (ld *Loader) Load(ctx context.Context, c *changes.Change, depth Depth) (*Lo
 	if c.Archived {
 		return l, ld.observeDelivery(ctx, c, l)
 	}
-	ld.readDeltas(c, l)
+	if err := ld.readDeltas(ctx, c, l); err != nil {
+		return nil, err
+	}
 	if err := ld.weighEvidence(ctx, c, l); err != nil || l.Quick {
 		return l, err
 	}

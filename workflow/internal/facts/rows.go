@@ -110,7 +110,9 @@ func (ld *Loader) readCheckpoint(tx *store.Tx, c *changes.Change, l *Loaded) (er
 	}
 	open, err := tasklist.OpenAmong(tx, c.RunID, l.Saved.TaskIDs)
 	if len(open) > 0 {
-		l.Checkpoint = &rules.CheckpointFacts{TaskID: open[0], Stage: l.Saved.Stage, Unresolved: len(l.Saved.Unresolved)}
+		l.Checkpoint = &rules.CheckpointFacts{
+			TaskID: open[0], Stage: l.Saved.Stage, Unresolved: len(l.Saved.Unresolved),
+		}
 	}
 	return err
 }

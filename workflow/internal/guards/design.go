@@ -24,7 +24,7 @@ func (m *Machine) WriteHandoff(ctx context.Context, c *changes.Change, full bool
 }
 
 func (m *Machine) writeHandoff(tx *store.Tx, r *changes.Row, full bool) error {
-	handoff, err := docs.ReadHandoff(m.Layout.Root, r.Dir, r.Name)
+	handoff, err := r.ReadHandoff(m.Layout.Root)
 	if err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func (m *Machine) RefreshHandoff(tx *store.Tx, r *changes.Row, dir string) error
 	if r.HandoffContext == "" {
 		return nil
 	}
-	handoff, err := docs.ReadHandoff(m.Layout.Root, r.Dir, r.Name)
+	handoff, err := r.ReadHandoff(m.Layout.Root)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ type Result struct {
 // Guard checks whether a phase's work is complete, and with apply leaves the phase.
 // A refusal comes with the result.
 func (m *Machine) Guard(ctx context.Context, c *changes.Change, phase string, apply bool) (*Result, error) {
-	if c.Phase != state.Open && c.Workable() {
+	if (apply || c.Phase != state.Open) && c.Workable() {
 		if err := m.Merger.RecordBases(ctx, c); err != nil {
 			return nil, err
 		}
@@ -93,7 +93,7 @@ func (m *Machine) leave(ctx context.Context, c *changes.Change, exit state.Trans
 			if err := receipt.NoteTasks(tx, r.RunID); err != nil {
 				return err
 			}
-			if err := m.Merger.RecordBasesTx(tx, r); err != nil {
+			if err := m.Merger.DeclareNoDeltas(tx, r); err != nil {
 				return err
 			}
 		case state.DesignComplete:
@@ -102,6 +102,9 @@ func (m *Machine) leave(ctx context.Context, c *changes.Change, exit state.Trans
 			if err := evidence.Consume(tx, r.RunID, judged.Evidence.OrZero().Records); err != nil {
 				return err
 			}
+		}
+		if err := m.Merger.DeclareDeltas(tx, r); err != nil {
+			return err
 		}
 		// The guard has warned of any revised requirement, and once is enough.
 		return m.Merger.NoteWording(tx, r)

@@ -12,6 +12,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/text"
+	"comet/workflow/internal/changes"
 	"comet/workflow/internal/delta"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/history/spans"
@@ -97,13 +98,18 @@ func readFolder(root files.Dir, dir string) *folder {
 	for _, entry := range entries {
 		f.entries = append(f.entries, entry.Name())
 	}
-	if !f.has(docs.Proposal) {
-		f.damage = append(f.damage, docs.Proposal+" is missing")
+	stateFile := f.read(state.FileName)
+	proposalFile, tasksFile := docs.Proposal, docs.Tasks
+	if stateFile != nil {
+		proposalFile, tasksFile = changes.ArtifactsIn(stateFile.Text)
 	}
-	proposal := docs.Document{File: f.readProse(docs.Proposal)}
-	f.summary, f.reason = describe(proposal, f.name, f.readState())
+	if !f.has(proposalFile) {
+		f.damage = append(f.damage, proposalFile+" is missing")
+	}
+	proposal := docs.Document{File: f.readProse(proposalFile)}
+	f.summary, f.reason = describe(proposal, f.name, f.readState(stateFile))
 	f.readProse(docs.Design)
-	f.readProse(docs.Tasks)
+	f.readProse(tasksFile)
 	f.readNotes()
 	f.readDeltas()
 	f.readReceipt()
@@ -146,8 +152,7 @@ func (f *folder) readProse(name string) *files.File {
 }
 
 // readState takes only the two values that it needs, so that a state file of any age or maker will do.
-func (f *folder) readState() (workflow string) {
-	file := f.read(state.FileName)
+func (f *folder) readState(file *files.File) (workflow string) {
 	if file == nil {
 		return ""
 	}

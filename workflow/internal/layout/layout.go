@@ -3,15 +3,16 @@ package layout
 
 import (
 	"context"
+	"io/fs"
 	"path"
 	"slices"
-	"time"
 
 	"comet/engine/attachments"
 	"comet/engine/files"
 	"comet/engine/git"
 	"comet/engine/project"
 	"comet/workflow/internal/docs"
+	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
 )
 
@@ -43,6 +44,9 @@ func (l *Layout) ArchiveRoot() string { return l.ChangesRoot() + "/archive" }
 // SpecsRoot holds the main specs.
 func (l *Layout) SpecsRoot() string { return l.Config.SpecRoot() + "/specs" }
 
+// SchemasRoot holds the project's own OpenSpec schemas.
+func (l *Layout) SchemasRoot() string { return l.Config.SpecRoot() + "/schemas" }
+
 // ChangeDir is the folder of an active change.
 func (l *Layout) ChangeDir(name string) string { return path.Join(l.ChangesRoot(), name) }
 
@@ -66,8 +70,15 @@ func WithinAny(name string, folders []string) bool {
 
 // HasArtifacts reports whether a folder holds any of a change's artifacts.
 func (l *Layout) HasArtifacts(dir string) bool {
-	artifacts := []string{docs.Proposal, docs.Design, docs.Tasks, "specs", ".openspec.yaml"}
-	return slices.ContainsFunc(artifacts, func(name string) bool { return l.Root.Exists(path.Join(dir, name)) })
+	artifacts := []string{docs.Proposal, docs.Design, docs.Tasks, "specs", specs.OptionsFile}
+	if slices.ContainsFunc(artifacts, func(name string) bool { return l.Root.Exists(path.Join(dir, name)) }) {
+		return true
+	}
+	if !l.Root.Exists(l.SchemasRoot()) {
+		return false
+	}
+	entries, _ := l.Root.List(dir) // a schema may give its documents any name
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return path.Ext(entry.Name()) == ".md" })
 }
 
 // ChangeFolders lists the names of the folders that could hold an active change.
@@ -80,29 +91,6 @@ func (l *Layout) ChangeFolders() ([]string, error) {
 		}
 	}
 	return names, err
-}
-
-// ArchivedName returns the change's name in a folder name such as 2026-01-31-name, or "".
-func ArchivedName(folder string) string {
-	n := len(time.DateOnly)
-	if len(folder) < n+2 || folder[n] != '-' {
-		return ""
-	}
-	if _, err := time.Parse(time.DateOnly, folder[:n]); err != nil {
-		return ""
-	}
-	return folder[n+1:]
-}
-
-// ArchivedDirs returns the archive's folders for a name, newest first.
-func (l *Layout) ArchivedDirs(name string) (dirs []string) {
-	entries, _ := l.Root.List(l.ArchiveRoot())
-	for _, entry := range slices.Backward(entries) {
-		if ArchivedName(entry.Name()) == name {
-			dirs = append(dirs, path.Join(l.ArchiveRoot(), entry.Name()))
-		}
-	}
-	return dirs
 }
 
 // InCommit reports whether a commit has a file or folder.

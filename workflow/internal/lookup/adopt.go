@@ -54,9 +54,10 @@ func (f *Finder) discover(ctx context.Context, name string, retired *changes.Row
 		if r, err := f.Changes.Named(ctx, name); err != nil || r != nil && r.Active() {
 			return nil, err
 		}
-		return nil, fault.New(codeUntracked, "the folder has artifacts but no %s", state.FileName).At(file.dir, 0).
-			Hint("Ask the user which workflow it follows, "+
-				"then run `comet state init %s full|hotfix|tweak`, which keeps the files.", name)
+		return nil, fault.New(codeUntracked, "the folder has documents but no %s", state.FileName).At(file.dir, 0).
+			Hint("`comet adopt %[1]s` shows the phase that its files have reached, and takes it over there. "+
+				"Or start it in Open. Ask the user which workflow it follows, "+
+				"then run `comet state init %[1]s full|hotfix|tweak`, which keeps the files.", name)
 	}
 	if retired != nil {
 		return f.retired(ctx, retired)
@@ -117,7 +118,7 @@ func (f *Finder) adoptArchived(ctx context.Context, name, dir string) (bool, err
 		return false, nil
 	}
 	known, err := f.Changes.ByID(ctx, file.state.RunID)
-	if err != nil || known != nil && known.Name == name && (known.Dir == dir || !known.Archived) {
+	if err != nil || known != nil && (known.Dir == dir || known.Name == name && !known.Archived) {
 		return false, err
 	}
 	if known != nil { // old files without a run_id can derive the same one

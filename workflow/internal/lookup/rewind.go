@@ -83,7 +83,7 @@ func (f *Finder) retired(ctx context.Context, r *changes.Row) (*changes.Change, 
 	if !r.Archived || repo != nil && (repo.Merging() || repo.Detour() != nil) {
 		return c, nil
 	}
-	w := rewind{Finder: f, row: r, back: f.readState(r.Name, f.Layout.ChangeDir(r.Name), nil).belongsTo(r.RunID)}
+	w := rewind{Finder: f, row: r, back: f.Holds(f.Layout.ChangeDir(r.Name), r)}
 	err := f.Changes.DB.Read(ctx, func(tx *store.Tx) error {
 		authorized, err := delivery.Load(tx, r.RunID)
 		if err != nil {
@@ -238,7 +238,7 @@ func (w rewind) wasRenamed() bool {
 	entries, _ := w.Layout.Root.List(w.Layout.ArchiveRoot())
 	for _, entry := range entries {
 		dir := path.Join(w.Layout.ArchiveRoot(), entry.Name())
-		if strings.Contains(entry.Name(), w.row.Name) && w.readState(w.row.Name, dir, nil).belongsTo(w.row.RunID) {
+		if strings.Contains(entry.Name(), w.row.Name) && w.Holds(dir, w.row) {
 			return true
 		}
 	}

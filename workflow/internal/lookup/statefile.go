@@ -24,6 +24,11 @@ func (s stateFile) path() string { return path.Join(s.dir, state.FileName) }
 
 func (s stateFile) belongsTo(runID string) bool { return s.state != nil && s.state.RunID == runID }
 
+// Holds reports whether a folder has the state file of this very change.
+func (f *Finder) Holds(dir string, r *changes.Row) bool {
+	return f.readState(r.Name, dir, nil).belongsTo(r.RunID)
+}
+
 // readState reads the file in dir. It skips the parsing if the file is exactly r's projection; r may be nil.
 func (f *Finder) readState(name, dir string, r *changes.Row) stateFile {
 	s := stateFile{dir: dir}

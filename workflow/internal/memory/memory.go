@@ -83,7 +83,7 @@ func (k *Keeper) Prepare(ctx context.Context, c *changes.Change, summary string)
 	if err != nil {
 		return nil, err
 	}
-	proposal := docs.Read(k.Layout.Root, c.File(docs.Proposal), c.Name)
+	proposal := docs.Read(k.Layout.Root, c.ProposalPath(), c.Name)
 	work := archives.Work{
 		Summary: cmp.Or(summary, history.Summary(proposal, c.Name, c.Workflow)),
 		Files:   changed,

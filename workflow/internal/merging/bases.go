@@ -70,15 +70,13 @@ func (m *Merger) addBases(tx *store.Tx, r *changes.Row, bases []specs.Base) erro
 	return tx.WriteFile(m.Layout.Root, r.File(basesFile), content)
 }
 
-// RecordBasesTx records the bases that are missing, within the caller's transaction.
-func (m *Merger) RecordBasesTx(tx *store.Tx, r *changes.Row) error {
-	present, _ := m.presentBases(r) // the guards report deltas that cannot be read
-	return m.addBases(tx, r, present)
-}
-
 // RecordBases records the entries that were added to the deltas since the last guard.
 func (m *Merger) RecordBases(ctx context.Context, c *changes.Change) error {
-	present, _ := m.presentBases(&c.Row) // the guards report deltas that cannot be read
+	deltas, unreadable := m.deltas(&c.Row)
+	if unreadable != nil {
+		return nil //nolint:nilerr // the guards report deltas and specs that cannot be read
+	}
+	present, _ := deltas.Bases()
 	if len(present) == 0 {
 		return nil
 	}
@@ -95,6 +93,7 @@ func (m *Merger) RecordBases(ctx context.Context, c *changes.Change) error {
 	if len(added) == 0 {
 		return nil
 	}
+	m.backdate(ctx, &c.Row, deltas, added)
 	return m.Changes.Update(ctx, c, func(tx *store.Tx, r *changes.Row) error {
 		if err := m.addBases(tx, r, added); err != nil {
 			return err

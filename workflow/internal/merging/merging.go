@@ -28,16 +28,19 @@ func DeltasRequired(r *changes.Row, options specs.Options) bool {
 	return !r.Preset() && options.Present && !options.SkipSpecs
 }
 
-// Problems returns what is wrong with the deltas themselves, whatever the main specs hold.
-func (m *Merger) Problems(r *changes.Row) []fault.Issue {
-	deltas, err := m.deltas(r)
-	if err != nil {
-		return []fault.Issue{fault.AsIssue(err)}
+// Problems returns what is wrong with the deltas themselves, and what merging them now would find besides.
+func (m *Merger) Problems(ctx context.Context, r *changes.Row) (own, forecast []fault.Issue, err error) {
+	deltas, unreadable := m.deltas(r)
+	switch {
+	case unreadable != nil:
+		return []fault.Issue{fault.AsIssue(unreadable)}, nil, nil
+	case deltas.Count() == 0 && DeltasRequired(r, deltas.Options):
+		return append(deltas.Issues, specs.Missing(r.Dir)), nil, nil
+	case deltas.Count() == 0:
+		return deltas.Issues, nil, nil
 	}
-	if DeltasRequired(r, deltas.Options) && deltas.Count() == 0 {
-		return append(deltas.Issues, specs.Missing(r.Dir))
-	}
-	return deltas.Issues
+	bases, err := m.Bases(ctx, r)
+	return deltas.Issues, deltas.Forecast(bases), err
 }
 
 // Try returns the main specs as the merge would leave them. A file that cannot be read is a finding like any other.
@@ -50,10 +53,7 @@ func (m *Merger) Try(ctx context.Context, r *changes.Row) ([]specs.File, []fault
 	if unreadable != nil {
 		return nil, []fault.Issue{fault.AsIssue(unreadable)}, nil
 	}
-	merged, issues, unreadable := deltas.Merge(bases)
-	if unreadable != nil {
-		issues = append(issues, fault.AsIssue(unreadable))
-	}
+	merged, issues := deltas.Merge(bases)
 	openSpecOnly := r.RunID == ""
 	if deltas.Count() == 0 && !deltas.Options.SkipSpecs && (openSpecOnly || DeltasRequired(r, deltas.Options)) {
 		issues = append(issues, specs.Missing(r.Dir))

@@ -91,7 +91,9 @@ func TestWhichChangesNeedADelta(t *testing.T) {
 		}
 		c := p.Change()
 		c.Workflow = row.workflow
-		if problems := p.Merger().Problems(&c.Row); len(problems) != row.want {
+		problems, _, err := p.Merger().Problems(t.Context(), &c.Row)
+		p.OK(err)
+		if len(problems) != row.want {
 			t.Errorf("%+v: %+v", row, problems)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"comet/engine/fault"
 	"comet/engine/text"
-	"comet/workflow/internal/docs"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
 )
@@ -23,21 +22,21 @@ func (o *Opener) Fix(ctx context.Context, summary, name string) (_ *Opened, err 
 			return nil, err
 		}
 	}
-	r, err := o.newRow(ctx, name, "hotfix")
+	r, err := o.newRow(ctx, name, state.Hotfix)
 	if err != nil {
 		return nil, err
 	}
 	if o.Layout.HasArtifacts(r.Dir) {
-		return nil, fault.New("CHANGE_EXISTS", "the folder already has artifacts").At(r.Dir, 0).
+		return nil, fault.New("CHANGE_EXISTS", "the folder already has documents").At(r.Dir, 0).
 			Hint("Choose another --name, or run `comet state init %s hotfix`.", name)
 	}
 	state.On(state.OpenComplete).Apply(&r.State, "")
 	r.FixTask = text.RandomID(8)
 	summary = strings.ReplaceAll(summary, "<!--", "&lt;!--") // or it could pass for an ID marker
-	return o.open(ctx, r, map[string]string{
-		docs.Proposal: fmt.Sprintf("# %s\n\n%s\n", name, summary),
-		docs.Tasks:    "- [ ] " + summary + tasks.Marker(r.FixTask) + "\n",
-	})
+	// One after the other, since a schema may have one file for both.
+	artifacts := map[string]string{r.ProposalFile(): fmt.Sprintf("# %s\n\n%s\n", name, summary)}
+	artifacts[r.TasksFile()] = "- [ ] " + summary + tasks.Marker(r.FixTask) + "\n"
+	return o.open(ctx, r, artifacts)
 }
 
 // slug makes a change name from a summary's first ASCII words.

@@ -18,6 +18,8 @@ import (
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/lookup"
 	"comet/workflow/internal/memory"
+	"comet/workflow/internal/merging"
+	"comet/workflow/internal/openspec"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/workspace"
 )
@@ -27,6 +29,7 @@ type Opener struct {
 	Changes changes.Table
 	Layout  *layout.Layout
 	Finder  *lookup.Finder
+	Merger  *merging.Merger
 	Memory  *memory.Keeper
 	Bases   *baseline.Keeper
 }
@@ -46,9 +49,11 @@ func (o *Opener) Init(ctx context.Context, name, workflow, isolation string) (*O
 	}
 	r.Isolation = cmp.Or(text.Opt(isolation), r.Isolation)
 	artifacts := map[string]string{}
-	for _, artifact := range r.RequiredArtifacts() {
-		artifacts[artifact] = docs.Scaffold(artifact, name, r.Language)
+	if !r.Preset() {
+		artifacts[docs.Design] = docs.Scaffold(docs.Design, name, r.Language)
 	}
+	artifacts[r.ProposalFile()] = docs.Scaffold(docs.Proposal, name, r.Language)
+	artifacts[r.TasksFile()] = docs.Scaffold(docs.Tasks, name, r.Language)
 	return o.open(ctx, r, artifacts)
 }
 
@@ -69,6 +74,8 @@ func (o *Opener) newRow(ctx context.Context, name, workflow string) (*changes.Ro
 		State: state.New(workflow, o.Layout.Config.Classic), Name: name, Home: p.Dir(), Dir: o.Layout.ChangeDir(name),
 	}
 	r.Configure(o.Layout.Config)
+	artifacts, _ := openspec.Open(o.Layout).ArtifactsOf(r.Dir) // a schema that comet cannot follow leaves the usual
+	r.NameArtifacts(artifacts.Proposal, artifacts.Tasks)
 	if r.BoundBranch, err = o.Finder.BranchToBind(ctx); err != nil {
 		return nil, err
 	}
@@ -112,6 +119,11 @@ func (o *Opener) open(ctx context.Context, r *changes.Row, artifacts map[string]
 			}
 			created = append(created, r.File(artifact))
 			if err := tx.CreateFile(o.Layout.Root, r.File(artifact), []byte(content)); err != nil {
+				return err
+			}
+		}
+		if r.Phase != state.Open {
+			if err := o.Merger.DeclareNoDeltas(tx, r); err != nil {
 				return err
 			}
 		}

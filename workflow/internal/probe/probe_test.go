@@ -33,7 +33,7 @@ func TestEveryRowInBothLanguages(t *testing.T) {
 		{Facts{Candidates: two}, resume, askUser, "multiple active changes require a change name", "resume:add-login resume:add-login-form new-work"},
 		{Facts{Candidates: sole, Dirty: []string{"100%s.go"}}, resume, askUser, "uncommitted worktree changes require attribution", "current other explain"},
 		{one(func(c *Candidate) { c.Undelivered = true }), resume, askUser, "archived change has pending delivery", "deliver new-work"},
-		{one(func(c *Candidate) { c.Stateless = true }), resume, askUser, "active OpenSpec change is missing Comet state", "init:full init:hotfix init:tweak not-comet"},
+		{one(func(c *Candidate) { c.Stateless = true }), resume, askUser, "active OpenSpec change is missing Comet state", "init:full init:hotfix init:tweak adopt not-comet"},
 		{one(func(c *Candidate) { c.Decision = Paused }), resume, askUser, "active change is at a decision point", "resume:add-login decide"},
 		{Facts{Candidates: two}, [2]string{"On to ADD-LOGIN.", "做add-login吧"}, autoResume, "request names an active change", ""},
 		{Facts{Candidates: sole}, [2]string{"How is a password hashed?", "密码登录是什么？"}, outOfScope, "user asked a question without workflow work", ""},

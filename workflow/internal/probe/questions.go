@@ -98,6 +98,9 @@ func askInit(s *situation) (string, []Option) {
 		argv := []string{"comet", "state", "init", s.change.Name, workflow}
 		options = append(options, Option{"init:" + workflow, label, argv})
 	}
+	adopt := s.say("Take it over in the phase that its files show", "按文件显示的阶段接管")
+	adoptArgv := []string{"comet", "adopt", "changes/" + s.change.Name, "--confirm"}
+	options = append(options, Option{"adopt", adopt, adoptArgv})
 	question := s.say("%s has OpenSpec files but no .comet.yaml. Should comet track it?",
 		"%s 有 OpenSpec 文件，但没有 .comet.yaml。要由 comet 跟踪吗？", s.change.Name)
 	foreign := Option{ID: "not-comet", Label: s.say("It is not comet's work", "它不归 comet 管理")}

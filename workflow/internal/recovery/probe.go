@@ -61,7 +61,7 @@ func (r *Recoverer) candidate(ctx context.Context, entry lookup.Found) (*probe.C
 		candidate.Undelivered = true
 		return candidate, nil
 	}
-	if proposal := docs.Read(files.Dir(c.Home), c.File(docs.Proposal), c.Name); proposal.Written() {
+	if proposal := docs.Read(files.Dir(c.Home), c.ProposalPath(), c.Name); proposal.Written() {
 		candidate.Words = string(proposal.File.Text)
 	}
 	addDecision(candidate, c)

@@ -13,12 +13,14 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/text"
+	"comet/workflow/internal/changes"
 	"comet/workflow/internal/delta"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/notes"
 	"comet/workflow/internal/receipt"
 	"comet/workflow/internal/specs"
+	"comet/workflow/internal/state"
 	"comet/workflow/internal/tasks"
 )
 
@@ -64,10 +66,12 @@ func (s *subject) page(standing string) Page {
 	if p := s.receipt.Proof; p != nil && len(p.Lost) > 0 {
 		top += "\n**" + text.Count(len(p.Lost), "test") + " lost:** see Proof.\n"
 	}
-	proposal := docs.Read(s.root, s.file(docs.Proposal), s.name)
+	proposalFile, tasksFile := changes.ArtifactsIn(s.read(state.FileName))
+	proposal := docs.Read(s.root, s.file(proposalFile), s.name)
 	noted := notes.Parse(s.read(notes.FileName))
 	sections := []section{
-		s.why(proposal), s.whatChanges(proposal), s.requirements(), s.tasks(), s.decisions(noted), s.proof(), s.checks(noted),
+		s.why(proposal), s.whatChanges(proposal), s.requirements(), s.tasks(tasksFile),
+		s.decisions(noted), s.proof(), s.checks(noted),
 	}
 	return fit(top, append(sections, s.unchecked()))
 }
@@ -137,10 +141,10 @@ func (s *subject) requirements() section {
 	return section{"Requirements", []list{{lines: slices.Concat(removed, changed, added), whole: s.file("specs")}}}
 }
 
-func (s *subject) tasks() section {
-	parsed, err := tasks.Parse(s.file(docs.Tasks), s.read(docs.Tasks))
+func (s *subject) tasks(name string) section {
+	parsed, err := tasks.Parse(s.file(name), s.read(name))
 	if err != nil {
-		s.gaps = append(s.gaps, docs.Tasks+" cannot be read: "+fault.From(err).Message+".")
+		s.gaps = append(s.gaps, name+" cannot be read: "+fault.From(err).Message+".")
 		parsed = &tasks.List{}
 	}
 	var open, done []string
@@ -151,7 +155,7 @@ func (s *subject) tasks() section {
 			open = append(open, task.Text)
 		}
 	}
-	whole := s.file(docs.Tasks)
+	whole := s.file(name)
 	return section{"Tasks", []list{
 		{lead: "Dropped since Open:", lines: bullets(s.receipt.DroppedTasks), whole: s.file(receipt.FileName), urgent: true},
 		{lead: "Still open:", lines: bullets(open), whole: whole},

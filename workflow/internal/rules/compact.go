@@ -70,10 +70,12 @@ func finishWithDone(kind string) step {
 		if !verdict.Holds() && f.checkArgv(verdict) == nil || verdict.Failing {
 			return nil // the next step names the failure, or asks for a command
 		}
-		if lacking := remedy(kind, f.beyondDone(judgeExit(f, f.Phase, exitConditions(f.Phase)).Issues)); lacking != nil {
+		outcome := judgeExit(f, f.Phase, exitConditions(f.Phase))
+		if lacking := remedy(kind, f.beyondDone(outcome.Issues)); lacking != nil {
 			return lacking
 		}
-		return &Action{Kind: kind, Reason: f.beforeDone() + " `done` runs the checks and the guards.", Argv: f.doneArgv()}
+		reason := f.beforeDone() + " `done` runs the checks and the guards."
+		return &Action{Kind: kind, Reason: reason, Argv: f.doneArgv()}
 	}
 }
 
@@ -83,7 +85,8 @@ func (f *Facts) beforeDone() string {
 		reason = "The last verification failed. Mend whatever it found that is still open."
 	}
 	if f.ReviewMode != "off" {
-		reason += " Unless that is done, have the diff reviewed, and keep the result with `comet note TEXT --kind review`."
+		reason += " Unless that is done, have the diff reviewed, " +
+			"and keep the result with `comet note TEXT --kind review`."
 	}
 	return reason
 }

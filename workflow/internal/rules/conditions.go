@@ -44,13 +44,25 @@ func merges(f *Facts) []fault.Issue {
 	return f.MergeIssues.get()
 }
 
+// foreseen only warns: the requirement that a delta lacks may come with another change, which is archived first.
+func foreseen(f *Facts) []fault.Issue {
+	warnings := slices.Clone(f.Forecast.get())
+	for i, issue := range warnings {
+		if !issue.Warning {
+			warnings[i].Warning, warnings[i].Message = true, "this would stop the archive: "+issue.Message
+		}
+	}
+	return warnings
+}
+
 func revisedRequirements(f *Facts) []fault.Issue {
 	if f.Phase == state.Open || f.Phase == state.Design || len(f.Revised.get()) == 0 {
 		return nil
 	}
+	names := text.Clip(text.Some(f.Revised.get(), 3), 200)
 	return []fault.Issue{{
 		Code: "REQUIREMENT_REVISED", Warning: true,
-		Message:     "the requirement " + text.Clip(text.Some(f.Revised.get(), 3), 200) + " changed after a task was ticked",
+		Message:     "the requirement " + names + " changed after a task was ticked",
 		Remediation: "Check that the finished work and its tests still meet it, and add a task for what is missing.",
 	}}
 }
@@ -208,7 +220,7 @@ func planMaps(f *Facts) []fault.Issue {
 	}
 	issues, unmapped := f.PlanDocument.get().Problems(), f.Unmapped.get()
 	for _, place := range unmapped[:min(len(unmapped), NamedUnmapped)] {
-		issues = append(issues, place.Issue(string(f.Plan)))
+		issues = append(issues, place.Issue(f.Name, string(f.Plan)))
 	}
 	return issues
 }
@@ -216,14 +228,17 @@ func planMaps(f *Facts) []fault.Issue {
 func report(f *Facts) []fault.Issue {
 	recorded, ref := string(f.VerificationReport), f.suggested(docs.ReportsDir)
 	missing := func(problem string) []fault.Issue {
-		return failure(codeReportMissing, problem, "Write "+ref+", then run", f.command("set", "verification_report", ref))
+		record := f.command("set", "verification_report", ref)
+		return failure(codeReportMissing, problem, "Write "+ref+", then run", record)
 	}
-	others := []string{f.Proposal.get().Path, f.Tasks.Path, f.Dir + "/" + docs.Design, string(f.DesignDoc), string(f.Plan)}
+	design := f.Dir + "/" + docs.Design
+	others := []string{f.Proposal.get().Path, f.Tasks.Path, design, string(f.DesignDoc), string(f.Plan)}
 	switch {
 	case recorded == "" && f.Preset():
 		return nil
 	case f.reportIsDue():
-		return failure(codeReportMissing, "this round has no verification report", "To have it written, run", f.doneArgv())
+		const problem = "this round has no verification report"
+		return failure(codeReportMissing, problem, "To have it written, run", f.doneArgv())
 	case recorded == "":
 		return missing("no verification report is recorded")
 	case !isMarkdown(recorded) || slices.Contains(others, recorded):
@@ -296,5 +311,6 @@ func branchHandled(f *Facts) []fault.Issue {
 	if f.BranchStatus == state.Handled || !f.Archived {
 		return nil
 	}
-	return failure("BRANCH_PENDING", "branch_status is pending", "Run", f.command("set", "branch_status", state.Handled))
+	set := f.command("set", "branch_status", state.Handled)
+	return failure("BRANCH_PENDING", "branch_status is pending", "Run", set)
 }

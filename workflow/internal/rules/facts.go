@@ -41,6 +41,8 @@ type Facts struct {
 	Handoff      Fact[docs.HandoffStatus]
 	// SpecIssues are faults in the deltas, and MergeIssues those of merging them now.
 	SpecIssues, MergeIssues Fact[[]fault.Issue]
+	// Forecast is what the archive would find in the deltas, while that is still to come.
+	Forecast Fact[[]fault.Issue]
 	// Revised names the requirements that were edited after a task was ticked.
 	Revised Fact[[]string]
 	// Conflicts are what a Git merge has left unresolved. They are not among quick facts.

@@ -27,9 +27,11 @@ func entryConditions(phase string) []condition {
 
 func exitConditions(phase string) []condition {
 	return map[string][]condition{
-		state.Open:    {proposal, design, tasksExist, deltas},
-		state.Design:  {proposal, design, tasksExist, deltas, designDoc, handoff},
-		state.Build:   {proposal, isolated, configured, notPaused, autonomousInputs, tasksDone, planMaps, currentEvidence},
+		state.Open:   {proposal, design, tasksExist, deltas},
+		state.Design: {proposal, design, tasksExist, deltas, designDoc, handoff},
+		state.Build: {
+			proposal, isolated, configured, notPaused, autonomousInputs, tasksDone, planMaps, currentEvidence,
+		},
 		state.Verify:  {tasksDone, deltas, report, currentEvidence},
 		state.Archive: {archived, proposal, design, tasksDone, branchHandled},
 	}[phase]
@@ -104,7 +106,8 @@ func decide(f *Facts, phase string, conditions []condition) (Outcome, error) {
 	return outcome, err
 }
 
-// judgeExit adds what counts only when it is amiss: an unresolved merge, the proof, a revised requirement.
+// judgeExit adds what counts only when it is amiss: an unresolved merge, the proof, a revised requirement,
+// a delta that will not merge.
 func judgeExit(f *Facts, phase string, conditions []condition) Outcome {
 	if f.Blocker != nil || f.Phase != phase || f.Archived {
 		return judge(f, phase, conditions)
@@ -117,6 +120,7 @@ func judgeExit(f *Facts, phase string, conditions []condition) Outcome {
 	}
 	outcome := judge(f, phase, conditions)
 	outcome.Issues = append(outcome.Issues, revisedRequirements(f)...)
+	outcome.Issues = append(outcome.Issues, foreseen(f)...)
 	return outcome
 }
 

@@ -51,7 +51,8 @@ func ready(workflow, phase string, edits ...edit) *Facts {
 		Report:         written(reportPath, "All is well."),
 
 		ReportFailed: Known(false), Unmapped: Known[[]tasks.Unmapped](nil), Handoff: Known(docs.HandoffReady),
-		SpecIssues: found(), MergeIssues: found(), Conflicts: found(), Revised: Known[[]string](nil),
+		SpecIssues: found(), MergeIssues: found(), Forecast: found(),
+		Conflicts: found(), Revised: Known[[]string](nil),
 		Evidence:          Known(&evidence.Verdict{Status: evidence.Revalidated, Scope: phase}),
 		Repair:            Known(&evidence.Verdict{Status: evidence.Revalidated, Scope: state.Verify}),
 		ConfirmationEnded: Known(""), Delivery: Known(""),

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 
 	"comet/engine/fault"
@@ -40,7 +41,8 @@ func steps(phase string) []step {
 			repairFailure, finishWithDone("check"), when(currentEvidence, "check"), leave("continue-phase", "check"),
 		},
 		state.Verify: {
-			backToBuild, reviewRevision, finishWithDone("verify"), when(currentEvidence, "verify"), leave("verify", "verify"),
+			backToBuild, reviewRevision, finishWithDone("verify"),
+			when(currentEvidence, "verify"), leave("verify", "verify"),
 		},
 		state.Archive: {reopen, archiveBlocked, confirm, archive},
 	}[phase]
@@ -52,10 +54,22 @@ func Next(f *Facts) (Action, error) { return failClosed(f, func() Action { retur
 func next(f *Facts) Action {
 	for _, try := range append([]step{finished, blocked}, steps(f.Phase)...) {
 		if action := try(f); action != nil {
-			return *action
+			return f.withForecast(*action)
 		}
 	}
 	panic("the steps of " + f.Phase + " end without an action")
+}
+
+// withForecast puts before a step the first mistake that would stop the archive.
+func (f *Facts) withForecast(action Action) Action {
+	if f.Blocker != nil || !f.Active() {
+		return action
+	}
+	if mistakes := fault.Blocking(f.Forecast.get()); len(mistakes) > 0 {
+		const lead = "The archive would be refused, so mend what `comet spec validate %s` lists: %s. %s"
+		action.Reason = fmt.Sprintf(lead, f.Name, text.Clip(mistakes[0].Message, 160), action.Reason)
+	}
+	return action
 }
 
 // remedy turns the first blocking issue into an action, or returns nil.

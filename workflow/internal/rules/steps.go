@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,21 +48,20 @@ func continueOpen(f *Facts) *Action {
 		}
 	}
 	write := fmt.Sprintf("Write %s in %s", strings.Join(unwritten, ", "), f.Dir)
-	if f.Compact && !f.Preset() {
-		write += " (design.md is the whole design, and tasks.md the plan), " +
-			"and specs/CAPABILITY/spec.md there if behaviour changes"
-	}
 	switch {
 	case len(unwritten) > 0 && f.Preset():
 		action.Reason = write + ", then leave Open."
+	case len(unwritten) > 0 && f.Compact:
+		action.Reason = write + ". design.md is the whole design, and " + path.Base(f.Tasks.Path) + " the plan. " +
+			"If behaviour changes, add specs/CAPABILITY/spec.md there. Then have the user confirm, and leave Open."
 	case len(unwritten) > 0:
 		action.Reason = write + ", have the user confirm, then leave Open."
 	case len(issues) > 0:
 		action.Reason = remedy("", issues).Reason
 	case f.Preset():
-		action.Reason = "The artifacts are written. Leave Open."
+		action.Reason = "The documents are written. Leave Open."
 	default:
-		action.Reason, action.AskUser = "The artifacts are written. Have the user confirm them, then leave Open.", true
+		action.Reason, action.AskUser = "The documents are written. Have the user confirm them, then leave Open.", true
 	}
 	return action
 }
@@ -112,7 +112,7 @@ func reconcilePlan(f *Facts) *Action {
 	if len(unmapped) == 0 {
 		return nil
 	}
-	action := remedy("reconcile-plan", []fault.Issue{unmapped[0].Issue(string(f.Plan))})
+	action := remedy("reconcile-plan", []fault.Issue{unmapped[0].Issue(f.Name, string(f.Plan))})
 	action.Argv = f.command("sync-plan")
 	if f.Tasks.NeedsIDs {
 		action.Argv = f.command("tasks", "--assign-ids")
@@ -264,10 +264,11 @@ func confirm(f *Facts) *Action {
 	deliver := quoted(f.command("delivery", "--file", "-"))
 	if f.Compact {
 		action.Argv = append(f.doneArgv(), "--confirm")
-		deliver = quoted(f.command("delivery", "--action", "local")) + " (or push, pr)"
+		deliver = quoted(f.command("delivery", "--action", "local")) + " (or merge, push, pr)"
 	}
 	if !f.Preset() {
-		action.Reason += " If they also want it committed, pushed or in a pull request, record that with " + deliver + "."
+		action.Reason += " If they also want it committed, merged, pushed or in a pull request, " +
+			"record that with " + deliver + "."
 	}
 	return action
 }

@@ -13,6 +13,7 @@ import (
 	"comet/engine/project"
 	"comet/engine/text"
 	"comet/workflow/internal/docs"
+	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
 )
 
@@ -132,7 +133,7 @@ func writeSource(f *Facts, file string) *fault.Issue {
 // WriteArtifact judges a file in the change's own folder. Delta specs stay open
 // to the end, because a conflict with another change shows only at the archive.
 func WriteArtifact(f *Facts, file string) (*fault.Issue, error) {
-	isSpec := files.Within(file, f.Dir+"/specs") || file == f.Dir+"/.openspec.yaml"
+	isSpec := files.Within(file, f.Dir+"/specs") || file == f.Dir+"/"+specs.OptionsFile
 	beforeVerify := f.Phase == state.Open || f.Phase == state.Design || f.Phase == state.Build
 	isReport := f.Phase == state.Verify && (file == string(f.VerificationReport) || f.Compact && file == f.ownReport())
 	if !f.Away && (isSpec || beforeVerify || isReport) {

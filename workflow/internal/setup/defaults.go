@@ -19,13 +19,18 @@ type newDefault struct {
 
 // newDefaults is where a stricter default joins. A project without the key keeps the old behaviour.
 func newDefaults(detected project.Checks) []newDefault {
-	return []newDefault{
-		{"checks.build", checksComment, pins(detected.Build)},
-		{"checks.verify", "", pins(detected.Verify)},
+	return append(pinDefaults(detected), []newDefault{
 		{"proof", "What a pass must show beyond its exit status: off, warn, enforce or strict.",
 			[]string{string(project.ProofEnforce)}},
 		{"classic.documents", "compact keeps a change's design, plan and report in its folder; separate does not.",
 			[]string{string(project.DocumentsCompact)}},
+	}...)
+}
+
+func pinDefaults(detected project.Checks) []newDefault {
+	return []newDefault{
+		{"checks.build", checksComment, pins(detected.Build)},
+		{"checks.verify", "", pins(detected.Verify)},
 	}
 }
 
@@ -77,7 +82,7 @@ type draft struct {
 }
 
 // withDefaults starts from the existing file, or from a new one if that is nil.
-func (in Installer) withDefaults(existing []byte) (*draft, error) {
+func (in Installer) withDefaults(existing []byte, defaults func(project.Checks) []newDefault) (*draft, error) {
 	var detected project.Checks
 	if in.Config.Checks.Empty() { // whoever pinned anything has chosen what counts
 		detected = in.Project.DetectAllChecks()
@@ -90,7 +95,7 @@ func (in Installer) withDefaults(existing []byte) (*draft, error) {
 	if d.config, err = in.Project.ParseConfig(d.raw); err != nil {
 		return nil, err
 	}
-	for _, setting := range newDefaults(detected) {
+	for _, setting := range defaults(detected) {
 		if err := d.add(in.Project, setting, before); err != nil {
 			return nil, err
 		}

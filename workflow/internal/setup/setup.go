@@ -50,7 +50,7 @@ func (in Installer) install(ctx context.Context, upgrade bool) (*Setup, error) {
 	if err != nil {
 		return nil, err
 	}
-	draft, err := in.withDefaults(existing)
+	draft, err := in.withDefaults(existing, newDefaults)
 	if err != nil {
 		return nil, err
 	}
@@ -78,12 +78,16 @@ func (in Installer) install(ctx context.Context, upgrade bool) (*Setup, error) {
 		if len(result.Added) == 0 {
 			return nil
 		}
-		if err := tx.EditFile(in.configRoot(), project.ConfigPath, existing, draft.raw); err != nil {
-			return err
-		}
-		summary := fmt.Sprintf("added %s to %s", strings.Join(result.Added, ", "), project.ConfigPath)
-		return tx.Log(store.Entry{Actor: in.Actor, Kind: "project.upgrade", Summary: summary})
+		return in.upgrade(tx, existing, draft)
 	})
+}
+
+func (in Installer) upgrade(tx *store.Tx, existing []byte, d *draft) error {
+	if err := tx.EditFile(in.configRoot(), project.ConfigPath, existing, d.raw); err != nil {
+		return err
+	}
+	summary := fmt.Sprintf("added %s to %s", strings.Join(d.added, ", "), project.ConfigPath)
+	return tx.Log(store.Entry{Actor: in.Actor, Kind: "project.upgrade", Summary: summary})
 }
 
 // describe completes the result with the configuration that holds from now on.

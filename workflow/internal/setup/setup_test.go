@@ -33,7 +33,7 @@ func upgraded(t *testing.T, existing string) *draft {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, err := Installer{Project: p, Config: config}.withDefaults(append([]byte{}, existing...))
+	d, err := Installer{Project: p, Config: config}.withDefaults(append([]byte{}, existing...), newDefaults)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,7 +2,6 @@
 package specs
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"slices"
@@ -13,13 +12,6 @@ import (
 	"comet/engine/text"
 	"comet/workflow/internal/delta"
 )
-
-// Options is a change's .openspec.yaml.
-type Options struct {
-	Present            bool `yaml:"-"`
-	SkipSpecs          bool `yaml:"skip_specs"`
-	RetireCapabilities bool `yaml:"retire_capabilities"`
-}
 
 // Change is the delta specs of one change.
 type Change struct {
@@ -36,6 +28,8 @@ type Change struct {
 type capabilityDelta struct {
 	*delta.Delta
 	capability, path string
+	// conflicted means that it holds both sides of a Git conflict, so its entries mislead.
+	conflicted bool
 }
 
 // Capabilities lists the folders below dir that hold a spec.md, in order.
@@ -72,34 +66,6 @@ func list(root files.Dir, dir string) (capabilities, others []string, err error)
 	return capabilities, others, err
 }
 
-// misplaced finds the deltas that the merge would pass over because of their names.
-func misplaced(root files.Dir, paths []string) (found []fault.Issue) {
-	for _, name := range paths {
-		file, _ := root.ReadText(name, files.MaxDocument)
-		if file != nil && bytes.Contains(bytes.ToLower(file.Text), []byte("### requirement")) {
-			found = append(found, misplacedDelta(name, "this file has requirements, but only a spec.md is merged"))
-		}
-	}
-	return found
-}
-
-func misplacedDelta(name, message string) fault.Issue {
-	return fault.Issue{
-		Code: "SPEC_DELTA_INVALID", Path: name, Message: message, Remediation: "Move it to specs/<capability>/spec.md.",
-	}
-}
-
-// ReadOptions reads a change's .openspec.yaml.
-func ReadOptions(root files.Dir, dir string) (options Options, err error) {
-	name := path.Join(dir, ".openspec.yaml")
-	raw, err := root.Read(name, files.MaxSettings)
-	if raw == nil || err != nil {
-		return options, err
-	}
-	options.Present = true
-	return options, text.YAML(name, raw, &options)
-}
-
 // Load reads and checks the deltas of the change in dir.
 func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 	options, err := ReadOptions(root, dir)
@@ -111,12 +77,15 @@ func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.Provisional && len(capabilities) > 0 {
+		c.Options.SkipSpecs = false
+	}
 	c.Issues = misplaced(root, others)
 	for _, capability := range capabilities {
 		deltaPath := path.Join(dir, "specs", capability, "spec.md")
-		if capability == "" || options.SkipSpecs {
+		if capability == "" || c.Options.SkipSpecs {
 			issue := misplacedDelta(deltaPath, "a delta spec needs a capability folder")
-			if options.SkipSpecs {
+			if c.Options.SkipSpecs {
 				issue.Message = "there is a delta spec, but .openspec.yaml says skip_specs"
 				issue.Remediation = "Remove one of the two."
 			}
@@ -129,10 +98,12 @@ func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 		}
 		if file != nil {
 			parsed, findings := delta.Parse(string(file.Text))
-			c.deltas = append(c.deltas, capabilityDelta{parsed, capability, deltaPath})
+			conflicted := text.ConflictMarker(file.Text) != 0
+			c.deltas = append(c.deltas, capabilityDelta{parsed, capability, deltaPath, conflicted})
 			c.Issues = append(c.Issues, issues(findings, deltaPath, "")...)
 		}
 	}
+	c.Issues = append(c.Issues, c.strays(dir)...)
 	return c, nil
 }
 
@@ -201,36 +172,6 @@ func Read(root files.Dir, specsRoot, capability string) (*Spec, error) {
 	return s, nil
 }
 
-// Base is a requirement as it stood when a change set out to alter it.
-type Base struct {
-	Capability  string `db:"capability" json:"capability"`
-	Requirement string `db:"requirement" json:"requirement"`
-	Text        string `db:"text" json:"text"`
-}
-
-// ConflictsWith reports whether other is the same requirement in other words.
-func (b Base) ConflictsWith(other Base) bool {
-	same := b.Capability == other.Capability && b.Requirement == other.Requirement
-	return same && text.OneLine(b.Text) != text.OneLine(other.Text)
-}
-
-// Bases returns the present text of each requirement that the change modifies, renames or removes.
-func (c *Change) Bases() ([]Base, error) {
-	bases := []Base{}
-	for _, d := range c.deltas {
-		spec, err := Read(c.root, c.specsRoot, d.capability)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range d.Touched() {
-			if requirement, found := spec.parsed.Find(name); found {
-				bases = append(bases, Base{d.capability, name, requirement.Text})
-			}
-		}
-	}
-	return bases, nil
-}
-
 // File is a main spec as the merge leaves it.
 type File struct {
 	Path     string `json:"path"`
@@ -248,19 +189,37 @@ type File struct {
 
 // Merge returns the main specs that archiving would change, and every finding.
 // A requirement that no longer equals its base is a conflict.
-func (c *Change) Merge(bases []Base) ([]File, []fault.Issue, error) {
-	merged, found := []File{}, slices.Clone(c.Issues)
-	if len(fault.Blocking(found)) > 0 {
-		return merged, found, nil
+func (c *Change) Merge(bases []Base) ([]File, []fault.Issue) {
+	merged, found := c.merge(bases)
+	if len(fault.Blocking(c.Issues)) > 0 {
+		merged = []File{}
 	}
+	return merged, slices.Concat(c.Issues, found)
+}
+
+// Forecast returns what a merge would find now, beyond Issues.
+func (c *Change) Forecast(bases []Base) []fault.Issue {
+	_, found := c.merge(bases)
+	for i := range found {
+		found[i].Expected, found[i].Actual = "", "" // `spec validate` shows the two texts
+	}
+	return found
+}
+
+func (c *Change) merge(bases []Base) (merged []File, found []fault.Issue) {
+	merged = []File{}
 	baseOf := map[[2]string]string{}
 	for _, base := range bases {
 		baseOf[[2]string{base.Capability, base.Requirement}] = base.Text
 	}
 	for _, d := range c.deltas {
+		if d.conflicted {
+			continue
+		}
 		spec, err := Read(c.root, c.specsRoot, d.capability)
 		if err != nil {
-			return nil, nil, err
+			found = append(found, fault.AsIssue(err))
+			continue
 		}
 		if conflicts := c.conflicts(d, spec, baseOf); len(conflicts) > 0 {
 			found = append(found, conflicts...)
@@ -275,7 +234,7 @@ func (c *Change) Merge(bases []Base) ([]File, []fault.Issue, error) {
 			merged = append(merged, mergedFile(spec, result))
 		}
 	}
-	return merged, found, nil
+	return merged, found
 }
 
 func mergedFile(spec *Spec, result delta.Result) File {

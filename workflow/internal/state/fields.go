@@ -25,7 +25,7 @@ type field struct {
 
 func (s *State) fields() []field {
 	const transition = "comet guard NAME PHASE --apply"
-	workflows := oneOf(Full, "hotfix", "tweak")
+	workflows := oneOf(Full, Hotfix, Tweak)
 	buildModes := oneOf("subagent-driven-development", "executing-plans", "autonomous", "direct")
 	confirmations := oneOf("pending", "confirmed")
 	return []field{

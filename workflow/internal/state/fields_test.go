@@ -80,7 +80,7 @@ func TestReadiness(t *testing.T) {
 
 func TestANameIsSafeAsAFolder(t *testing.T) {
 	for name, want := range map[string]bool{
-		"a": true, "z9-b": true, strings.Repeat("a", 100): true,
+		"a": true, "z9-b": true, "2fa-login": true, "2026-07-04-voice": true, strings.Repeat("a", 100): true,
 		"": false, "archive": false, "-a": false, "a-": false, "a--b": false, "aB": false, "a/b": false, "a/../b": false,
 		strings.Repeat("a", 101): false,
 	} {

@@ -21,8 +21,12 @@ const (
 	Archive = "archive"
 )
 
-// Full is the workflow with a Design phase. The others, hotfix and tweak, are presets.
-const Full = "full"
+// The workflows. Full has a Design phase, and the others are presets.
+const (
+	Full   = "full"
+	Hotfix = "hotfix"
+	Tweak  = "tweak"
+)
 
 // The isolations: where a change is worked on.
 const (
@@ -72,7 +76,7 @@ type State struct {
 	RunID               string   `db:"run_id" json:"-"`
 	// Version rises with each change, so that a later copy from Git can be told from an older one.
 	Version int `db:"state_version" json:"-"`
-	// OtherKeys is the YAML of the keys that comet does not use, kept as it came.
+	// OtherKeys is the YAML of the keys that have no field here, kept as it came.
 	OtherKeys string `db:"other_keys" json:"-"`
 }
 
@@ -135,17 +139,16 @@ func (s *State) Later(earlier *State) bool {
 	return earlier.Version == 0 // comet never wrote it, so there is nothing of comet's to lose
 }
 
-// CheckName refuses anything but lower-case words joined by hyphens.
+// CheckName refuses anything but lower-case words and numbers joined by hyphens.
 func CheckName(name string) error {
-	valid := name != "" && len(name) <= 100 && name[0] >= 'a' && name[0] <= 'z' && name != "archive" &&
-		!strings.HasSuffix(name, "-") && !strings.Contains(name, "--") &&
+	valid := name != "" && len(name) <= 100 && name != "archive" &&
+		!strings.HasPrefix(name, "-") && !strings.HasSuffix(name, "-") && !strings.Contains(name, "--") &&
 		strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
 	if valid {
 		return nil
 	}
 	return fault.New("CHANGE_NAME_INVALID", "%q is not a change name", text.Clip(name, 120)).
-		Hint("Use up to 100 lower-case letters, digits and single hyphens, starting with a letter, like add-login. " +
-			"`archive` is reserved.")
+		Hint("Use up to 100 lower-case letters, digits and single hyphens, like add-login. `archive` is reserved.")
 }
 
 // Readiness lists what must still be decided before a full change can be built.

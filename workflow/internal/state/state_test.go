@@ -25,11 +25,15 @@ func TestParseNamesTheFault(t *testing.T) {
 }
 
 func TestParseReadsAFileFromAnotherTool(t *testing.T) {
-	s, err := Parse(FileName, "c", []byte("\uFEFFworkflow: Full\r\nphase: 'build'\r\nplan: docs\\p.md\r\ncreated_at: 2026-01-02T03:04:05Z\r\ntdd_mode: ~\r\nticket: 12\r\n"))
+	s, err := Parse(FileName, "c", []byte("\uFEFFworkflow: Full\r\nphase: 'build'\r\nplan: docs\\p.md\r\n"+
+		"created_at: 2026-01-02T03:04:05Z\r\ntdd_mode: ~\r\nticket: 12\r\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for key, want := range map[string]string{"workflow": Full, "phase": Build, "plan": "docs/p.md", "created_at": "2026-01-02", "tdd_mode": Null, "ticket": "12"} {
+	for key, want := range map[string]string{
+		"workflow": Full, "phase": Build, "plan": "docs/p.md",
+		"created_at": "2026-01-02", "tdd_mode": Null, "ticket": "12",
+	} {
 		if got, _ := s.Get(key); got != want {
 			t.Errorf("%s is %q, want %q", key, got, want)
 		}
@@ -37,7 +41,8 @@ func TestParseReadsAFileFromAnotherTool(t *testing.T) {
 }
 
 func TestEachEventStartsFromOnePhase(t *testing.T) {
-	const want = "open>build design>build build>verify verify>archive verify>build archive>archive archive>verify archive>archive build>design"
+	const want = "open>build design>build build>verify verify>archive verify>build " +
+		"archive>archive archive>verify archive>archive build>design"
 	var edges []string
 	for _, transition := range transitions() {
 		for _, phase := range Phases() {
@@ -58,7 +63,8 @@ func TestEachEventStartsFromOnePhase(t *testing.T) {
 
 // FuzzRoundTrip checks that a state which was read is projected without loss.
 func FuzzRoundTrip(f *testing.F) {
-	for _, more := range []string{"", "bound_branch: '123'", "plan: \"a: b #c.md\"\nreview_mode: off", "plan: 计划.md\ndirect_override: true",
+	for _, more := range []string{"", "bound_branch: '123'", "plan: \"a: b #c.md\"\nreview_mode: off",
+		"plan: 计划.md\ndirect_override: true",
 		"team:\n  owners: [a, b]\n# why\nnote: |\n  two\n  lines\n", "plan: ./null", "language: &l en\nspoken: *l"} {
 		f.Add("workflow: full\nphase: open\n" + more)
 	}

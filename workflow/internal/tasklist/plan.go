@@ -3,8 +3,11 @@ package tasklist
 import (
 	"bytes"
 	"context"
+	"slices"
 
+	"comet/engine/fault"
 	"comet/engine/store"
+	"comet/engine/text"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/docs"
 	"comet/workflow/internal/tasks"
@@ -27,6 +30,32 @@ func (l *Lists) SyncPlan(ctx context.Context, c *changes.Change, maps bool) (syn
 		return err
 	})
 	return synced, err
+}
+
+// DeclareSteps writes into the plan document that its checkboxes without an ID are steps, and no tasks.
+func (l *Lists) DeclareSteps(ctx context.Context, c *changes.Change) error {
+	return l.edit(ctx, c, beforeVerify("sync-plan"), func(tx *store.Tx, r *changes.Row, _ *List) error {
+		if r.Plan == "" || string(r.Plan) == r.TasksPath() {
+			return fault.New("PLAN_MISSING", "%s has no plan document of its own", r.Name).
+				Hint("Record it with `comet state set %s plan PATH`.", r.Name)
+		}
+		document := docs.Read(l.Root, string(r.Plan), r.Name)
+		plan := parsePlan(&document)
+		if plan == nil {
+			problems := document.Problems()
+			return fault.Refusal(problems[0].Code, problems, "cannot read %s", document.Path)
+		}
+		if !plan.MayHaveSteps() {
+			return nil
+		}
+		content, body := document.File.Text, document.Body()
+		frontMatter, newline := content[:len(content)-len(body)], text.Newline(content)
+		marked := slices.Concat(frontMatter, []byte(tasks.StepsMarker+newline+newline), body)
+		if err := tx.EditFile(l.Root, document.Path, document.File.Raw, document.File.Edited(marked)); err != nil {
+			return err
+		}
+		return l.Changes.Log(tx, r, "plan.steps", "declared the checkboxes of "+document.Path+" to be steps")
+	})
 }
 
 // syncPlan leaves a document that cannot be read for the guard to report.

@@ -19,6 +19,7 @@ type Plan struct {
 	boxes       []Task
 	authorities []string
 	refs        []Task
+	hasSteps    bool
 }
 
 // Unmapped is a place where a plan and the tasks do not correspond.
@@ -26,7 +27,13 @@ type Unmapped struct {
 	Line   int    `json:"line"`
 	Text   string `json:"text"`
 	Reason string `json:"reason"`
+
+	// mayBeStep marks a checkbox without an ID.
+	mayBeStep bool
 }
+
+// StepsMarker is the line by which a plan says that its checkboxes without an ID are steps, and copy no task.
+const StepsMarker = "<!-- comet-plan-boxes: steps -->"
 
 // ParsePlan reads a plan.
 func ParsePlan(path string, source []byte) (*Plan, error) {
@@ -46,6 +53,9 @@ func ParsePlan(path string, source []byte) (*Plan, error) {
 		for _, found := range comments(line, "comet-task-authority:") {
 			plan.authorities = append(plan.authorities, found.value)
 		}
+		for _, found := range comments(line, "comet-plan-boxes:") {
+			plan.hasSteps = plan.hasSteps || strings.EqualFold(found.value, "steps")
+		}
 		for _, found := range comments(line, "comet-task-ref:") {
 			plan.refs = append(plan.refs, Task{ID: text.Opt(found.value), Line: number})
 		}
@@ -58,8 +68,14 @@ func ParsePlan(path string, source []byte) (*Plan, error) {
 		return nil, err
 	}
 	plan.boxes = scanned.list.Tasks
+	if plan.hasSteps {
+		plan.boxes = slices.DeleteFunc(plan.boxes, lacksID)
+	}
 	return plan, nil
 }
+
+// MayHaveSteps reports whether StepsMarker would make a difference.
+func (p *Plan) MayHaveSteps() bool { return slices.ContainsFunc(p.boxes, lacksID) }
 
 // RefersToTasks reports whether the plan has anything to map.
 func (p *Plan) RefersToTasks() bool { return len(p.boxes)+len(p.authorities) > 0 }
@@ -81,7 +97,7 @@ func (p *Plan) Unmapped(tasksPath string, done map[text.Opt]bool) []Unmapped {
 		default:
 			continue
 		}
-		unmapped = append(unmapped, Unmapped{box.Line, text.Clip(box.Text, 200), reason})
+		unmapped = append(unmapped, Unmapped{box.Line, text.Clip(box.Text, 200), reason, lacksID(box)})
 	}
 	if !canonical {
 		return unmapped
@@ -122,8 +138,13 @@ func (p *Plan) Synced(done map[text.Opt]bool) ([]byte, bool) {
 func (p *Plan) Legacy() bool { return len(p.boxes) > 0 && len(p.authorities) == 0 }
 
 // Issue describes an unmapped place as a finding.
-func (u Unmapped) Issue(path string) fault.Issue {
-	return fault.Issue{Code: "PLAN_MAPPING_REQUIRED", Path: path, Line: u.Line, Message: u.Reason,
-		Remediation: "Give it the ID of the task that it means, or add the work to tasks.md. " +
-			"Ask the user if unsure; never match by position or title."}
+func (u Unmapped) Issue(change, path string) fault.Issue {
+	remedy := "Give it the ID of the task that it means, or add the work to tasks.md. " +
+		"Ask the user if unsure; never match by position or title."
+	if u.mayBeStep {
+		remedy = "If the user agrees that such boxes are only steps, " +
+			"run `comet state sync-plan " + change + " --steps`. " +
+			"Otherwise give it its task's ID, or add the work to tasks.md; never match by position or title."
+	}
+	return fault.Issue{Code: "PLAN_MAPPING_REQUIRED", Path: path, Line: u.Line, Message: u.Reason, Remediation: remedy}
 }

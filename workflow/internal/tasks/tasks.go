@@ -95,9 +95,9 @@ func (l *List) Completed() (n int) {
 }
 
 // NeedsIDs reports whether any task lacks an ID.
-func (l *List) NeedsIDs() bool {
-	return slices.ContainsFunc(l.Tasks, func(task Task) bool { return task.ID == "" })
-}
+func (l *List) NeedsIDs() bool { return slices.ContainsFunc(l.Tasks, lacksID) }
+
+func lacksID(task Task) bool { return task.ID == "" }
 
 // Mark returns source with each task's mark replaced by what mark returns; "" keeps it.
 func Mark(source []byte, tasks []Task, mark func(Task) string) []byte {
