@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"comet/engine/files"
@@ -41,7 +42,9 @@ func Write(ctx context.Context, s *maps.Service) (*Written, error) {
 		}
 		chain = append(chain, b.ID)
 		generated[b.ID+".md"] = card(b, chain, all.SourceVersion)
-		all.add(b.Node, chain)
+		if !slices.ContainsFunc(ancestors, func(n *tree.Node) bool { return n.Proposal() == tree.Cancelled }) {
+			all.add(b.Node, chain)
+		}
 	})
 	dir := files.Dir(s.DB.Dir().Abs(s.CardsDir()))
 	projection := maps.Projection{Status: "ready", SourceVersion: text.Opt(all.SourceVersion)}

@@ -36,18 +36,18 @@ func (m *Map) SetAccess(access Access) (sessions.Grant, error) {
 	if err != nil {
 		return none, err
 	}
-	named := grant.Nodes
-	if access.Mode == "" && access.AddNodes != nil {
-		current, err := lineage.Grant(m.tx)
-		if err != nil || current.Mode == sessions.GrantAll {
-			return current, err
-		}
-		grant.Nodes = append(current.Nodes, named...)
+	current, err := lineage.Grant(m.tx)
+	if err != nil {
+		return none, err
 	}
-	for _, id := range named {
-		if _, err := m.Require(id); err != nil {
-			return none, err
+	if access.Mode == "" && access.AddNodes != nil {
+		if current.Mode == sessions.GrantAll {
+			return current, nil
 		}
+		grant.Nodes = append(grant.Nodes, current.Nodes...)
+	}
+	if grant.Nodes, err = m.existing(grant.Nodes, current); err != nil {
+		return none, err
 	}
 	grant.Nodes = distinct(grant.Nodes)
 	if grant.Mode == sessions.GrantNodes && len(grant.Nodes) == 0 {
@@ -57,6 +57,20 @@ func (m *Map) SetAccess(access Access) (sessions.Grant, error) {
 		return none, err
 	}
 	return grant, Announce(m.tx, m.Caller.Actor, lineage.ID, "grant", describeGrant(grant), grant.Nodes...)
+}
+
+// existing drops the nodes that were granted and have since been deleted. It refuses any other that is not there.
+func (m *Map) existing(ids []string, current sessions.Grant) (kept []string, err error) {
+	for _, id := range ids {
+		_, err := m.Require(id)
+		switch {
+		case err == nil:
+			kept = append(kept, id)
+		case !fault.Is(err, "NOT_FOUND") || !slices.Contains(current.Nodes, id):
+			return nil, err
+		}
+	}
+	return kept, nil
 }
 
 // grant returns the mode or the nodes that were asked for.

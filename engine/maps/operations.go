@@ -11,7 +11,11 @@ import (
 	"comet/engine/tree"
 )
 
-const maxOperations = 2000
+// How many operations a request may have. A person's import is one request, so that it takes effect whole.
+const (
+	maxOperations      = 2000
+	maxHumanOperations = 50_000
+)
 
 // Request is a versioned write: all its operations take effect, or none.
 type Request struct {
@@ -66,8 +70,12 @@ func (m *Map) Apply(request Request) (*Result, error) {
 	if err := store.CheckOperationID(request.OperationID); err != nil {
 		return nil, err
 	}
-	if n := len(request.Operations); n == 0 || n > maxOperations {
-		return nil, fault.New("INVALID_OPERATIONS", "a request has from 1 to %d operations, not %d", maxOperations, n).
+	most := maxOperations
+	if m.Caller.Human() {
+		most = maxHumanOperations
+	}
+	if n := len(request.Operations); n == 0 || n > most {
+		return nil, fault.New("INVALID_OPERATIONS", "a request has from 1 to %d operations, not %d", most, n).
 			Hint("Split it into several requests.")
 	}
 	return m.once(request.OperationID, request, func() (*Result, error) {
@@ -130,7 +138,7 @@ func (m *Map) Run(operationID string, operations ...Operation) (*Result, error) 
 			actions = append(actions, operation.Type)
 		}
 	}
-	if err := m.checkReferences(); err != nil {
+	if err := m.settleReferences(); err != nil {
 		return nil, err
 	}
 	result, err := m.Commit(operationID, actions...)

@@ -34,7 +34,6 @@ func TestRefusedOperationsChangeNothing(t *testing.T) {
 		{"INVALID_MOVE", move("A", "A1")},
 		{"INVALID_ORDER", `{"type":"move","id":"B","parentId":"A","order":2}`},
 		{"INVALID_REFERENCE", remove("B")},
-		{"INVALID_REFERENCE", remove("C")},
 		{"INVALID_REFERENCE", update("B", `"memories":[{"text":"x","also":["absent"]}]`)},
 		{"INVALID_REFERENCE", `{"type":"relation","action":"create","fields":{"from":"A","to":"absent"}}`},
 		{"INVALID_REFERENCE", `{"type":"relation","action":"create","fields":{"from":"A","to":"$"}}`},

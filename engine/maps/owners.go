@@ -18,7 +18,7 @@ func (m *Map) Owner(file string) (owner *tree.Node, ownedPath string, err error)
 		folder = path.Dir(folder)
 		keys = append(keys, "owns:"+folder)
 	}
-	candidates, err := m.ByKey(keys...)
+	candidates, err := m.shownByKey(keys...)
 	if err != nil {
 		return nil, "", err
 	}

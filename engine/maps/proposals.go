@@ -129,7 +129,7 @@ func (m *Map) checkProposal(node, parent *tree.Node) error {
 // RivalOf returns another node with the same title, or another proposal that overlaps owns, or nil.
 func (m *Map) RivalOf(id, title string, owns []string) (*tree.Node, error) {
 	titleKey := tree.TitleKey(title)
-	candidates, err := m.ByKey(titleKey, tree.Proposed)
+	candidates, err := m.shownByKey(titleKey, tree.Proposed)
 	if err != nil {
 		return nil, err
 	}

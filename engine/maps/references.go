@@ -53,8 +53,8 @@ func (m *Map) editRelation(op Operation) (string, error) {
 	return id, nil
 }
 
-// checkReferences refuses a request that leaves a flow or an item's also pointing at nothing.
-func (m *Map) checkReferences() error {
+// settleReferences takes deleted nodes out of the items that name them, and refuses a flow that leads nowhere.
+func (m *Map) settleReferences() error {
 	var deleted []string
 	for id, node := range m.pending {
 		if node == nil {
@@ -69,19 +69,34 @@ func (m *Map) checkReferences() error {
 		if err != nil {
 			return err
 		}
-		if len(referring) > 0 {
-			return dangling("an item of " + text.Some(idsOf(referring), 5))
+		for _, node := range referring {
+			m.Put(m.withoutDeleted(node))
 		}
 	}
 	if pruned, err := m.prunedDocument(); err != nil || pruned == nil {
 		return err
 	}
-	return dangling("a flow")
+	return fault.New("INVALID_REFERENCE", "a flow would name a node that is not there").
+		Hint("Remove or correct that reference in the same request.")
 }
 
-func dangling(what string) error {
-	return fault.New("INVALID_REFERENCE", "%s would name a node that is not there", what).
-		Hint("Remove or correct that reference in the same request.")
+// withoutDeleted returns node with no item's also naming a node whose deletion is staged.
+func (m *Map) withoutDeleted(node *tree.Node) *tree.Node {
+	isDeleted := func(id string) bool {
+		staged, edited := m.pending[id]
+		return edited && staged == nil
+	}
+	for _, list := range tree.ItemLists() {
+		items := slices.Clone(node.Fields.List(list))
+		for i, value := range items {
+			item := tree.AsObject(value)
+			if also := item.Strings("also"); slices.ContainsFunc(also, isDeleted) {
+				items[i] = item.With(tree.Object{"also": tree.Array(slices.DeleteFunc(also, isDeleted)...)}).Value()
+				node = node.With(tree.Object{list: items})
+			}
+		}
+	}
+	return node
 }
 
 // PruneFlows stages the removal of flows whose end one side of a merge has deleted.

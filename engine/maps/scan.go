@@ -130,7 +130,11 @@ func (m *Map) ownersBelow(folder string) ([]*tree.Node, error) {
 		return nil, err
 	}
 	below := func(owned string) bool { return strings.HasPrefix(owned, folder+"/") }
-	return m.matching(ids, func(n *tree.Node) bool {
+	owners, err := m.matching(ids, func(n *tree.Node) bool {
 		return n.Proposal() == tree.Accepted && slices.ContainsFunc(n.Owns(), below)
 	})
+	if err != nil {
+		return nil, err
+	}
+	return m.WithoutHidden(owners)
 }

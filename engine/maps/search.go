@@ -103,8 +103,8 @@ func (s search) hit(it *item) (*Hit, error) {
 	if err != nil || node == nil {
 		return nil, err
 	}
-	if node.Proposal() == tree.Cancelled || !s.shownOn(node)[it.List+it.Body] {
-		return nil, nil
+	if hidden, err := s.m.Hidden(node); err != nil || hidden || !s.shownOn(node)[it.List+it.Body] {
+		return nil, err
 	}
 	hit := &Hit{
 		NodeID: node.ID,

@@ -106,6 +106,7 @@ func (m *Map) update(op Operation) (string, error) {
 	if len(op.Fields) == 0 {
 		return "", invalidFields("update needs fields")
 	}
+	wasProposed := node.Proposal() == tree.Proposed
 	if node, err = m.withFields(node, op.Fields); err != nil {
 		return "", err
 	}
@@ -115,6 +116,9 @@ func (m *Map) update(op Operation) (string, error) {
 		}
 	}
 	m.Put(node)
+	if wasProposed && node.Proposal() == tree.Cancelled {
+		return node.ID, m.rejectBelow(node.ID)
+	}
 	return node.ID, nil
 }
 

@@ -101,5 +101,9 @@ func (m *Map) WithUnassignedWork() ([]string, error) {
 	}
 	const query = `SELECT id FROM nodes WHERE map = 'main' AND to_rev = ? AND open_bugs + open_todos > 0
 		ORDER BY from_rev DESC LIMIT 10`
-	return store.All[string](m.tx, query, int64(live))
+	ids, err := store.All[string](m.tx, query, int64(live))
+	if err != nil {
+		return nil, err
+	}
+	return m.shownIDs(ids)
 }

@@ -298,7 +298,7 @@ func (m *Map) WithOwnWork() (ids []string, err error) {
 			ids = append(ids, id)
 		}
 	}
-	return ids, nil
+	return m.shownIDs(ids)
 }
 
 // OpenWorkOf returns a node's open bugs and TODOs.

@@ -67,7 +67,9 @@ func (c *Conversation) aboutSession(tx *store.Tx) ([]string, error) {
 		return lines, nil
 	}
 	lines = append(lines, "This Session's ID, for --session and MCP tools: "+quote(c.session.ID))
-	if c.session.Role != sessions.Executor {
+	if c.session.Role == sessions.Executor { // its skill is of no use until it has an assignment
+		lines = append(lines, "Your role is executor.")
+	} else {
 		lines = append(lines, fmt.Sprintf("Your role is %s; the skill comet-%[1]s describes it.", c.session.Role))
 	}
 	if home := c.home(); home.Root != c.project.Root {

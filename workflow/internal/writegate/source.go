@@ -28,7 +28,11 @@ func (g *Gate) judgeSource(ctx context.Context, caller sessions.Caller, file str
 		if selected, err = g.Finder.SelectedTx(tx); err != nil {
 			return err
 		}
-		if plan, err = plans.Active(tx, caller.LineageID()); plan == nil {
+		if plan, err = plans.Active(tx, caller.LineageID()); err != nil {
+			return err
+		}
+		if plan == nil {
+			denial, err = judgeRevoked(tx, caller, file)
 			return err
 		}
 		denial, err = judgeByPlan(tx, caller, plan, file)
@@ -61,6 +65,19 @@ func (g *Gate) judgeByChange(ctx context.Context, c *changes.Change, file string
 		return nil, err
 	}
 	return rules.WriteSource(loaded.Facts, file)
+}
+
+// judgeRevoked stops a Session from which the user has taken every node. A change asks for no narrower grant.
+func judgeRevoked(tx *store.Tx, caller sessions.Caller, file string) (*fault.Issue, error) {
+	if caller.LineageID() == "" {
+		return nil, nil
+	}
+	lineage, err := sessions.LoadLineage(tx, caller.LineageID())
+	if err != nil || lineage.GrantMode != sessions.GrantNone {
+		return nil, err
+	}
+	return rules.WriteBlocked(file, "the user has revoked this Session's grant",
+		"Ask the user to restore it under Sessions in `comet workbench`."), nil
 }
 
 func judgeByPlan(tx *store.Tx, caller sessions.Caller, plan *plans.Plan, file string) (*fault.Issue, error) {
