@@ -18,7 +18,11 @@ type assignmentList struct {
 func (*assignmentListCmd) run(c *call) (*reply, error) {
 	return onMap(c, func(s *maps.Service) (assignmentList, error) {
 		assignments, err := store.View(c.ctx, s.DB, func(tx *store.Tx) ([]*dispatch.View, error) {
-			return dispatch.List(tx, s.Caller)
+			views, err := dispatch.List(tx, s.Caller)
+			if err != nil {
+				return nil, err
+			}
+			return views, dispatch.LocateAttachments(tx, s.Project, views...)
 		})
 		return assignmentList{assignments}, err
 	})

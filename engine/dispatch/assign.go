@@ -122,7 +122,11 @@ func assign(tx *store.Tx, caller sessions.Caller, a Assignment) (id string, err 
 func (r *Record) follow(tx *store.Tx, work *maps.WorkItem) error {
 	turn, _ := strconv.Atoi(tree.AsObject(work.Item["dispatch"]).Text("turn")) // the first has none before it
 	r.Turn = min(max(turn, 0), maxCount-1) + 1
-	earlier, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE id = ?", latestAssignment(work))
+	// An assignment may arrive from another clone before its edit of the item does.
+	const latest = `SELECT * FROM dispatches
+		WHERE id = ? OR item_id = ? AND turn >= ? AND stage NOT IN (SELECT value FROM json_each(?))
+		ORDER BY turn DESC LIMIT 1`
+	earlier, err := store.One[Record](tx, latest, latestAssignment(work), r.ItemID, r.Turn, settled())
 	if err != nil || earlier == nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func commit(ctx context.Context, s *maps.Service, do event) (*View, error) {
 			return nil, err
 		}
 		view.Duplicate = duplicate
-		return view, nil
+		return view, LocateAttachments(tx, s.Project, view)
 	})
 }
 

@@ -147,7 +147,7 @@ func (a arrival) merged(tx *store.Tx) *Record {
 }
 
 // rivals returns the assignments of r's item that were made here in ignorance of r, the latest first:
-// one of the same turn, one that followed an event which is now overruled, and all that came after those.
+// those from its turn on, if one has the same turn, or r is not settled, or the event that settled it is overruled.
 func (a arrival) rivals(tx *store.Tx, r *Record) ([]*Record, error) {
 	isNew, overrules := a.ours == nil, len(a.overruled) > 0
 	if !isNew && !overrules || r.withdrawn() {
@@ -160,7 +160,8 @@ func (a arrival) rivals(tx *store.Tx, r *Record) ([]*Record, error) {
 		return nil, err
 	}
 	rivals = slices.DeleteFunc(rivals, (*Record).withdrawn)
-	if isNew && !slices.ContainsFunc(rivals, func(rival *Record) bool { return rival.Turn == r.Turn }) {
+	sameTurn := slices.ContainsFunc(rivals, func(rival *Record) bool { return rival.Turn == r.Turn })
+	if isNew && !sameTurn && r.in(settled()) { // they came after it
 		return nil, nil
 	}
 	return rivals, nil

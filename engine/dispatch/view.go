@@ -3,6 +3,9 @@ package dispatch
 import (
 	"cmp"
 
+	"comet/engine/attachments"
+	"comet/engine/maps"
+	"comet/engine/project"
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
@@ -23,6 +26,8 @@ type View struct {
 	MovedIn string `json:"movedIn,omitempty"`
 	// Lost says which events of this clone were undone, since another's reached the remote first.
 	Lost []string `json:"lost,omitempty"`
+	// Attachments are where the files of its item can be opened.
+	Attachments []string `json:"attachments,omitempty"`
 	// Notice says why the Session could not be woken, or that a commit has yet to be pushed.
 	Notice string `json:"notice,omitempty"`
 }
@@ -61,6 +66,27 @@ func (r *Record) view(tx *store.Tx) (*View, error) {
 	checker, err := memberOf(tx, r.testerID())
 	view.Tester = text.Opt(checker.label)
 	return view, err
+}
+
+// LocateAttachments fills in the Attachments of the views that are not over.
+func LocateAttachments(tx *store.Tx, p *project.Project, views ...*View) error {
+	main, err := maps.OpenMain(tx, system())
+	if err != nil {
+		return err
+	}
+	for _, view := range views {
+		if view.in(over()) {
+			continue
+		}
+		work, err := view.item(main)
+		if err != nil {
+			return err
+		}
+		if work != nil {
+			view.Attachments = attachments.Locate(p, work.Item)
+		}
+	}
+	return nil
 }
 
 // List returns the assignments that concern the caller, open ones first and then the newest:
