@@ -17,7 +17,7 @@ func (c *call) parse() (runner, error) {
 	wantsHelp := slices.Contains(before, "--help") || slices.Contains(before, "-h")
 	if len(before) > 0 && before[0] == "help" {
 		wantsHelp, before = true, before[1:]
-	} else if slices.Equal(before, []string{"--version"}) {
+	} else if len(before) == 1 && (before[0] == "--version" || before[0] == "-v") {
 		before = []string{"version"}
 	}
 	var args []string
