@@ -20,6 +20,7 @@ import (
 	"comet/workflow/internal/memory"
 	"comet/workflow/internal/merging"
 	"comet/workflow/internal/openspec"
+	"comet/workflow/internal/receipt"
 	"comet/workflow/internal/state"
 	"comet/workflow/internal/workspace"
 )
@@ -93,7 +94,7 @@ func alreadyExists(r *changes.Row) error {
 }
 
 func (o *Opener) open(ctx context.Context, r *changes.Row, artifacts map[string]string) (*Opened, error) {
-	start, err := o.Bases.Take(ctx, r)
+	start, err := receipt.StartOf(ctx, o.Bases, r)
 	if err != nil {
 		return nil, err
 	}
