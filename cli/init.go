@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"comet/cli/hosts"
@@ -213,14 +214,17 @@ func describePins(pins project.Checks, mark string) string {
 	if pins.Empty() {
 		return "  ! no check command is pinned; add yours under checks in " + project.ConfigPath
 	}
-	var out []string
+	var out, missing []string
 	for _, scope := range []string{"build", "verify"} {
 		for _, command := range pins.For(scope) {
 			out = append(out, fmt.Sprintf("%s%s check: %s", mark, scope, command))
-			if program := command.Argv[0]; isNotInstalled(program) {
-				out = append(out, "  ! "+program+" is not on PATH; install it, or edit checks in "+project.ConfigPath)
+			if program := command.Argv[0]; isNotInstalled(program) && !slices.Contains(missing, program) {
+				missing = append(missing, program)
 			}
 		}
+	}
+	for _, program := range missing {
+		out = append(out, "  ! "+program+" is not on PATH; install it, or edit checks in "+project.ConfigPath)
 	}
 	return lines(out...)
 }

@@ -92,7 +92,7 @@ func (r *run) adopt(ctx context.Context, name string, confirm bool) (*Change, er
 	known, err := r.Finder.Find(ctx, name)
 	switch {
 	case err == nil && known.Active():
-		return r.describeTracked(ctx, known)
+		return r.adoptTracked(ctx, known, confirm)
 	case !lookup.IsUntracked(err):
 		return nil, err
 	}
@@ -108,8 +108,9 @@ func (r *run) adopt(ctx context.Context, name string, confirm bool) (*Change, er
 	return change, r.Changes.DB.Write(ctx, func(tx *store.Tx) error { return r.track(tx, row, change.Reason) })
 }
 
-// describeTracked shows a change that has a state of its own, from this comet or the other.
-func (r *run) describeTracked(ctx context.Context, c *changes.Change) (*Change, error) {
+// adoptTracked leaves a change that has a state of its own where it is. One that the other Comet left
+// in Build may still lack its tasks' IDs.
+func (r *run) adoptTracked(ctx context.Context, c *changes.Change, confirm bool) (*Change, error) {
 	loaded, err := r.Facts.Load(ctx, c, facts.Quick)
 	if err != nil {
 		return nil, err
@@ -121,14 +122,23 @@ func (r *run) describeTracked(ctx context.Context, c *changes.Change) (*Change, 
 	if unmapped := loaded.Unmapped.OrZero(); len(unmapped) > 0 {
 		issues = append(issues, unmapped[0].Issue(c.Name, string(c.Plan)))
 	}
-	reason := "it has a " + state.FileName
-	if c.Phase == state.Archive && len(loaded.Records) == 0 {
-		reason = "it passed elsewhere, so its checks will run again"
-	}
-	return &Change{
+	change := &Change{
 		Name: c.Name, Status: Kept, Workflow: text.Opt(c.Workflow), Phase: text.Opt(c.Phase),
-		Progress: Progress{loaded.Tasks.Total, loaded.Tasks.Completed}, Reason: reason, Issues: asWarnings(issues),
-	}, nil
+		Progress: Progress{loaded.Tasks.Total, loaded.Tasks.Completed}, Reason: "it has a " + state.FileName,
+		Issues: asWarnings(issues),
+	}
+	isForeign := c.Version == 0 // this comet has never written its state
+	switch {
+	case c.Phase == state.Archive && len(loaded.Records) == 0:
+		change.Reason = "it passed elsewhere, so its checks will run again"
+	case c.Phase == state.Build && isForeign && c.Workable() && loaded.Tasks.NeedsIDs:
+		change.Status, change.Reason = Pending, "its tasks get their IDs"
+	}
+	if change.Status != Pending || !confirm {
+		return change, nil
+	}
+	change.Status = Adopted
+	return change, r.Tasks.AssignIDs(ctx, c)
 }
 
 // asWarnings keeps the issues that a guard will refuse. They do not stand in the way of the adoption.

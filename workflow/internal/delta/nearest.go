@@ -21,8 +21,10 @@ func (d *draft) nearest(name string) (meant string) {
 		}
 		known := fold(text.Clip(s.name, comparedBytes))
 		distance := text.Distance(wanted, known)
-		if strings.HasSuffix(known, ": "+wanted) || strings.HasPrefix(known, wanted+":") {
-			distance = 0 // "REQ-7: Export", by its title or its number
+		isPart := strings.HasSuffix(known, ": "+wanted) || strings.HasPrefix(known, wanted+":") // of "REQ-7: Export"
+		hasRemark := strings.HasPrefix(wanted, known+" (")
+		if isPart || hasRemark {
+			distance = 0
 		}
 		if distance < least && !s.removed {
 			meant, least = s.name, distance
