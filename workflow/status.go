@@ -9,9 +9,9 @@ import (
 	"comet/engine/oversight"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
-	"comet/workflow/internal/docs"
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/lookup"
+	"comet/workflow/internal/openspec"
 	"comet/workflow/internal/rules"
 	"comet/workflow/internal/tasks"
 )
@@ -133,9 +133,12 @@ func (s *Service) unusable(entry lookup.Found) Summary {
 	summary.NextAction = Action{Kind: rules.KindBlocked, Reason: cause.Error() + ". " + cause.Hint, AskUser: true}
 	if lookup.IsUntracked(entry.Err) {
 		summary.Status = "untracked"
-		summary.NextAction.Reason = "It has no Comet state. Run `comet state init " + entry.Name + " full|hotfix|tweak`."
+		summary.NextAction.Reason = "comet does not track it yet. Show the user what would be taken over."
+		summary.NextAction.Argv = []string{"comet", "adopt", "changes/" + entry.Name}
 	}
-	file, _ := s.layout.Root.ReadText(path.Join(s.layout.ChangeDir(entry.Name), docs.Tasks), files.MaxDocument)
+	dir := s.layout.ChangeDir(entry.Name)
+	artifacts, _ := openspec.Open(s.layout).ArtifactsOf(dir) // a schema that comet cannot follow leaves the usual
+	file, _ := s.layout.Root.ReadText(path.Join(dir, artifacts.Tasks), files.MaxDocument)
 	if file == nil {
 		return summary
 	}
