@@ -50,6 +50,9 @@ func (db *DB) Query(ctx context.Context, query string, timeout time.Duration) (*
 	table, err := collect(ctx, conn, query)
 	code := sqliteCode(err)
 	switch {
+	case err == nil && hasSeveralStatements(query):
+		return nil, fault.New("SQL_INVALID", "there is more than one statement, and only the last would be shown").
+			Hint("Run each by itself, or join them with UNION ALL.")
 	case err == nil:
 		return table, nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
