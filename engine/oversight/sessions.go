@@ -44,8 +44,7 @@ type Session struct {
 	Assignment *dispatch.View `json:"assignment"`
 }
 
-// describe takes the Sessions' lastSteps.
-func describe(tx *store.Tx, p *project.Project, s *sessions.Session, steps map[string]string) (*Session, error) {
+func describe(tx *store.Tx, p *project.Project, s *sessions.Session, last trace) (*Session, error) {
 	lineage, err := sessions.LoadLineage(tx, s.LineageID())
 	if err != nil {
 		return nil, err
@@ -60,7 +59,7 @@ func describe(tx *store.Tx, p *project.Project, s *sessions.Session, steps map[s
 		Branch:   text.Opt(s.Branch),
 		Worktree: s.Worktree,
 		Live:     s.Live(),
-		SeenAt:   max(s.SeenAt, steps[s.ID]),
+		SeenAt:   max(s.SeenAt, last.At),
 		Aliases:  lineage.Aliases,
 	}
 	if out.Grant, err = lineage.Grant(tx); err != nil {
@@ -75,7 +74,7 @@ func describe(tx *store.Tx, p *project.Project, s *sessions.Session, steps map[s
 	if out.InboxPending, err = hasUnread(tx, p, s); err != nil {
 		return nil, err
 	}
-	return out, out.addWork(tx, s)
+	return out, out.addWork(tx, s, last)
 }
 
 func hasUnread(tx *store.Tx, p *project.Project, s *sessions.Session) (bool, error) {
@@ -98,13 +97,13 @@ func (s Service) Sessions(ctx context.Context) ([]*Session, error) {
 		if err != nil {
 			return nil, err
 		}
-		steps, err := lastSteps(tx)
+		last, err := traces(tx)
 		if err != nil {
 			return nil, err
 		}
 		listed := make([]*Session, len(holders))
 		for i := range holders {
-			if listed[i], err = describe(tx, s.Project, &holders[i], steps); err != nil {
+			if listed[i], err = describe(tx, s.Project, &holders[i], last[holders[i].ID]); err != nil {
 				return nil, err
 			}
 		}
@@ -140,12 +139,12 @@ func detailOf(m *maps.Map, p *project.Project) (*Detail, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, err := lastSteps(m.Tx())
+	last, err := traces(m.Tx())
 	if err != nil {
 		return nil, err
 	}
 	detail := &Detail{}
-	if detail.Session, err = describe(m.Tx(), p, holder, steps); err != nil {
+	if detail.Session, err = describe(m.Tx(), p, holder, last[holder.ID]); err != nil {
 		return nil, err
 	}
 	if detail.Signals, err = signals.Latest(m.Tx(), lineage.ID, 50); err != nil {

@@ -40,14 +40,14 @@ func selectionOf(tx *store.Tx, session *sessions.Session) (*Selection, error) {
 }
 
 // addWork says what a Session is doing, and names one that has no name after that.
-func (out *Session) addWork(tx *store.Tx, session *sessions.Session) (err error) {
+func (out *Session) addWork(tx *store.Tx, session *sessions.Session, last trace) (err error) {
 	if out.Change, err = selectionOf(tx, session); err != nil {
 		return err
 	}
 	if out.Assignment, err = dispatch.Current(tx, session.LineageID()); err != nil {
 		return err
 	}
-	var work string
+	work := last.Change
 	switch {
 	case out.Assignment != nil:
 		work = out.Assignment.Title
@@ -60,19 +60,23 @@ func (out *Session) addWork(tx *store.Tx, session *sessions.Session) (err error)
 	return nil
 }
 
-// lastSteps maps Sessions to the time of their last record, among the newest of the journal.
-// An agent without hooks gives no other sign of life.
-func lastSteps(tx *store.Tx) (map[string]string, error) {
-	type row struct {
-		SessionID string `db:"session_id"`
-		At        string `db:"at"`
-	}
-	const query = `SELECT session_id, max(at) AS at
-		FROM (SELECT session_id, actor, at FROM v_journal ORDER BY seq DESC LIMIT 5000)
-		WHERE actor = 'agent' AND session_id NOT NULL GROUP BY session_id`
-	times := map[string]string{}
-	return times, store.Each(tx, func(r *row) error {
-		times[r.SessionID] = r.At
+// trace is what the journal last has of a Session. An agent without hooks gives no other sign of life.
+type trace struct {
+	SessionID string `db:"session_id"`
+	At        string `db:"at"`
+	// Change is the last that it worked on, or "".
+	Change string `db:"change"`
+}
+
+// traces looks at the newest records only, since the journal has no index of Sessions.
+func traces(tx *store.Tx) (map[string]trace, error) {
+	const query = `SELECT session_id, coalesce(change, '') AS change, max(at) AS at
+		FROM (SELECT session_id, actor, change, at FROM v_journal ORDER BY seq DESC LIMIT 5000)
+		WHERE actor = 'agent' AND session_id NOT NULL GROUP BY session_id, change ORDER BY at`
+	bySession := map[string]trace{}
+	return bySession, store.Each(tx, func(latest *trace) error {
+		latest.Change = cmp.Or(latest.Change, bySession[latest.SessionID].Change)
+		bySession[latest.SessionID] = *latest
 		return nil
 	}, query)
 }

@@ -43,7 +43,7 @@ export function branchCard(change, digest) {
     : t("It belongs on `{branch}`, and its worktree is on no branch.", values);
   const wayBack = change.branchIsGone
     ? t("That branch was deleted or renamed.")
-    : t("To go on there, run `{command}`.", values);
+    : t("To switch back, run `{command}`.", values);
   const rebind = () => answer(change, digest, "rebind");
   return {
     heading: [changeLink(change), badge(t("Wrong branch"), "warn")],

@@ -76,7 +76,7 @@ function workLines(session) {
 
 /** @param {Session[]} candidates */
 function coordinatorOffer(candidates) {
-  const why = t("There is no Coordinator, so you hand out the work and approve the plans.");
+  const why = t("With no Coordinator, you hand out the work.");
   const name = button(t("Name a Coordinator"), () => askForCoordinator(candidates));
   return h("div.box-footer", h("span.muted.grow", why), name);
 }
