@@ -69,6 +69,7 @@ func (s *site) routes() []route {
 		post("role", s.setRole),
 		post("resolve", settleConflicts),
 		post("publish", publish),
+		post("discard", discard),
 
 		get("tasks", s.listAssignments),
 		post("session-message", assign),

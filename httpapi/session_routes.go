@@ -80,3 +80,7 @@ type shownPublication struct {
 func publish(r *request, in shownPublication) (*archives.Published, error) {
 	return oversight.Publish(r.ctx, r.maps, in.Digest)
 }
+
+func discard(r *request, in shownPublication) (*maps.Result, error) {
+	return oversight.Discard(r.ctx, r.maps, in.Digest)
+}

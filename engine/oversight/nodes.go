@@ -123,11 +123,11 @@ func OpenWork(m *maps.Map) ([]Work, error) {
 	if err != nil {
 		return nil, err
 	}
+	if nodes, err = m.WithoutHidden(nodes); err != nil {
+		return nil, err
+	}
 	work := []Work{}
 	for _, node := range nodes {
-		if node.Proposal() == tree.Cancelled {
-			continue
-		}
 		for _, open := range maps.OpenWorkOf(node) {
 			work = append(work, Work{NodeID: node.ID, NodeTitle: node.Title(), Kind: open.Kind(), Item: open.Item})
 		}

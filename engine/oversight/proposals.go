@@ -35,6 +35,9 @@ func (found *survey) addProposals(m *maps.Map, where Where) error {
 	if err != nil {
 		return err
 	}
+	if proposed, err = m.WithoutHidden(proposed); err != nil {
+		return err
+	}
 	main := maps.MainAt(m.Tx(), m.BaseRev)
 	for _, node := range proposed {
 		if len(found.proposals) == maxProposals {

@@ -48,14 +48,26 @@ func publicationCards(found *survey) (cards []Card) {
 
 // Publish moves a Session's map into Main, provided that it is as it was shown under digest.
 func Publish(ctx context.Context, s *maps.Service, digest string) (*archives.Published, error) {
-	now, err := publicationOf(ctx, s, Where{})
-	if err != nil {
-		return nil, err
-	}
-	if err := now.shown().Require(digest, "this Session"); err != nil {
+	if err := requirePublicationShown(ctx, s, digest); err != nil {
 		return nil, err
 	}
 	return archives.Publish(ctx, s)
+}
+
+// Discard drops a Session's edits of the map, provided that they are as they were shown under digest.
+func Discard(ctx context.Context, s *maps.Service, digest string) (*maps.Result, error) {
+	if err := requirePublicationShown(ctx, s, digest); err != nil {
+		return nil, err
+	}
+	return maps.Write(ctx, s, (*maps.Map).Discard)
+}
+
+func requirePublicationShown(ctx context.Context, s *maps.Service, digest string) error {
+	now, err := publicationOf(ctx, s, Where{})
+	if err != nil {
+		return err
+	}
+	return now.shown().Require(digest, "this Session")
 }
 
 // PublishReady publishes the work that needs no person for that.

@@ -112,16 +112,23 @@ func (s *Session) Seen(tx *store.Tx, name string) error {
 	return tx.Exec("UPDATE sessions SET seen_at = ?, name = ? WHERE id = ?", s.SeenAt, s.Name, s.ID)
 }
 
-// AsName cuts words down to what a name may be.
-func AsName(words string) string {
-	const maxName = 60
-	return text.Clip(text.Printable(text.OneLine(words)), maxName)
+// The bytes of a name. One that a person gives has room for as many Chinese characters as the other has letters.
+const (
+	maxName      = 60
+	maxGivenName = 3 * maxName
+)
+
+// AsName cuts words down to a name.
+func AsName(words string) string { return plainLine(words, maxName) }
+
+func plainLine(words string, limit int) string {
+	return text.Clip(text.Printable(text.OneLine(words)), limit)
 }
 
 // Rename gives the Session a person's name for it, or with a blank one takes that back.
 func (s *Session) Rename(tx *store.Tx, by store.Actor, name string) error {
 	before := s.Label()
-	s.Name = AsName(name)
+	s.Name = plainLine(name, maxGivenName)
 	s.Renamed = s.Name != ""
 	if err := s.Save(tx); err != nil || s.Label() == before {
 		return err

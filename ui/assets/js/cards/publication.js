@@ -4,10 +4,10 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { nameOfView } from "../core/project.js";
 import { href } from "../core/route.js";
-import { decisionButton, primary } from "../parts/decision.js";
+import { decisionButton, decisionDialogButton, primary } from "../parts/decision.js";
 import { facts } from "../parts/layout.js";
 import { sessionTag } from "../parts/session.js";
-import { pathList, termBadge, titleLink } from "../parts/text.js";
+import { note, pathList, termBadge, titleLink } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 
 /** @param {Publication} publication @param {string} digest @returns {CardFace} */
@@ -20,9 +20,18 @@ export function publicationCard({ view, label, status, summaries, unmerged, diff
       others.map((summary) => h("p.text", summary)),
       facts([[t("Not merged yet"), pathList(unmerged)], [t("On the map"), edits]]),
     ],
-    buttons: status === "ready" && decisionButton(t("Publish to Main"), digest, () => publish(view, digest), primary),
+    buttons: status === "ready" && [
+      !!diff?.length && discardButton(view, digest),
+      decisionButton(t("Publish to Main"), digest, () => publish(view, digest), primary),
+    ],
   };
 }
+
+/** @param {string} view @param {string} digest */
+const discardButton = (view, digest) => decisionDialogButton(t("Discard its edits"), digest, {
+  body: () => note(t("Its map becomes Main again. Its code, and the bugs and TODOs that are in Main, stay.")),
+  submit: () => post(url("/api/discard", { view }), { digest }),
+});
 
 /** @param {string} view @param {string} digest */
 async function publish(view, digest) {

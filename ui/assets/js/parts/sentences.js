@@ -71,6 +71,7 @@ const mapRows = () => [
   ["map.take", "{_}: {nodes}", t("Took on work on {nodes}")],
   ["map.review", "{_}: {nodes}", t("Reviewed a result on {nodes}")],
   ["map.archive", "{_}: {nodes}", t("Left a memory on {nodes}")],
+  ["map.discard", "{_}: {nodes}", t("Discarded the edits of {nodes}")],
   ["map.publish", "{_}: {nodes}", t("Published {nodes} to Main")],
   ["map.sync", "{_}: {nodes}", t("Received {nodes} from the remote")],
   ["map.resolve", "{_}", t("Settled conflicts with Main")],
