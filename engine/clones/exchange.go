@@ -30,8 +30,8 @@ type Changes struct {
 	Withdrawn []string
 }
 
-// Unsent returns what the remote has yet to hear of this clone's Sessions.
-func Unsent(tx *store.Tx, clone string) (changes Changes, err error) {
+// Unsent returns what the remote has yet to hear of this clone's Sessions. A silent one stays while it hasWork.
+func Unsent(tx *store.Tx, clone string, hasWork func(*store.Tx, string) (bool, error)) (changes Changes, err error) {
 	rows, err := store.All[row](tx, "SELECT * FROM announcements WHERE own")
 	if err != nil {
 		return changes, err
@@ -45,7 +45,13 @@ func Unsent(tx *store.Tx, clone string) (changes Changes, err error) {
 		return changes, err
 	}
 	for _, holder := range holders {
-		if holder.SeenAt < quietSince(tx) {
+		announced := holder.SeenAt >= quietSince(tx)
+		if !announced {
+			if announced, err = hasWork(tx, holder.LineageID()); err != nil {
+				return changes, err
+			}
+		}
+		if !announced {
 			continue
 		}
 		lineage, err := sessions.LoadLineage(tx, holder.LineageID())

@@ -86,8 +86,12 @@ func MarkSent(tx *store.Tx, taken []Shared) error {
 // ForgetRemote drops all that was known of a remote, so that every assignment is sent anew.
 func ForgetRemote(tx *store.Tx) error { return tx.Exec("UPDATE dispatches SET travel = ?", neverSent) }
 
-// maxCount keeps a number that has arrived far from overflowing, here and in a browser.
-const maxCount = 1 << 30
+const (
+	// maxCount keeps a number that has arrived far from overflowing, here and in a browser.
+	maxCount = 1 << 30
+	// maxText allows for each byte that was not UTF-8 having become a replacement character.
+	maxText = 3 * maxReport
+)
 
 // Check says what is wrong with an assignment that has arrived.
 func (s *Shared) Check() error {
@@ -102,8 +106,8 @@ func (s *Shared) Check() error {
 		return errors.New("its outcome is unknown")
 	case min(s.Turn, s.Round, s.Version) < 0 || max(s.Turn, s.Round, s.Version) > maxCount:
 		return errors.New("a number is out of range")
-	case max(len(s.Title), len(s.Brief), len(s.Summary), len(s.Reports.Feedback)) > maxReport:
-		return fmt.Errorf("a text is over the limit of %d bytes", maxReport)
+	case max(len(s.Title), len(s.Brief), len(s.Summary), len(s.Reports.Feedback)) > maxText:
+		return fmt.Errorf("a text is over the limit of %d bytes", maxText)
 	case len(text.Encode(s.Reports)) > 4*maxContent:
 		return fmt.Errorf("its reports are over the limit of %d bytes", 4*maxContent)
 	}
@@ -151,7 +155,7 @@ func (s step) sound() bool {
 		}
 	}
 	signed := s.Clone != "" && clones.IsLine(s.Clone) && clones.IsLine(s.SessionID)
-	return signed && clones.IsID(s.ID) && clones.IsTime(s.At) && len(s.Reason) <= maxReport
+	return signed && clones.IsID(s.ID) && clones.IsTime(s.At) && len(s.Reason) <= maxText
 }
 
 // checkStage refuses a stage that lacks what its next event reads.

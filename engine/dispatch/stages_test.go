@@ -70,7 +70,8 @@ func TestEveryEventInEveryStage(t *testing.T) {
 func walk(t *testing.T, tx *store.Tx, members team, first Record) map[string]bool {
 	table, events := documented()
 	waiting := first
-	waiting.Stage, waiting.Prior = queued, assigned
+	queue, _ := waiting.transitionFor("queue", automatic)
+	waiting.record(tx, system(), queue, remarks{})
 	seen, reached := map[string]bool{}, map[string]bool{}
 	for open := []position{{Record: first}, {Record: waiting}}; len(open) > 0; open = open[1:] {
 		at := open[0]
@@ -88,6 +89,9 @@ func walk(t *testing.T, tx *store.Tx, members team, first Record) map[string]boo
 				got := ""
 				if after := try(tx, at.Record, member.Caller, event); after != nil {
 					got = after.Stage
+					if shared := after.shared("here"); shared.checkHistory() != nil {
+						t.Errorf("other clones would refuse %+v: %v", shared.History, shared.checkHistory())
+					}
 					open = append(open, position{*after, at.working})
 				}
 				if want := strings.Replace(table[step], "where it was", at.working, 1); got != want {

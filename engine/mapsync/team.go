@@ -136,7 +136,7 @@ type unsentTeam struct {
 }
 
 func loadUnsentTeam(tx *store.Tx, clone string) (unsent unsentTeam, err error) {
-	if unsent.sessions, err = clones.Unsent(tx, clone); err != nil {
+	if unsent.sessions, err = clones.Unsent(tx, clone, dispatch.AnyOpen); err != nil {
 		return unsent, err
 	}
 	unsent.assignments, err = dispatch.Unsent(tx, clone)
@@ -156,14 +156,26 @@ func (u unsentTeam) files() (contents, error) {
 		all[sessionPath(lineageID)] = ""
 	}
 	for _, a := range u.assignments {
-		content := text.Encode(a) + "\n"
-		if len(content) > files.MaxRequest {
-			const message = "the task %s is over the limit of 16 MiB, which other clones would refuse"
-			return nil, fault.New("TOO_LARGE", message, a.ID).Hint("Share Main alone, with `comet sync --team off`.")
+		all[assignmentPath(a.ID)] = text.Encode(a) + "\n"
+	}
+	for path, content := range all {
+		if err := checkOwn(path, content); err != nil {
+			return nil, fault.New("TOO_LARGE", "other clones would refuse %s: %v", path, err).
+				Hint("Share Main alone, with `comet sync --team off`.")
 		}
-		all[assignmentPath(a.ID)] = content
 	}
 	return all, nil
+}
+
+// checkOwn reads a file as other clones will, since one that they refuse stops everyone's sync.
+func checkOwn(path, content string) error {
+	switch {
+	case content == "":
+		return nil
+	case len(content) > files.MaxRequest:
+		return errors.New("it is over the limit of 16 MiB")
+	}
+	return new(teamNews).add(path, []byte(content))
 }
 
 func (u unsentTeam) markSent(tx *store.Tx) error {
