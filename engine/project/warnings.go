@@ -57,26 +57,7 @@ func plain(name string) string {
 }
 
 // distance counts the letters to insert, delete or replace to turn one name into another.
-func distance(from, to string) int {
-	from, to = plain(from), plain(to)
-	row := make([]int, len(to)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(from) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(to) {
-			replaced := diagonal
-			if from[i] != to[j] {
-				replaced++
-			}
-			diagonal = row[j+1]
-			row[j+1] = min(replaced, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(to)]
-}
+func distance(from, to string) int { return text.Distance(plain(from), plain(to)) }
 
 func nearest(name string, known []string) string {
 	return slices.MinFunc(known, func(a, b string) int { return cmp.Compare(distance(name, a), distance(name, b)) })
