@@ -69,7 +69,8 @@ func (s *site) explainNode(r *request) (*workflow.Why, error) {
 	if err != nil {
 		return nil, err
 	}
-	node, err := maps.Read(r.ctx, r.maps, func(m *maps.Map) (*tree.Node, error) { return m.Require(r.QueryParam("id")) })
+	id := r.QueryParam("id")
+	node, err := maps.Read(r.ctx, r.maps, func(m *maps.Map) (*tree.Node, error) { return m.Require(id) })
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,9 @@ func (s *site) fileDiff(r *request) (*fileDiff, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := workflow.FileRequest{Path: r.QueryParam("path"), Digest: r.QueryParam("digest"), SinceReview: r.flag("since")}
+	wanted := workflow.FileRequest{
+		Path: r.QueryParam("path"), Digest: r.QueryParam("digest"), SinceReview: r.flag("since"),
+	}
 	file, err := service.SubmittedFile(r.ctx, r.QueryParam("run"), wanted)
 	if err != nil {
 		return nil, err

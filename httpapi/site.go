@@ -23,6 +23,8 @@ type site struct {
 	*echo.Echo
 	version string
 	events  *hub
+	// stopSyncing returns when the sync at an interval has ended.
+	stopSyncing func()
 }
 
 func openSite(ctx context.Context, p *project.Project, version string) (*site, error) {
@@ -40,11 +42,13 @@ func openSite(ctx context.Context, p *project.Project, version string) (*site, e
 	for _, r := range s.routes() {
 		s.Add(r.method, "/api/"+r.path, s.handler(r))
 	}
+	s.stopSyncing = s.keepSyncing(ctx)
 	return s, nil
 }
 
 func (s *site) close() {
 	close(s.events.closed)
+	s.stopSyncing()
 	_ = s.DB.Close() // what was committed is already durable
 }
 

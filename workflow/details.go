@@ -119,7 +119,7 @@ func (s *Service) addHistory(ctx context.Context, c *changes.Change, d *Details)
 
 func documentsOf(ctx context.Context, c *changes.Change, place *altered.Place) (found []Document) {
 	for _, wanted := range []Document{
-		{Name: "proposal", Path: c.File(docs.Proposal)},
+		{Name: "proposal", Path: c.ProposalPath()},
 		{Name: "design", Path: c.File(docs.Design)},
 		{Name: "design doc", Path: string(c.DesignDoc)},
 		{Name: "plan", Path: string(c.Plan)},

@@ -28,7 +28,9 @@ type FailedTest struct {
 }
 
 // FollowChecks returns a change's newest checks, and whether it has older ones.
-func (s *Service) FollowChecks(ctx context.Context, runID string, limit int) (runs []FollowedCheck, more bool, err error) {
+func (s *Service) FollowChecks(
+	ctx context.Context, runID string, limit int,
+) (runs []FollowedCheck, more bool, err error) {
 	runs = []FollowedCheck{}
 	err = s.changes.DB.Read(ctx, func(tx *store.Tx) error {
 		records, err := evidence.Recent(tx, runID, limit+1)

@@ -9,7 +9,6 @@ import (
 	"comet/engine/store"
 	"comet/engine/text"
 	"comet/workflow/internal/changes"
-	"comet/workflow/internal/docs"
 	"comet/workflow/internal/doctor"
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/lookup"
@@ -53,7 +52,7 @@ func (s *Service) Artifacts(ctx context.Context, name string) (*Artifacts, error
 	} else if options.SkipSpecs || c.Preset() {
 		a.Skipped = append(a.Skipped, "specs")
 	}
-	if handoff, err := docs.ReadHandoff(s.layout.Root, c.Dir, c.Name); err == nil {
+	if handoff, err := c.ReadHandoff(s.layout.Root); err == nil {
 		for _, source := range handoff.Sources {
 			a.Files = append(a.Files, source.Path)
 		}

@@ -11,7 +11,6 @@ import (
 	"comet/workflow/internal/altered"
 	"comet/workflow/internal/briefing"
 	"comet/workflow/internal/changes"
-	"comet/workflow/internal/docs"
 	"comet/workflow/internal/facts"
 	"comet/workflow/internal/notes"
 	"comet/workflow/internal/state"
@@ -56,7 +55,7 @@ func (s *Service) Submission(ctx context.Context, runID string) (*Submission, er
 	}
 	place := altered.Find(ctx, s.prover.Bases, c)
 	submission := &Submission{Details: details, Proof: details.proof, Blended: []string{}}
-	submission.Goal = briefing.Goal(place.Document(ctx, c.File(docs.Proposal)))
+	submission.Goal = briefing.Goal(place.Document(ctx, c.ProposalPath()))
 	noted, err := place.Read(ctx, c.File(notes.FileName))
 	if err != nil {
 		return nil, err

@@ -11,6 +11,8 @@ interface Change {
   stateVersion: number;
   /** Identifies what a confirmation would cover. */
   digest?: string;
+  /** The one that is running, or else a failure that stands, or else the last. */
+  check?: Check;
   progress: { total: number; completed: number };
   nextAction: { kind: string; reason: string; argv?: string[]; askUser?: boolean };
 }
@@ -30,12 +32,12 @@ interface ChangeDetails {
 /** A checkbox of tasks.md. */
 interface Task { id: string | null; text: string; completed: boolean }
 interface Guard { passed: number; total: number; issues: Issue[] }
-interface Issue { message: string; warning?: boolean; hint?: string; remediation?: string }
-interface Evidence { verdicts: Record<string, EvidenceVerdict> | null; records: CheckRecord[] }
-interface EvidenceVerdict { status: string; reason: string; changed?: string[] }
+interface Issue { code: string; message: string; warning?: boolean; path?: string; line?: number }
+interface Evidence { verdicts: Record<string, EvidenceVerdict> | null }
+interface EvidenceVerdict { reason: string; cause?: string; about?: string[]; changed?: string[] }
 interface DiffLine { op: string; text: string; before?: number; after?: number }
 
-interface CheckRecord {
+interface Check {
   sequence: number;
   scope: string;
   argv: string[];
@@ -44,7 +46,12 @@ interface CheckRecord {
   exitCode: number | null;
   logRef: string | null;
   reusedFrom?: number;
+  outcome: "running" | "passed" | "failed" | "interrupted";
+  failures?: FailedTest[];
+  failureCount?: number;
 }
+
+interface FailedTest { suite: string; test: string; place: string; output: string }
 
 // The review of a change
 
@@ -55,6 +62,7 @@ interface Review {
   notes: Note[];
   files: AlteredFile[] | null;
   blended: string[];
+  sinceReview: { since: string; files: AlteredFile[] } | null;
 }
 
 interface Proof {
@@ -73,3 +81,7 @@ interface Scenario { requirement: string; scenario: string; tests: string[]; sta
 interface Note { id: string; kind: string; text: string }
 interface AlteredFile { path: string; status: string; digest: string }
 interface FileDiff { diff: DiffLine[]; omitted?: string; generated?: boolean }
+
+/** A remark that has not been sent yet. Its place has the line and the file as they were when it was written. */
+interface Remark { id: string; text: string; place?: RemarkPlace }
+interface RemarkPlace { path: string; digest: string; line: DiffLine }

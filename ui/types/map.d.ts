@@ -42,7 +42,7 @@ interface SearchHit { nodeId: string; title: string; in: string; text: string }
 interface Operation { type: string; [field: string]: unknown }
 
 interface ImportPreview {
-  baseVersion: string;
+  digest: string;
   backup: string;
   unsupported: unknown[] | null;
   differences: ImportDifference[];
@@ -59,3 +59,7 @@ interface ImportDifference {
   after: Value;
   operation: Operation;
 }
+
+/** What is known of the files that a node owns. */
+interface Why { rules: Note[]; notes: Note[]; changes: PastChange[]; omitted: { changes: number }; unknown: string[] }
+interface PastChange { dir: string; name: string; date: string; summary: string; reason?: string; notes: Note[] }

@@ -14,7 +14,10 @@ function shortcutList() {
     ...pages().map((page) => shortcutRow(["g", page.key], page.title)),
     shortcutRow(["/"], t("Search the map")),
     shortcutRow(["j", "k"], t("Next or previous entry")),
+    shortcutRow(["Space"], t("Mark a file as viewed")),
+    shortcutRow(["Tab", "↑", "↓", "↵"], t("Remark on a line")),
     shortcutRow(["r"], t("Write a review's remark")),
+    shortcutRow(["Ctrl", "↵"], t("Send back")),
     shortcutRow(["←", "↑", "→", "↓"], t("Walk the map")),
     shortcutRow(["Space"], t("Fold or unfold")),
     shortcutRow(["↵", "⌫"], t("Drill in or out")),
@@ -52,7 +55,7 @@ function actionOf(previousKey, key) {
   switch (key) {
     case "?": return showShortcuts;
     case "/": return searchMap;
-    case "r": return () => focus(".remark");
+    case "r": return () => focus(".verdict .row > textarea");
     case "j": return () => focusEntry(1);
     case "k": return () => focusEntry(-1);
   }
@@ -74,6 +77,9 @@ function searchMap() {
 function focusEntry(step) {
   /** @type {NodeListOf<HTMLElement>} */
   const links = document.querySelectorAll("main :is(.entry a.strong, a.change, :is(a, button).list-row, .file input)");
-  const current = [...links].findIndex((link) => (link.closest(".entry") ?? link).contains(document.activeElement));
-  links[Math.max(0, current + step)]?.focus();
+  /** @param {Element} link */
+  const holdsFocus = (link) => (link.closest(".entry, .file") ?? link).contains(document.activeElement);
+  const next = links[Math.max(0, [...links].findIndex(holdsFocus) + step)];
+  next?.closest(".file")?.scrollIntoView();
+  next?.focus();
 }

@@ -38,7 +38,7 @@ func Find(ctx context.Context, bases *baseline.Keeper, c *changes.Change) *Place
 	return p
 }
 
-// Read returns a file's content, or nil. One that was never committed stays in the worktree when that leaves the branch.
+// Read returns a file's content, or nil. One that was never committed is still in the worktree.
 func (p *Place) Read(ctx context.Context, name string) ([]byte, error) {
 	if content := p.readAt(ctx, p.commit, name); content != nil {
 		return content, nil
@@ -174,7 +174,8 @@ func (p *Place) Specs(ctx context.Context) (found []specs.File, err error) {
 
 func (p *Place) capabilities(ctx context.Context, deltas string) (found []string, err error) {
 	if p.commit != "" {
-		names, err := git.Fields(ctx, p.layout.Project.Dir(), "ls-tree", "-r", "-z", "--name-only", p.commit, "--", deltas)
+		list := []string{"ls-tree", "-r", "-z", "--name-only", p.commit, "--", deltas}
+		names, err := git.Fields(ctx, p.layout.Project.Dir(), list...)
 		if err != nil {
 			return nil, err
 		}
@@ -196,8 +197,9 @@ func (p *Place) merged(ctx context.Context, name string) (file specs.File, err e
 	if !p.change.Archived || p.layout.Project.Repo == nil {
 		return file, nil
 	}
-	added := []string{"log", "-1", "--no-renames", "--diff-filter=A", "--format=%H", cmp.Or(p.commit, "HEAD")}
-	archiving, _ := git.Run(ctx, p.layout.Project.Dir(), append(added, "--", p.change.StatePath())...) // HEAD may be unborn
+	tip := cmp.Or(p.commit, "HEAD")
+	added := []string{"log", "-1", "--no-renames", "--diff-filter=A", "--format=%H", tip, "--", p.change.StatePath()}
+	archiving, _ := git.Run(ctx, p.layout.Project.Dir(), added...) // HEAD may be unborn
 	if archiving != "" {
 		file.Before, file.After = p.readAt(ctx, archiving+"^", name), p.readAt(ctx, archiving, name)
 		return file, nil

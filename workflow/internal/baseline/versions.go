@@ -12,7 +12,8 @@ import (
 	"comet/workflow/internal/testcode"
 )
 
-// At returns the source of a commit, or nil if this clone lacks it. runID names the change whose kept files it can read.
+// At returns the source of a commit, or nil if this clone lacks it.
+// runID names the change whose kept files it can read.
 func (k *Keeper) At(ctx context.Context, revision, runID string) (*Base, error) {
 	if k.repo() == nil {
 		return nil, nil

@@ -30,11 +30,6 @@ type Source struct {
 	content string
 }
 
-// ReadHandoff is GatherHandoff for a folder with the usual files.
-func ReadHandoff(root files.Dir, dir, change string) (*Handoff, error) {
-	return GatherHandoff(root, dir, change, Proposal, Tasks)
-}
-
 // GatherHandoff gathers the artifacts in dir. Ticks and line endings do not count.
 func GatherHandoff(root files.Dir, dir, change, proposalFile, tasksFile string) (*Handoff, error) {
 	names := []string{proposalFile, Design, tasksFile, specs.OptionsFile}

@@ -5,7 +5,7 @@ import { diffView } from "../parts/diff.js";
 import { icon } from "../parts/icons.js";
 import { box, callout, empty } from "../parts/layout.js";
 import { markdown } from "../parts/markdown.js";
-import { issueRow } from "./overview.js";
+import { issueRow } from "./wording.js";
 
 /** @param {ChangeDetails} details */
 export function documentsTab({ documents }) {
@@ -23,8 +23,9 @@ const documentBox = ({ path, html, problem }) => fileBox(path, [
 ]);
 
 /** @param {ChangeDetails} details */
-export function specsTab({ specs, specIssues }) {
+export function specsTab({ summary, specs, specIssues }) {
   if (!specs.length && !specIssues?.length) {
+    if (summary.status !== "active") return empty(t("No spec changed"), t("This change had no delta spec."));
     return empty(t("No spec will change"), t("What archive will merge from this change's `specs/` folder shows here."));
   }
   return [

@@ -4,17 +4,18 @@ import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { tintedIcon } from "../parts/icons.js";
 import { box, boxOrNote, facts, section } from "../parts/layout.js";
-import { note, prose } from "../parts/text.js";
-import { evidenceSection } from "./evidence.js";
+import { markdownLine, note } from "../parts/text.js";
+import { evidenceSection } from "./checks.js";
+import { issueRow } from "./wording.js";
 
 const maxListedTasks = 500;
 
 /** @param {ChangeDetails} details */
-export const overviewTab = ({ summary, tasks, guard, evidence, configuration }) => [
-  tasksSection(tasks, summary.progress),
-  !!guard?.total && guardSection(guard),
-  evidenceSection(evidence),
-  configurationView(configuration ?? {}),
+export const overviewTab = (details) => [
+  tasksSection(details.tasks, details.summary.progress),
+  !!details.guard?.total && details.summary.status === "active" && guardSection(details.guard),
+  evidenceSection(details),
+  configurationView(details.configuration ?? {}),
 ];
 
 /** @param {Task[]} tasks @param {Change["progress"]} progress */
@@ -32,21 +33,13 @@ function taskRow({ text, completed }) {
   const mark = completed
     ? tintedIcon("check", "good", { role: "img", "aria-label": t("Done") })
     : tintedIcon("circle", "plain", { role: "img", "aria-label": t("Pending") });
-  return h("div.line", { "data-closed": completed }, mark, h("span.text", prose(text)));
+  return h("div.line", { "data-closed": completed }, mark, h("span.text", markdownLine(text)));
 }
 
 /** @param {Guard} guard */
 function guardSection({ passed, total, issues }) {
-  const allPass = h("div.line", tintedIcon("check", "good"), t("Every check of this phase passes."));
+  const allPass = h("div.line", tintedIcon("check", "good"), t("All conditions of this phase are met."));
   return section(t("Guard"), `${passed}/${total}`, box(issues?.length ? issues.map(issueRow) : allPass));
-}
-
-/** @param {Issue} issue */
-export function issueRow({ message, warning, remediation, hint }) {
-  return h("div.line",
-    warning ? tintedIcon("circle", "warn") : tintedIcon("close", "bad"),
-    h("div.grow", h("div.text", prose(message)), note(remediation ?? hint ?? "")),
-  );
 }
 
 /** @param {Record<string, unknown>} configuration */

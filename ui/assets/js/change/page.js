@@ -1,47 +1,52 @@
 // One change: its phase, its next step, and the tabs with all else.
-import { awaitsConfirmation, confirmArchiveButton, reviewHref } from "../cards/archive.js";
+import { awaitsConfirmation, reviewHref } from "../cards/archive.js";
 import { url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { commandLine } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { query } from "../core/query.js";
+import { watched } from "../core/query.js";
 import { href, hrefWith, route } from "../core/route.js";
 import { phases } from "../core/terms.js";
 import { controls, iconButton, linkButton } from "../parts/controls.js";
+import { primary } from "../parts/decision.js";
 import { callout, loaded, page } from "../parts/layout.js";
 import { recordList } from "../parts/records.js";
 import { badge, gitBranch, prose, termBadge } from "../parts/text.js";
 import { complain, notify } from "../parts/toast.js";
 import { documentsTab, specsTab } from "./files.js";
 import { overviewTab } from "./overview.js";
+import { nextStepText } from "./wording.js";
 
 /** @import { Query } from "../core/query.js" */
 
 /** @typedef {{ name: string, title: string, view: (details: ChangeDetails) => Child }} Tab */
+
+/** How many records the server gives with a change. The Journal has the rest. */
+const timelineLength = 200;
 
 /** @returns {Tab[]} */
 const tabs = () => [
   { name: "", title: t("Overview"), view: overviewTab },
   { name: "documents", title: t("Documents"), view: documentsTab },
   { name: "specs", title: t("Spec diff"), view: specsTab },
-  { name: "timeline", title: t("Timeline"), view: (details) => recordList(details.timeline) },
+  { name: "timeline", title: t("Timeline"), view: timelineTab },
 ];
 
 /** @param {string} run */
 export function changePage(run) {
   /** @type {Query<ChangeDetails>} */
-  const details = query(url("/api/change", { run }));
+  const details = watched(url("/api/change", { run }));
   const change = details.data?.summary;
   const title = h("span.crumbs", h("a", { href: href("changes") }, t("Changes")), h("span", change?.name));
   return page(title, change && headerBadges(change), loaded(details, changeView));
 }
 
 /** @param {Change} change */
-const headerBadges = ({ runId, branch, workflow, status }) => [
-  gitBranch(branch),
-  workflow && badge(workflow),
-  status !== "active" && termBadge(status),
-  status === "active" && linkButton(t("Review"), reviewHref(runId)),
+const headerBadges = (change) => [
+  gitBranch(change.branch),
+  change.workflow && badge(change.workflow),
+  change.status !== "active" && termBadge(change.status),
+  linkButton(t("Review"), reviewHref(change.runId), awaitsConfirmation(change) ? primary : {}),
 ];
 
 /** @param {ChangeDetails} details */
@@ -64,29 +69,20 @@ function stepper({ status, phase }) {
   return h("ol.stepper", Object.values(phases()).map(step));
 }
 
-/**
- * The server words each step for the agent; the one that is the reader's own is worded here.
- * @param {Change} change
- */
-export function nextStepText(change) {
-  if (awaitsConfirmation(change)) return t("Verification passed. Confirm, and the agent can archive it.");
-  return change.nextAction.reason;
-}
-
 /** @param {Change} change */
 function nextStep(change) {
-  return callout(change.nextAction.askUser ? "warn" : "accent",
-    h("div.strong", t("Next step")),
-    h("p.text", prose(nextStepText(change))),
-    nextStepAction(change),
+  const { reason, argv, askUser } = change.nextAction;
+  const told = h("details", h("summary.muted", t("What the agent is told")),
+    h("div.stack", h("p.text", prose(reason)), argv && copyableCommand(commandLine(argv))),
   );
+  return callout(askUser ? "warn" : "accent", h("div.strong", t("Next step")), h("p", nextStepText(change)), told);
 }
 
-/** @param {Change} change */
-function nextStepAction(change) {
-  if (awaitsConfirmation(change)) return controls(confirmArchiveButton(change));
-  const { argv } = change.nextAction;
-  return argv && copyableCommand(commandLine(argv));
+/** @param {ChangeDetails} details */
+function timelineTab({ summary, timeline }) {
+  const last = timeline[timelineLength - 1];
+  const older = last && linkButton(t("Older"), href("journal", { change: summary.runId, before: last.seq }));
+  return [recordList(timeline), controls(older)];
 }
 
 /** @param {string} command */

@@ -4,11 +4,12 @@ import { t } from "./i18n.js";
 /** @typedef {Record<string, string | number | null | undefined>} Params */
 
 export class Refusal extends Error {
-  /** @param {string} code @param {string} message @param {string} [hint] */
-  constructor(code, message, hint = "") {
+  /** @param {string} code @param {string} message @param {string} [hint] @param {Issue[]} [issues] */
+  constructor(code, message, hint = "", issues = []) {
     super(message);
     this.code = code;
     this.hint = hint;
+    this.issues = issues;
   }
 }
 
@@ -42,19 +43,28 @@ export async function fetchText(path, init) {
   }
   if (response.ok) return text;
   const isJSON = response.headers.get("Content-Type")?.includes("json");
-  const error = isJSON ? JSON.parse(text).error : null;
-  throw new Refusal(error?.code ?? `HTTP_${response.status}`, error?.message ?? response.statusText, error?.hint);
+  const error = isJSON && JSON.parse(text).error;
+  if (!error) throw new Refusal(`HTTP_${response.status}`, response.statusText);
+  throw new Refusal(error.code, located(error), error.hint, error.issues);
 }
+
+/** @param {{ path?: string, line?: number }} where */
+export const placeOf = ({ path = "", line }) => (line ? `${path}:${line}` : path);
+
+/** @param {Issue} issue */
+export const located = (issue) => (issue.path ? `${placeOf(issue)}: ${issue.message}` : issue.message);
 
 /** @param {string} path @returns {Promise<any>} */
 export const get = async (path) => JSON.parse(await fetchText(path));
 
-/** @param {string} path @param {object} body @param {AbortSignal} [signal] @returns {Promise<any>} */
-export async function post(path, body, signal) {
+/** @param {string} path @param {object} body @param {AbortSignal} [signal] */
+export function postForText(path, body, signal) {
   const headers = { "Content-Type": "application/json" };
-  const answer = await fetchText(path, { method: "POST", headers, body: JSON.stringify(body), signal });
-  return JSON.parse(answer);
+  return fetchText(path, { method: "POST", headers, body: JSON.stringify(body), signal });
 }
+
+/** @param {string} path @param {object} body @param {AbortSignal} [signal] @returns {Promise<any>} */
+export const post = async (path, body, signal) => JSON.parse(await postForText(path, body, signal));
 
 /**
  * Posts a request under a new operation ID. If the answer is lost, the same request is safe to send again.

@@ -67,6 +67,7 @@ function patchChildren(parent, before, after) {
 
 /** @param {VNode | undefined} old @param {VNode} vnode */
 function patch(old, vnode) {
+  if (old === vnode && vnode.node) return vnode.node; // a view may keep what has not changed
   const node = old?.node ?? create(vnode);
   vnode.node = node;
   if (node instanceof Text) {
@@ -155,7 +156,7 @@ export function redraw() {
   });
 }
 
-/** @param {string} selector */
-export function focus(selector) {
-  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+/** @param {string} selector @param {ParentNode | null} [within] */
+export function focus(selector, within = document) {
+  /** @type {HTMLElement | null | undefined} */ (within?.querySelector(selector))?.focus();
 }

@@ -11,6 +11,7 @@ import { holdLeases, tabId } from "./leases.js";
  * @property {string} text
  * @property {string} base the saved text that the edit started from
  * @property {string} [id] names the item that it will create
+ * @property {unknown[]} [files] that item's attachments
  * @property {string} [tab] the tab that typed it
  */
 

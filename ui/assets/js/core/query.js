@@ -7,9 +7,14 @@ import { redraw } from "./dom.js";
 
 /** @template T @typedef {{ data?: T, error?: Refusal }} Query */
 /** @typedef {(previous: any) => Promise<any>} Read */
-/** @typedef {Query<any> & { read: Read, epoch: number, loading?: Promise<void> }} Entry */
+/** @typedef {{ costMs: number, watched?: boolean, timer?: number }} Watch */
+/** @typedef {Query<any> & Watch & { read: Read, epoch: number, loading?: Promise<void> }} Entry */
 
 const maxCached = 60;
+const minPauseMs = 1500;
+const maxPauseMs = 10_000;
+/** Within those limits, a watched answer keeps the server busy for a tenth of the time. */
+const pausePerCost = 9;
 /** After these failures the page keeps showing the last answer. */
 const passingFailures = ["OFFLINE", "UNAUTHORIZED"];
 /** @type {Map<string, Entry>} */
@@ -24,6 +29,7 @@ export function beginDraw() {
   for (const [path, entry] of cache) {
     if (cache.size > maxCached && !shown.has(entry)) cache.delete(path);
   }
+  for (const entry of shown) entry.watched = false;
   shown.clear();
 }
 
@@ -32,18 +38,41 @@ export function beginDraw() {
  * @param {string} path @param {Read} read @returns {Query<any>}
  */
 export function query(path, read = () => get(path)) {
-  const entry = cache.get(path) ?? { read, epoch: 0 };
+  const entry = cache.get(path) ?? { read, epoch: 0, costMs: 0 };
   cache.set(path, entry);
   shown.add(entry);
   void load(entry);
   return entry;
 }
 
+/**
+ * A query for what depends on files. An edit of a file is no commit, and so no event: while the answer is on screen,
+ * it is fetched again and again.
+ * @param {string} path @param {Read} [read] @returns {Query<any>}
+ */
+export function watched(path, read) {
+  const entry = /** @type {Entry} */ (query(path, read));
+  const pauseMs = Math.min(Math.max(minPauseMs, pausePerCost * entry.costMs), maxPauseMs);
+  entry.watched = true;
+  if (!entry.loading) entry.timer ??= setTimeout(() => lookAgain(entry), pauseMs);
+  return entry;
+}
+
+/** @param {Entry} entry */
+function lookAgain(entry) {
+  entry.timer = undefined;
+  if (!entry.watched || document.hidden) return;
+  entry.epoch = 0;
+  void load(entry);
+}
+
 /** @param {Entry} entry */
 function load(entry) {
   if (entry.epoch < epoch && !entry.loading) {
+    const began = performance.now();
     entry.loading = fetchInto(entry).finally(() => {
       entry.loading = undefined;
+      entry.costMs = performance.now() - began;
       redraw();
     });
   }

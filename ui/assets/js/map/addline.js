@@ -6,10 +6,13 @@ import { t } from "../core/i18n.js";
 import { refresh } from "../core/query.js";
 import { button, controls, primaryButton } from "../parts/controls.js";
 import { complain } from "../parts/toast.js";
-import { editable } from "./field.js";
+import { attachmentRow, takesFiles } from "./attachments.js";
+import { editable, freshDraft } from "./field.js";
+import { uploadsOf } from "./uploads.js";
 
 /** @import { Draft } from "../core/drafts.js" */
 /** @import { Field } from "./field.js" */
+/** @import { FileOwner } from "./uploads.js" */
 
 /**
  * The IDs of the entries whose save is on its way.
@@ -21,10 +24,28 @@ const sending = new Set();
 let lastSave = Promise.resolve();
 
 /** @param {Field} field */
-export const addLine = (field) => [
-  waitingEntries(field).map((draft) => waitingRow(field, draft)),
-  editable({ ...field, enter: () => enter(field) }),
-];
+export function addLine(field) {
+  const owner = fileOwner(field);
+  return [
+    waitingEntries(field).map((draft) => waitingRow(field, draft)),
+    h("div.add-line", takesFiles(owner), editable({ ...field, enter: () => enter(field) }), attachmentRow(owner)),
+  ];
+}
+
+/**
+ * A file that is pasted on the line waits in its draft, and is saved with the entry.
+ * @param {Field} field @returns {FileOwner}
+ */
+function fileOwner(field) {
+  const typed = () => findDraft(field.target, field.slot);
+  return {
+    ...field.target,
+    slot: field.slot,
+    files: typed()?.files,
+    isUnsaved: true,
+    editFiles: async (change) => keepDraft({ ...freshDraft(field), ...typed(), files: change(typed()?.files) }),
+  };
+}
 
 /** @param {Field} field */
 const waitingEntries = ({ target, slot }) => allDrafts().filter((draft) =>
@@ -40,13 +61,15 @@ const waitingRow = (field, draft) => h("div.field", { key: draft.slot, "data-dra
 );
 
 /**
- * Sends what is on the line, after any entry whose save has failed.
+ * Sends what is on the line, once it has words and all its files, after any entry whose save has failed.
  * @param {Field} field
  */
 function enter(field) {
   const typed = findDraft(field.target, field.slot);
-  if (typed?.text.trim()) keepDraft({ ...typed, slot: `${field.slot}:${typed.id}` });
-  dropDraft(field.target, field.slot);
+  if (typed?.text.trim() && !uploadsOf(fileOwner(field)).length) {
+    keepDraft({ ...typed, slot: `${field.slot}:${typed.id}` });
+    dropDraft(field.target, field.slot);
+  }
   for (const draft of waitingEntries(field)) send(field, draft);
 }
 

@@ -62,8 +62,9 @@ function attachmentChip(owner, path) {
   const href = url("/api/attachments", { view: owner.view, path });
   const name = path.replace(folderAndUploadId, "");
   const preview = pictureExtension.test(path) ? h("img", { src: href, alt: "", loading: "lazy" }) : icon("file");
+  const link = h("a", { href, target: "_blank", rel: "noopener", title: path }, preview, h("span.clip", name));
   return h("span.attachment", { key: path },
-    h("a", { href, target: "_blank", rel: "noopener", title: path }, preview, h("span.clip", name)),
+    owner.isUnsaved ? [icon("file"), h("span.clip", name)] : link,
     iconButton("close", t("Remove {name}", { name }), () => detach(owner, path)),
   );
 }

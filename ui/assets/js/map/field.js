@@ -94,10 +94,14 @@ const conflictChoice = (field, draft) => [
 
 /** @param {Field} field @param {Draft | undefined} draft @param {string} text */
 function recordTyping(field, draft, text) {
-  if (text === savedText(field) && !saving.has(keyOf(field))) return discard(field);
-  const fresh = { ...field.target, slot: field.slot, label: field.label, base: field.value, id: randomDigits() };
-  keepDraft({ ...fresh, ...draft, text });
+  const isUnchanged = text === savedText(field) || !(text + field.value).trim();
+  if (isUnchanged && !draft?.files?.length && !saving.has(keyOf(field))) return discard(field);
+  keepDraft({ ...freshDraft(field), ...draft, text });
 }
+
+/** @param {Field} field @returns {Draft} */
+export const freshDraft = ({ target, slot, label, value }) =>
+  ({ ...target, slot, label, base: value, text: value, id: randomDigits() });
 
 /** @param {KeyboardEvent} event @param {Field} field @param {Draft | undefined} draft @param {boolean} inConflict */
 function pressKey(event, field, draft, inConflict) {

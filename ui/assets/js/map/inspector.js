@@ -14,13 +14,15 @@ import { note } from "../parts/text.js";
 import { attachmentRow, takesFiles } from "./attachments.js";
 import { editNode } from "./edits.js";
 import { editable, requireBase } from "./field.js";
+import { historySections } from "./history.js";
 import { itemSections } from "./items.js";
+import { looseBugs } from "./loose.js";
 import { drillInto } from "./navigation.js";
 import { inspectorWidth, resizer } from "./resizer.js";
 import {
   askToAddChild, askToAddFlow, askToCancel, askToDelete, askToMove, nodeKinds, removeFlow, restoreNode,
 } from "./structure.js";
-import { flowTouches, otherEnd, pathTo } from "./tree.js";
+import { flowTouches, noNodeId, otherEnd, pathTo } from "./tree.js";
 import { asItem, listOf, splitList, stringsOf } from "./values.js";
 
 /** @import { Draft } from "../core/drafts.js" */
@@ -39,7 +41,9 @@ const nodeLink = (id, title) => h("a", { href: hrefWith({ node: id }) }, title);
 
 /** @param {Target} target @param {Tree} tree */
 export function inspector(target, tree) {
-  const body = loaded(detailsOf(target), (details) => inspectorBody(target, tree, details));
+  /** @param {NodeDetails} details */
+  const nodeBody = (details) => inspectorBody(target, tree, details);
+  const body = target.nodeId === noNodeId ? looseBugs(target) : loaded(detailsOf(target), nodeBody);
   return h("aside.inspector", { "aria-label": t("Inspector"), style: { "--width": `${inspectorWidth()}px` } },
     resizer(),
     inspectorHeader(tree.byId.get(target.nodeId)),
@@ -74,6 +78,7 @@ function inspectorBody(target, tree, details) {
     itemSections(target, node),
     flowsSection(target, tree),
     otherNodesItems(details),
+    !!ownsText(node) && historySections(target),
     note(t("To attach a file, paste or drop it onto an entry.")),
   ];
 }

@@ -1,13 +1,14 @@
 // A node's lists in the inspector: bugs, TODOs, memories, ideas and lessons.
 import { h } from "../core/dom.js";
+import { allDrafts, dropDraft } from "../core/drafts.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
-import { allAssignments, isOver, sessionLabel } from "../core/project.js";
+import { allAssignments, isOver, nameOfSession, sessionLabel } from "../core/project.js";
 import { href } from "../core/route.js";
 import { word } from "../core/terms.js";
-import { button, iconButton, termSelect } from "../parts/controls.js";
+import { button, controls, iconButton, primaryButton, termSelect } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
-import { callout, section } from "../parts/layout.js";
+import { alertCallout, callout, facts, section } from "../parts/layout.js";
 import { badge, termBadge } from "../parts/text.js";
 import { addLine } from "./addline.js";
 import { askToAssign } from "./assign.js";
@@ -33,6 +34,8 @@ import { asItem, itemKeys, listOf, stringsOf } from "./values.js";
  * @typedef {{ target: Target, list: List, key: string, item: Item }} ListedItem
  */
 
+export const bugStatuses = ["open", "fixed", "resolved", "unfixable"];
+
 /** @returns {List[]} */
 const lists = () => [
   {
@@ -40,7 +43,7 @@ const lists = () => [
     textField: "title",
     detailField: "desc",
     newItem: { prompt: t("Report a bug…"), idPrefix: "B", fields: { status: "open", sessions: [] } },
-    work: { kind: "bug", statuses: ["open", "fixed", "resolved", "unfixable"] },
+    work: { kind: "bug", statuses: bugStatuses },
   },
   {
     name: "todos",
@@ -68,7 +71,7 @@ const isClosed = (item) => ["done", "resolved", "unfixable", "wontfix", "dormant
 /** @param {Item} item */
 export function assigneeBadges(item) {
   const sessionIds = [...stringsOf(item.sessions), ...stringsOf(item.target_session)];
-  const labels = new Set(sessionIds.map(sessionLabel));
+  const labels = new Set(sessionIds.map((id) => nameOfSession(id, sessionLabel(id))));
   return [...labels].map((label) => badge(label, "accent"));
 }
 
@@ -80,24 +83,55 @@ function listSection(target, list, values) {
   if (!values.length && !list.newItem) return null;
   const keys = itemKeys(values);
   const items = values.map((value, i) => itemView({ target, list, key: keys[i], item: asItem(value) }));
-  return section(word(list.name), values.length, items, newItemField(target, list));
+  const orphans = orphanedDrafts(target, list, values).map((draft) => orphanNotice(target, list, draft));
+  return section(word(list.name), values.length, items, orphans, newItemField(target, list));
+}
+
+/**
+ * The edits of entries that are no longer there. One that has no ID is known by its words, so a rewrite ends it too.
+ * @param {Target} target @param {List} list @param {unknown[]} values
+ */
+function orphanedDrafts({ view, nodeId }, list, values) {
+  const keys = itemKeys(values);
+  const texts = values.map((value) => asItem(value)[list.textField]);
+  return allDrafts().filter((draft) => {
+    const [part, listName, ...key] = draft.slot.split(":");
+    const editsEntry = draft.view === view && draft.nodeId === nodeId && part !== "new" && listName === list.name;
+    return editsEntry && !keys.includes(key.join(":")) && !texts.includes(draft.text.trim());
+  });
+}
+
+/** @param {Target} target @param {List} list @param {Draft} draft */
+function orphanNotice(target, list, draft) {
+  const discard = () => dropDraft(draft, draft.slot);
+  return alertCallout("warn",
+    h("div.strong", t("This entry was removed or rewritten meanwhile.")),
+    h("div.text", draft.text),
+    controls(
+      button(t("Discard"), discard),
+      list.newItem && primaryButton(t("Add mine as a new entry"), () => addItem(target, list, draft).then(discard)),
+    ),
+  );
 }
 
 /** @param {Target} target @param {List} list */
-function newItemField(target, { name, textField, newItem }) {
-  if (!newItem) return null;
-  /**
-   * The draft names the item, so saving again after a lost answer adds no second one.
-   * @param {Draft} draft
-   */
-  const save = (draft) => editNode(target, (node) => {
-    const id = newItem.idPrefix + draft.id;
-    const values = listOf(node, name);
-    if (values.some((value) => asItem(value).id === id)) return { [name]: values };
-    return { [name]: [...values, { id, [textField]: draft.text.trim(), ...newItem.fields }] };
-  });
-  return addLine({ target, slot: `new:${name}`, label: newItem.prompt, value: "", save });
+function newItemField(target, list) {
+  if (!list.newItem) return null;
+  /** @param {Draft} draft */
+  const save = (draft) => addItem(target, list, draft);
+  return addLine({ target, slot: `new:${list.name}`, label: list.newItem.prompt, value: "", save });
 }
+
+/**
+ * The draft names the item, so saving again after a lost answer adds no second one.
+ * @param {Target} target @param {List} list @param {Draft} draft
+ */
+const addItem = (target, { name, textField, newItem }, draft) => editNode(target, (node) => {
+  const id = `${newItem?.idPrefix}${draft.id}`;
+  const values = listOf(node, name);
+  if (values.some((value) => asItem(value).id === id)) return { [name]: values };
+  return { [name]: [...values, { id, [textField]: draft.text.trim(), ...newItem?.fields, files: draft.files }] };
+});
 
 /** @param {ListedItem} listed @param {(current: Item) => object} fieldsFor */
 const updateItem = ({ target, list, key }, fieldsFor) =>
@@ -116,6 +150,7 @@ function itemView(listed) {
   return h("div.item", { key: `${target.nodeId} ${key}`, "data-closed": isClosed(item), ...takesFiles(owner) },
     textRow(listed),
     list.detailField && itemField(listed, "detail", list.detailField, t("Details")),
+    list.work && findings(item),
     rejectionNotice(item),
     attachmentRow(owner),
     workRow(listed),
@@ -155,6 +190,18 @@ function askToRemove({ target, list, key, item }) {
   });
 }
 
+/**
+ * What an agent has recorded about a bug.
+ * @param {Item} item
+ */
+export const findings = ({ trigger, cause, fix, evidence, guard }) => facts([
+  [t("Trigger"), asText(trigger)],
+  [t("Cause"), asText(cause)],
+  [t("Fix"), asText(fix)],
+  [t("Evidence"), asText(evidence)],
+  [t("Prevention"), asText(guard)],
+]);
+
 /** @param {Item} item */
 function rejectionNotice(item) {
   const latest = [item.reviewFeedback ?? []].flat().at(-1);
@@ -174,18 +221,18 @@ function workRow(listed) {
   return h("div.item-meta",
     termSelect(t("Status"), item.status ?? statuses[0], statuses, (status) => updateItem(listed, () => ({ status }))),
     assigneeBadges(item),
-    canBeAssigned && assignButton(target.nodeId, kind, item),
+    canBeAssigned && assignButton(target, kind, item),
   );
 }
 
 /**
  * An item has one assignment at a time, so while it has one its stage takes the button's place.
- * @param {string} nodeId @param {string} kind @param {Item} item
+ * @param {Target} target @param {string} kind @param {Item} item
  */
-function assignButton(nodeId, kind, item) {
+export function assignButton(target, kind, item) {
   const assignment = allAssignments().data?.find(({ itemId }) => itemId === String(item.id));
   const isUnderWay = assignment && !isOver(assignment) && assignment.stage !== "acceptance-rejected";
   if (isUnderWay) return h("a", { href: href("team") }, termBadge(assignment.stage));
   const label = assigneeBadges(item).length ? t("Reassign") : t("Assign");
-  return button(label, () => askToAssign(nodeId, kind, item));
+  return button(label, () => askToAssign(target, kind, item));
 }

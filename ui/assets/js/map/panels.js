@@ -1,26 +1,43 @@
 // The lists beside the canvas: search results, open work, and cancelled nodes.
-import { url } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { get, url } from "../core/api.js";
+import { focus, h } from "../core/dom.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { query } from "../core/query.js";
-import { hrefWith, route } from "../core/route.js";
+import { adjust, hrefWith, route } from "../core/route.js";
 import { word } from "../core/terms.js";
-import { button, controls } from "../parts/controls.js";
+import { button, controls, growingList } from "../parts/controls.js";
 import { tintedIcon } from "../parts/icons.js";
 import { empty, loaded } from "../parts/layout.js";
 import { note } from "../parts/text.js";
 import { assigneeBadges } from "./items.js";
 import { askToDelete, restoreNode } from "./structure.js";
-import { noNodeId } from "./tree.js";
 
 /** @import { Tree } from "./tree.js" */
 
 const maxListed = 300;
+const hitsPerStep = 50;
+
+/** @param {string} nodeId */
+function goToNode(nodeId) {
+  adjust({ node: nodeId });
+  focus(".canvas");
+}
 
 /** @param {string} nodeId @param {...Child} children */
-const nodeRow = (nodeId, ...children) =>
-  h("a.list-row", { href: hrefWith({ node: nodeId }), "aria-current": route().params.node === nodeId }, children);
+function nodeRow(nodeId, ...children) {
+  /** @param {KeyboardEvent} event */
+  const onkeydown = (event) => {
+    const row = /** @type {HTMLElement} */ (event.target);
+    const neighbour = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling }[event.key];
+    if (event.key === "Enter") goToNode(nodeId);
+    else if (neighbour instanceof HTMLElement) neighbour.focus();
+    else return;
+    event.preventDefault();
+  };
+  const props = { href: hrefWith({ node: nodeId }), "aria-current": route().params.node === nodeId, onkeydown };
+  return h("a.list-row", props, children);
+}
 
 /**
  * @template T
@@ -35,11 +52,25 @@ function firstRows(values, row) {
 }
 
 /** @param {string} view @param {string} words */
-export const searchPanel = (view, words) => loaded(query(url("/api/search", { view, q: words })), searchResults);
+export function searchPanel(view, words) {
+  const { limit, moreButton } = growingList(`search ${words}`, hitsPerStep);
+  return loaded(query(url("/api/search", { view, q: words, limit })), (answer) => searchResults(answer, moreButton));
+}
 
-/** @param {{ results: SearchHit[] }} answer */
-function searchResults({ results }) {
-  if (results.length) return results.map(hitRow);
+/**
+ * Asks for itself, since the list may still be that of the words before.
+ * @param {string} view @param {string} words
+ */
+export async function goToBestHit(view, words) {
+  /** @type {{ results: SearchHit[] }} */
+  const { results } = await get(url("/api/search", { view, q: words, limit: 1 }));
+  if (results.length) goToNode(results[0].nodeId);
+}
+
+/** @param {{ results: SearchHit[], more: boolean }} answer @param {Child} moreButton */
+function searchResults({ results, more }, moreButton) {
+  const rest = more && h("div.list-row", note(t("These are the best {count}.", { count: results.length })), moreButton);
+  if (results.length) return [results.map(hitRow), rest];
   return empty(
     t("Nothing matches."),
     t("Search finds the beginnings of words in titles, purposes, memories, bugs and TODOs."),
@@ -65,7 +96,7 @@ function workList({ items }) {
 /** @param {WorkItem} work */
 function workRow({ nodeId, nodeTitle, kind, item }) {
   const mark = kind === "bug" ? tintedIcon("bug", "bad") : tintedIcon("todo", "plain");
-  return nodeRow(nodeId === noNodeId ? "" : nodeId,
+  return nodeRow(nodeId,
     h("div.row", mark, h("span.grow.clamp", asText(item.title ?? item.text))),
     h("div.row", h("span.muted.grow.clip", nodeTitle || t("On no node")), assigneeBadges(item)),
   );

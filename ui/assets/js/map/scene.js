@@ -23,6 +23,7 @@ export class Scene {
   /** The root and the direction that the camera was last fitted to. */
   #framing = "";
   #selectedId = "";
+  #selectedParentId = "";
   /** The node that stays still on screen while the layout changes around it. */
   #anchorId = "";
 
@@ -67,8 +68,11 @@ export class Scene {
   update(root, selected, down) {
     const framing = `${root.id} ${down}`;
     const selectedId = selected?.id ?? "";
-    const reframed = framing !== this.#framing;
     const reselected = selectedId !== this.#selectedId;
+    const selectedParentId = selected?.parentId ?? "";
+    // Held still at its old place on screen, a node that has moved would push the rest of the tree away.
+    const moved = !reselected && selectedParentId !== this.#selectedParentId;
+    const reframed = framing !== this.#framing || moved;
     const selectedHiddenNode = reselected && !this.layout.boxes.has(selectedId);
 
     if (root.id !== this.#root?.id) this.#openLevels = openLevels(root);
@@ -76,6 +80,7 @@ export class Scene {
     if (this.#needsLayout || reframed || root !== this.#root) this.#layOut(root, down);
     this.#framing = framing;
     this.#selectedId = selectedId;
+    this.#selectedParentId = selectedParentId;
     this.#anchorId = selectedId;
     if (reframed) this.fit();
     if (reframed || reselected) this.#revealSelection();

@@ -1,4 +1,5 @@
 // Adding, moving, cancelling, restoring and deleting nodes, and their flows.
+import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { adjust } from "../core/route.js";
@@ -8,6 +9,7 @@ import { ask } from "../parts/dialog.js";
 import { loaded } from "../parts/layout.js";
 import { NodePicker } from "../parts/picker.js";
 import { note } from "../parts/text.js";
+import { notify } from "../parts/toast.js";
 import { editNode, editTree } from "./edits.js";
 import { pathTo, subtreeIds, treeOf } from "./tree.js";
 import { randomDigits } from "./values.js";
@@ -19,6 +21,11 @@ export const nodeKinds = ["module", "work"];
 /** @param {string} view @param {string} title */
 export const startMap = (view, title) =>
   editTree(view, () => [{ type: "initialize", project: title, node: { id: "T0", title, kind: "module" } }]);
+
+export async function scanProject() {
+  const { modules } = await post("/api/scan", {});
+  notify(modules ? t("Modules found: {count}", { count: modules }) : t("No folder of source is left to add."));
+}
 
 /** @param {string} view @param {TreeNode} parent */
 export function askToAddChild(view, parent) {

@@ -13,6 +13,7 @@ import { stringsOf } from "./values.js";
  * @property {string} nodeId
  * @property {string} slot names the item, and is empty for the node itself
  * @property {unknown} files
+ * @property {boolean} [isUnsaved] whether the map has yet to name its files, which the server needs to show them
  * @property {(change: (files: unknown) => unknown[]) => Promise<unknown>} editFiles rewrites its list
  */
 

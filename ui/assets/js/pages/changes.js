@@ -1,9 +1,11 @@
 // The Changes page: a board of the five phases, or the one change that the address names.
-import { changePage, nextStepText } from "../change/page.js";
+import { checkBadge } from "../change/checks.js";
+import { changePage } from "../change/page.js";
+import { nextStepText } from "../change/wording.js";
 import { url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { query } from "../core/query.js";
+import { watched } from "../core/query.js";
 import { adjust, href, route } from "../core/route.js";
 import { phases } from "../core/terms.js";
 import { button } from "../parts/controls.js";
@@ -18,7 +20,7 @@ export function changesPage() {
   const toggleFinished = () => adjust({ all: all ? "" : "true" });
   return [
     header(t("Changes"), button(t("Show finished"), toggleFinished, { "aria-pressed": !!all })),
-    h("div.page-body", loaded(query(url("/api/board", { all })), board)),
+    h("div.page-body", loaded(watched(url("/api/board", { all })), board)),
   ];
 }
 
@@ -46,14 +48,15 @@ function phaseColumn(phase, title, active) {
 }
 
 /**
- * A change that the database does not know has no page, so its tile is no link and shows its whole next step.
+ * A change that the database does not know has no page, so its tile is no link and says what is wrong.
  * @param {Change} change
  */
 function changeTile(change) {
   const { runId, name, progress, workflow, branch } = change;
   const content = [
     h("div.strong.text", name),
-    h("div.muted", { "data-clamp": !!runId }, prose(nextStepText(change))),
+    h("div.muted", nextStepText(change)),
+    !runId && h("div.muted", prose(change.nextAction.reason)),
     progress.total > 0 && progressBar(progress),
     h("div.row.wrap", workflow && badge(workflow), statusBadge(change), gitBranch(branch)),
   ];
@@ -70,7 +73,10 @@ function progressBar({ completed, total }) {
 }
 
 /** @param {Change} change */
-function statusBadge({ status, nextAction }) {
+function statusBadge({ status, nextAction, check }) {
   if (status !== "active") return termBadge(status);
-  return nextAction.askUser && badge(t("Your turn"), "warn");
+  return [
+    nextAction.askUser && badge(t("Your turn"), "warn"),
+    check && check.outcome !== "passed" && checkBadge(check),
+  ];
 }

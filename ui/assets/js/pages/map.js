@@ -5,12 +5,13 @@ import { currentView, overview, visibleSessions } from "../core/project.js";
 import { adjust, hrefWith, mapHref, pinnedId, route } from "../core/route.js";
 import { canvas } from "../map/canvas.js";
 import { inspector } from "../map/inspector.js";
-import { cancelledPanel, searchPanel, workPanel } from "../map/panels.js";
-import { startMap } from "../map/structure.js";
+import { cancelledPanel, goToBestHit, searchPanel, workPanel } from "../map/panels.js";
+import { scanProject, startMap } from "../map/structure.js";
 import { pathTo, treeOf } from "../map/tree.js";
-import { button, primaryButton, select } from "../parts/controls.js";
+import { button, controls, primaryButton, select } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { empty, header, loaded } from "../parts/layout.js";
+import { complain } from "../parts/toast.js";
 
 /** @import { Tree, TreeNode } from "../map/tree.js" */
 
@@ -48,6 +49,7 @@ function mapTools(view, tree) {
   const openWork = tree?.root ? tree.root.bugs + tree.root.todos : 0;
   const cancelled = tree?.cancelled.length ?? 0;
   return [
+    tree?.root && !tree.root.children.length && scanButton(),
     searchBox(),
     panelButton("work", [icon("bug"), t("Open work"), h("span.count", openWork)]),
     panelButton("cancelled", [t("Cancelled"), cancelled > 0 && h("span.count", cancelled)]),
@@ -73,7 +75,10 @@ function searchBox() {
 /** @param {KeyboardEvent} event */
 function leaveSearchBox(event) {
   if (event.isComposing) return;
-  if (event.key === "Enter" || event.key === "ArrowDown") {
+  const words = searchText();
+  if (event.key === "Enter" && words) {
+    goToBestHit(currentView(), words).catch(complain);
+  } else if (event.key === "ArrowDown") {
     focus(".side-list a");
   } else if (event.key === "Escape") {
     adjust({ q: "" });
@@ -93,7 +98,7 @@ function viewSelect(view) {
   /** @type {SelectOption[]} */
   const options = [["main", t("Main")]];
   for (const session of visibleSessions()) {
-    if (session.view !== "main") options.push([session.view, session.label]);
+    if (session.view !== "main") options.push([session.view, session.name]);
   }
   return select(t("Whose map"), view, options, (chosen) => {
     location.hash = mapHref(chosen);
@@ -123,6 +128,8 @@ function sidePanel(view, tree) {
 /** @param {string} view */
 const noMap = (view) => empty(
   t("There is no map yet"),
-  t("Run `comet init` to draw one from the repository's folders, or start from a blank one."),
-  primaryButton(t("Start a blank map"), () => startMap(view, overview().data?.project ?? "Project")),
+  t("Draw one from the project's folders, or start from a blank one."),
+  controls(button(t("Start a blank map"), () => startMap(view, overview().data?.project ?? "Project")), scanButton()),
 );
+
+const scanButton = () => primaryButton(t("Scan the project"), scanProject);

@@ -1,5 +1,5 @@
 // The SQL page: a read-only console.
-import { post } from "../core/api.js";
+import { get, postForText } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { pref, setPref } from "../core/prefs.js";
@@ -10,18 +10,37 @@ import { note } from "../parts/text.js";
 
 /** @typedef {{ title: string, sql: string }} Recipe */
 
+const recipesPath = "/assets/recipes.json";
 const maxListedRows = 1000;
 
 /** @type {{ columns?: string[], rows?: unknown[][], error?: unknown }} */
 let result = {};
 let latestRun = 0;
 
+/**
+ * The recipe in the editor, with any edits. Without one, the editor has the user's own query, which is kept apart.
+ * @type {Recipe | undefined}
+ */
+let recipe;
+
+const currentSQL = () => recipe?.sql ?? pref("sql");
+
 /** A slow answer does not replace that of a later query. */
 async function runQuery() {
   const thisRun = ++latestRun;
-  const answer = await post("/api/sql", { query: pref("sql") }).catch((error) => ({ error }));
+  const answer = await postForText("/api/sql", { query: currentSQL() }).then(parseExactly, (error) => ({ error }));
   if (thisRun === latestRun) result = answer;
   redraw();
+}
+
+/**
+ * Keeps numbers as they were written, since SQLite's integers are wider than JavaScript's.
+ * @param {string} json
+ */
+function parseExactly(json) {
+  /** @param {string} _key @param {unknown} value @param {{ source?: string }} [context] */
+  const reviver = (_key, value, context) => (typeof value === "number" ? context?.source ?? value : value);
+  return JSON.parse(json, reviver);
 }
 
 export function sqlPage() {
@@ -34,17 +53,32 @@ export function sqlPage() {
 
 function recipeList() {
   /** @type {Recipe[]} */
-  const recipes = query("/assets/recipes.json").data ?? [];
-  return h("nav.side-list", { "aria-label": t("Recipes") }, recipes.map(recipeButton));
+  const recipes = query(recipesPath, async (known) => known ?? get(recipesPath)).data ?? [];
+  return h("nav.side-list", { "aria-label": t("Recipes") },
+    h("button.list-row", { "aria-current": !recipe, onclick: showOwnQuery }, t("Your query")),
+    recipes.map(recipeButton),
+  );
 }
 
-/** @param {Recipe} recipe */
-function recipeButton({ title, sql }) {
+function showOwnQuery() {
+  recipe = undefined;
+  result = {};
+  latestRun++;
+}
+
+/** @param {Recipe} listed */
+function recipeButton(listed) {
   const onclick = () => {
-    setPref("sql", sql);
+    recipe = listed;
     void runQuery();
   };
-  return h("button.list-row", { "aria-current": sql === pref("sql"), onclick }, t(title));
+  return h("button.list-row", { "aria-current": listed === recipe, onclick }, t(listed.title));
+}
+
+/** @param {string} sql */
+function edit(sql) {
+  if (recipe) recipe.sql = sql;
+  else setPref("sql", sql);
 }
 
 function editor() {
@@ -53,8 +87,8 @@ function editor() {
     rows: 6,
     spellcheck: "false",
     placeholder: "SELECT name, phase FROM v_changes",
-    value: pref("sql"),
-    oninput: (event) => setPref("sql", event.target.value),
+    value: currentSQL(),
+    oninput: (event) => edit(event.target.value),
     onkeydown: (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void runQuery();
     },

@@ -1,5 +1,6 @@
 // Buttons, selects and the fields of forms.
 import { h, redraw } from "../core/dom.js";
+import { t } from "../core/i18n.js";
 import { refresh } from "../core/query.js";
 import { word } from "../core/terms.js";
 import { icon } from "./icons.js";
@@ -38,6 +39,21 @@ export function iconButton(name, label, action, props) {
 
 /** @param {string} label @param {string} href @param {Props} [props] */
 export const linkButton = (label, href, props) => h("a.button", { href, ...props }, label);
+
+/**
+ * How many entries each list shows, where someone has asked for more.
+ * @type {Map<string, number>}
+ */
+const limits = new Map();
+
+/**
+ * A list that grows on request.
+ * @param {string} name @param {number} step
+ */
+export function growingList(name, step) {
+  const limit = limits.get(name) ?? step;
+  return { limit, moreButton: button(t("Show more"), () => limits.set(name, limit + step)) };
+}
 
 /**
  * A row of buttons, at the right.

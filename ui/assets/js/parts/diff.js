@@ -1,17 +1,67 @@
 // The lines of a diff, with their numbers.
-import { h } from "../core/dom.js";
-import { t } from "../core/i18n.js";
+import { focus, h } from "../core/dom.js";
+import { language, t } from "../core/i18n.js";
 
-/** @param {DiffLine[]} lines @param {(line: DiffLine) => void} [pick] what a click on a line's number does */
-export const diffView = (lines, pick) => h("div.diff", lines.map((line) => diffRow(line, pick)));
+/**
+ * What a review adds to a diff.
+ * @typedef {object} Margin
+ * @property {(line: DiffLine) => void} pick what a click on a line's number does
+ * @property {(line: DiffLine) => Child} below
+ */
 
-/** @param {DiffLine} line @param {(line: DiffLine) => void} [pick] */
-function diffRow(line, pick) {
-  const { op, text, before, after } = line;
-  const numbers = [h("span", before), h("span", after)];
-  const canBePicked = pick && (before || after);
-  const gutter = canBePicked
-    ? h("button.numbers", { title: t("Remark on this line"), tabindex: -1, onclick: () => pick(line) }, numbers)
-    : h("span.numbers", numbers);
-  return h("div", { "data-op": op }, gutter, h("span.op", op), h("span.text", text));
+/**
+ * A review may have thousands of rows on the page, and is drawn again at each keystroke.
+ * @type {WeakMap<DiffLine[], { language: string, rows: VNode[] }>}
+ */
+const drawn = new WeakMap();
+
+/** @param {DiffLine[]} lines @param {Margin} [margin] */
+export function diffView(lines, margin) {
+  const rows = rowsOf(lines, margin?.pick);
+  return h("div.diff", rows.map((row, i) => [row, margin?.below(lines[i])]));
+}
+
+/** @param {DiffLine[]} lines @param {Margin["pick"]} [pick] */
+function rowsOf(lines, pick) {
+  const known = drawn.get(lines);
+  if (known?.language === language()) return known.rows;
+  const firstEdit = lines.find((line) => line.op !== " ");
+  const rows = lines.map((line) => h("div", { "data-op": line.op },
+    gutter(line, pick, line === firstEdit),
+    h("span.op", line.op),
+    h("span.text", line.text),
+  ));
+  drawn.set(lines, { language: language(), rows });
+  return rows;
+}
+
+/**
+ * Tab stops at one line of a diff, and the arrows go on from there.
+ * @param {DiffLine} line @param {Margin["pick"] | undefined} pick @param {boolean} isTabStop
+ */
+function gutter(line, pick, isTabStop) {
+  const numbers = [h("span", line.before), h("span", line.after)];
+  if (!pick || !(line.before || line.after)) return h("span.numbers", numbers);
+  const props = { title: t("Remark on this line"), tabindex: isTabStop ? 0 : -1, onclick: () => pick(line), onkeydown };
+  return h("button.numbers", props, numbers);
+}
+
+/** @param {KeyboardEvent} event */
+function onkeydown(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const from = /** @type {HTMLElement} */ (event.target);
+  const gutters = [...(from.closest(".diff")?.querySelectorAll("button.numbers") ?? [])];
+  /** @type {HTMLElement | undefined} */ (gutters[gutters.indexOf(from) + step])?.focus();
+}
+
+/**
+ * Gives the focus back to the line that something stands below.
+ * @param {Element} below
+ */
+export function focusLineAbove(below) {
+  let row = below.previousElementSibling;
+  while (row && !row.matches("[data-op]")) row = row.previousElementSibling;
+  focus(".numbers", row);
 }

@@ -1,12 +1,12 @@
 // Import and compare: a map.json, or an export of the old browser cache, applied difference by difference.
-import { Refusal, commit, post, url } from "../core/api.js";
+import { Refusal, post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
 import { allAssignments, currentView, isOver } from "../core/project.js";
 import { word } from "../core/terms.js";
 import { compare } from "./compare.js";
-import { act, button, choice, controls } from "./controls.js";
+import { act, button, choice, controls, growingList } from "./controls.js";
 import { decisionButton, primary } from "./decision.js";
 import { ask } from "./dialog.js";
 import { box, callout, facts, section } from "./layout.js";
@@ -16,6 +16,7 @@ import { notify } from "./toast.js";
 /** @typedef {{ view: string, doc: unknown, preview: ImportPreview, chosen: Set<ImportDifference> }} Comparison */
 
 const oldCacheKey = "cg-workbench-maps-v16";
+const rowsPerStep = 200;
 
 /** @type {Comparison | undefined} */
 let current;
@@ -75,13 +76,13 @@ async function compareDocument(doc) {
   const view = currentView();
   /** @type {ImportPreview} */
   const preview = await post(url("/api/migration-preview", { view }), { doc });
-  const ticked = new Set(current && current.doc === doc ? [...current.chosen].map(asJSON) : []);
+  const ticked = new Set(current && asJSON(current.doc) === asJSON(doc) ? [...current.chosen].map(asJSON) : []);
   const unchanged = preview.differences.filter((difference) => ticked.has(asJSON(difference)));
   current = { view, doc, preview, chosen: new Set(unchanged) };
 }
 
-/** @param {ImportDifference} difference */
-const asJSON = (difference) => JSON.stringify(difference);
+/** @param {unknown} value */
+const asJSON = (value) => JSON.stringify(value);
 
 function closeComparison() {
   current = undefined;
@@ -95,7 +96,7 @@ async function applyChosen({ view, preview, chosen }) {
   const inOrder = preview.differences.filter((difference) => chosen.has(difference));
   const operations = inOrder.map((difference) => difference.operation);
   const apply = async () => {
-    await commit(view, preview.baseVersion, operations);
+    await post(url("/api/import", { view }), { digest: preview.digest, operations });
     notify(t("Imported."));
     closeComparison();
   };
@@ -125,11 +126,14 @@ function lostRow({ id, title, lists }) {
 /** @param {Comparison} comparison */
 function comparisonView(comparison) {
   const { backup, differences, unsupported } = comparison.preview;
-  const rows = differences.map((difference) => differenceRow(difference, comparison.chosen));
+  const { limit, moreButton } = growingList("import", rowsPerStep);
+  const rows = differences.slice(0, limit).map((difference) => differenceRow(difference, comparison.chosen));
+  const unlisted = differences.length - rows.length;
+  const rest = h("div.box-footer", h("span.muted.grow", t("{count} more", { count: unlisted })), moreButton);
   const isSame = !rows.length && !unsupported?.length;
   return [
     note(t("Both maps are backed up in `{backup}`.", { backup })),
-    rows.length > 0 && box(rows.length > 1 && selectAll(comparison), rows),
+    rows.length > 0 && box(rows.length > 1 && selectAll(comparison), rows, unlisted > 0 && rest),
     isSame && callout("good", t("The file and the map are the same.")),
     !!unsupported?.length && unsupportedNotice(unsupported),
     comparisonButtons(comparison),
@@ -141,7 +145,8 @@ function selectAll(comparison) {
   const { differences } = comparison.preview;
   const checked = comparison.chosen.size === differences.length;
   const onchange = () => (comparison.chosen = new Set(checked ? [] : differences));
-  return h("div.box-footer", choice(t("Select all"), { checked, onchange }));
+  const label = [t("Select all"), " ", h("span.count", differences.length)];
+  return h("div.box-footer", choice(label, { checked, onchange }));
 }
 
 /** @param {ImportDifference} difference @param {Set<ImportDifference>} chosen */
@@ -163,12 +168,12 @@ const unsupportedNotice = (unsupported) =>
 function comparisonButtons(comparison) {
   const count = comparison.chosen.size;
   const apply = () => applyChosen(comparison);
-  const { baseVersion, differences } = comparison.preview;
+  const { digest, differences } = comparison.preview;
   const differs = differences.length > 0;
   return controls(
     button(t("Close"), closeComparison),
     button(t("Compare again"), () => compareDocument(comparison.doc)),
     differs &&
-      decisionButton(t("Apply {count} selected", { count }), baseVersion, apply, { ...primary, disabled: !count }),
+      decisionButton(t("Apply {count} selected", { count }), digest, apply, { ...primary, disabled: !count }),
   );
 }

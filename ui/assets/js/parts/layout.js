@@ -1,9 +1,10 @@
 // What a page is put together from: its header, sections, entries and callouts.
-import { asRefusal } from "../core/api.js";
+import { asRefusal, located } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { controls } from "./controls.js";
 import { note, prose } from "./text.js";
+import { forPerson } from "./toast.js";
 
 /** @import { Query } from "../core/query.js" */
 
@@ -65,8 +66,12 @@ export const empty = (title, advice, action) => h("div.empty", h("h2", title), h
 
 /** @param {unknown} error */
 export function problem(error) {
-  const { code, message, hint } = asRefusal(error);
-  return alertCallout("bad", h("div", prose(message), " ", h("code", code)), hint && note(hint));
+  const { code, message, hint } = forPerson(error);
+  return alertCallout("bad",
+    h("div", prose(message), " ", h("code", code)),
+    asRefusal(error).issues.map((issue) => h("div", prose(located(issue)))),
+    hint && note(hint),
+  );
 }
 
 /**

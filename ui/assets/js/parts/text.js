@@ -34,6 +34,15 @@ export const pathList = (paths) => !!paths?.length && h("div.paths", paths.map((
  */
 export const prose = (text) => text.split(/`([^`]+)`/).map((part, i) => (i % 2 ? h("code", part) : part));
 
+/**
+ * A line of someone's Markdown, in which **stars** also mark bold words. Those of a glob stay as they are.
+ * @param {string} text
+ */
+export function markdownLine(text) {
+  const parts = text.split(/(`[^`]+`)|\*\*([^\s*/](?:[^*]*[^\s*/])?)\*\*/);
+  return parts.map((part, i) => part && (i % 3 === 2 ? h("strong", prose(part)) : prose(part)));
+}
+
 /** @param {string} text */
 export const note = (text) => h("p.muted", prose(text));
 

@@ -3,60 +3,101 @@ import { get, url } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { query } from "../core/query.js";
-import { button, choice } from "../parts/controls.js";
+import { adjust, route } from "../core/route.js";
+import { button, choice, iconButton } from "../parts/controls.js";
 import { diffView } from "../parts/diff.js";
 import { callout, loaded, section } from "../parts/layout.js";
 import { note, pathList, termBadge } from "../parts/text.js";
 import { isViewed, setViewed } from "./memory.js";
-import { remarkOn } from "./verdict.js";
 
 /** @import { Query } from "../core/query.js" */
+/** @import { Margin } from "../parts/diff.js" */
+/** @import { Remarks } from "./remarks.js" */
 
 const maxUnfoldedLines = 1000;
 
 /**
  * The addresses of the diffs that have come into view, and of the long ones that were asked for.
- * @type {Record<"reached" | "unfolded", Set<string>>}
+ * @type {Record<"reached" | "askedFor", Set<string>>}
  */
-const diffs = { reached: new Set(), unfolded: new Set() };
+const diffs = { reached: new Set(), askedFor: new Set() };
 
-/** @param {string} run @param {Review} review */
-export function codeSection(run, { files, blended }) {
+/**
+ * Whether each diff is folded, where that was chosen by hand. Otherwise a viewed one is.
+ * @type {Map<string, boolean>}
+ */
+const folded = new Map();
+
+/** @param {Review} review @param {Remarks} remarks */
+export function codeSection({ files, blended, sinceReview }, remarks) {
   if (!files) return section(t("Code"), null, note(t("There is no base to compare the code with here.")));
-  const viewed = files.filter((file) => isViewed(run, file)).length;
+  const round = route().params.since ? sinceReview : null;
+  const listed = round?.files ?? files;
+  const viewed = listed.filter((file) => isViewed(remarks.run, file)).length;
   const leftOut = t("A merge also altered these files, so their diff cannot be shown:");
-  return section(t("Code"), t("{viewed} of {total} viewed", { viewed, total: files.length }),
-    blended.length > 0 && callout("warn", leftOut, pathList(blended)),
-    files.map((file) => fileBox(run, file)),
-  );
-}
-
-/** @param {string} run @param {AlteredFile} file */
-function fileBox(run, file) {
-  const viewed = isViewed(run, file);
-  return h("div.box.file", { key: file.path },
-    h("div.box-header",
-      h("span.text", file.path),
-      file.status !== "updated" && termBadge(file.status),
-      choice(t("Viewed"), { checked: viewed, onchange: () => setViewed(run, file, !viewed) }),
+  const nothing = round ? t("No source has changed since your last review.") : t("This change has altered no source.");
+  return section(t("Code"), listed.length && t("{viewed} of {total} viewed", { viewed, total: listed.length }),
+    sinceReview && h("div.row",
+      rangeButton(t("All changes"), files, ""),
+      rangeButton(t("Since your last review"), sinceReview.files, "review"),
     ),
-    !viewed && fileContent(run, file),
+    blended.length > 0 && callout("warn", leftOut, pathList(blended)),
+    listed.map((file) => fileBox(file, round?.since, remarks)),
+    !listed.length && note(nothing),
   );
 }
 
-/** @param {string} run @param {AlteredFile} file */
-function fileContent(run, { path, digest }) {
-  const address = url("/api/change/diff", { run, path, digest });
-  /** @param {Element} element */
-  const created = (element) => whenInView(element, () => diffs.reached.add(address));
-  if (!diffs.reached.has(address)) return h("div.unread", { key: digest, created });
+/** @param {string} label @param {AlteredFile[]} files @param {string} since */
+function rangeButton(label, files, since) {
+  const isChosen = (route().params.since ?? "") === since;
+  return button([label, h("span.count", files.length)], () => adjust({ since }), { "aria-pressed": isChosen });
+}
+
+/** @param {AlteredFile} file @param {string | undefined} since @param {Remarks} remarks */
+function fileBox(file, since, remarks) {
+  const { run } = remarks;
+  const address = url("/api/change/diff", { run, path: file.path, digest: file.digest, since });
+  const viewed = isViewed(run, file);
+  const isFolded = folded.get(address) ?? viewed;
   /**
    * The digest names the content, so it is fetched only once.
    * @type {Query<FileDiff>}
    */
-  const answer = query(address, async (previous) => previous ?? get(address));
-  if (!answer.data && !answer.error) return h("div.unread", { key: digest });
-  return loaded(answer, (data) => linesOrReason(data, address, (line) => remarkOn(run, path, line)));
+  const answer = diffs.reached.has(address) ? query(address, async (previous) => previous ?? get(address)) : {};
+  /** @param {FieldEvent} event */
+  const onchange = ({ target }) => {
+    setViewed(run, file, !viewed);
+    folded.delete(address);
+    target.closest(".file")?.scrollIntoView({ block: "nearest" }); // its header may be stuck far below its top
+  };
+  return h("div.box.file", { key: file.path },
+    h("div.box-header",
+      iconButton("chevron", t("Fold or unfold"), () => folded.set(address, !isFolded), { "aria-expanded": !isFolded }),
+      h("span.text", file.path),
+      file.status !== "updated" && termBadge(file.status),
+      lineCounts(answer.data?.diff ?? []),
+      choice(t("Viewed"), { checked: viewed, onchange }),
+    ),
+    !isFolded && fileContent(address, answer, remarks.marginOf(file)),
+  );
+}
+
+/** @param {DiffLine[]} lines */
+function lineCounts(lines) {
+  const added = lines.filter((line) => line.op === "+").length;
+  const deleted = lines.filter((line) => line.op === "-").length;
+  return h("span.row.line-counts",
+    added > 0 && h("span.tinted", { "data-tone": "good" }, `+${added}`),
+    deleted > 0 && h("span.tinted", { "data-tone": "bad" }, `−${deleted}`),
+  );
+}
+
+/** @param {string} address @param {Query<FileDiff>} answer @param {Margin} margin */
+function fileContent(address, answer, margin) {
+  if (answer.data || answer.error) return loaded(answer, (data) => linesOrReason(data, address, margin));
+  /** @param {Element} element */
+  const created = (element) => whenInView(element, () => diffs.reached.add(address));
+  return h("div.unread", { key: address, created });
 }
 
 /** @param {Element} element @param {() => unknown} action */
@@ -74,17 +115,18 @@ function whenInView(element, action) {
 const omissions = () => ({
   binary: t("A binary file."),
   large: t("Too large to show: over 1 MiB."),
+  gone: t("This clone does not have both versions of it."),
   outside: t("It lies outside this project."),
 });
 
-/** @param {FileDiff} file @param {string} address @param {(line: DiffLine) => void} pick */
-function linesOrReason({ omitted, generated, diff }, address, pick) {
+/** @param {FileDiff} file @param {string} address @param {Margin} margin */
+function linesOrReason({ omitted, generated, diff }, address, margin) {
   if (omitted) return h("div.line.muted", omissions()[omitted]);
   if (!diff.length) return h("div.line.muted", t("No line differs: it is empty, or its mode or line endings changed."));
   const startsFolded = generated || diff.length > maxUnfoldedLines;
-  if (!startsFolded || diffs.unfolded.has(address)) return diffView(diff, pick);
+  if (!startsFolded || diffs.askedFor.has(address)) return diffView(diff, margin);
   return h("div.line",
     h("span.muted.grow", generated ? t("A generated file.") : t("A long diff.")),
-    button(t("Show the diff"), () => diffs.unfolded.add(address)),
+    button(t("Show the diff"), () => diffs.askedFor.add(address)),
   );
 }

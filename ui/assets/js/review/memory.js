@@ -1,13 +1,30 @@
-// What the browser keeps of a review: the remark so far, and the files that were viewed.
+// What the browser keeps of a review: the remarks so far, and the files that were viewed.
 
 /** @param {string} run */
-const remarkKey = (run) => `comet.remark.${run}`;
+const remarksKey = (run) => `comet.remarks.${run}`;
 
-/** @param {string} run */
-export const remarkOf = (run) => localStorage.getItem(remarkKey(run)) ?? "";
+/** @param {string} run @returns {Remark[]} */
+export const remarksOf = (run) => JSON.parse(localStorage.getItem(remarksKey(run)) ?? "[]");
 
-/** @param {string} run @param {string} remark */
-export const keepRemark = (run, remark) => store(remarkKey(run), remark);
+/** @param {string} run @param {Remark[]} remarks */
+const keepRemarks = (run, remarks) => store(remarksKey(run), remarks.length ? JSON.stringify(remarks) : "");
+
+/** @param {string} run @param {Remark} remark a new one, or a new wording */
+export function keepRemark(run, remark) {
+  const remarks = remarksOf(run);
+  const index = remarks.findIndex(({ id }) => id === remark.id);
+  keepRemarks(run, index < 0 ? [...remarks, remark] : remarks.with(index, remark));
+}
+
+/**
+ * One that has been reworded meanwhile stays.
+ * @param {string} run @param {Remark[]} dropped
+ */
+export function dropRemarks(run, dropped) {
+  /** @param {Remark} remark */
+  const stays = (remark) => !dropped.some(({ id, text }) => id === remark.id && text === remark.text);
+  keepRemarks(run, remarksOf(run).filter(stays));
+}
 
 /** @param {string} run @param {AlteredFile} file */
 const viewedKey = (run, { path }) => `comet.viewed.${run}.${path}`;

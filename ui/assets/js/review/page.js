@@ -3,33 +3,45 @@ import { specsTab } from "../change/files.js";
 import { get, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { query } from "../core/query.js";
+import { query, watched } from "../core/query.js";
 import { href } from "../core/route.js";
 import { button } from "../parts/controls.js";
 import { box, loaded, page, section } from "../parts/layout.js";
-import { gitBranch, prose, termBadge } from "../parts/text.js";
+import { gitBranch, markdownLine, termBadge } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 import { codeSection } from "./code.js";
 import { proofSection } from "./proof.js";
+import { Remarks } from "./remarks.js";
 import { verdictBar } from "./verdict.js";
 
 /** @import { Query } from "../core/query.js" */
 
 /** @param {string} run */
 export function reviewPage(run) {
+  const address = url("/api/change/review", { run });
   /** @type {Query<Review>} */
-  const review = query(url("/api/change/review", { run }));
+  const review = query(address);
   const change = review.data?.change.summary;
+  // What awaits a decision stands still while it is read. The bar below tells of an edit.
+  if (!change?.digest) watched(address);
   const title = h("span.crumbs",
     h("a", { href: href("changes") }, t("Changes")),
     h("a", { href: href("changes", { run }) }, change?.name),
     h("span", t("Review")),
   );
   const tools = change && [gitBranch(change.branch), button(t("Copy report"), () => copyReport(change))];
-  return [
-    page(title, tools, loaded(review, (data) => sections(run, data))),
-    change && verdictBar(run, change),
-  ];
+  const remarks = new Remarks(run);
+  return h("div.review", { key: run, onkeydown: sendBackOnCtrlEnter },
+    page(title, tools, loaded(review, (data) => sections(data, remarks))),
+    review.data && verdictBar(review.data, remarks),
+  );
+}
+
+/** @param {KeyboardEvent} event */
+function sendBackOnCtrlEnter(event) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  /** @type {HTMLElement | null} */ (document.querySelector("[data-action=send-back]"))?.click();
 }
 
 /** @param {Change} change */
@@ -39,18 +51,19 @@ async function copyReport({ name }) {
   notify(t("Copied"));
 }
 
-/** @param {string} run @param {Review} review */
-function sections(run, review) {
+/** @param {Review} review @param {Remarks} remarks */
+function sections(review, remarks) {
   const { goal, proof, notes, change } = review;
   const altersSpecs = change.specs.length + change.specIssues.length > 0;
   return [
-    goal && section(t("Goal"), null, h("p.text", prose(goal))),
+    goal && section(t("Goal"), null, h("p.text", markdownLine(goal))),
     proofSection(proof),
-    codeSection(run, review),
+    codeSection(review, remarks),
     altersSpecs && section(t("Spec diff"), change.specs.length, specsTab(change)),
     notes.length > 0 && section(t("Decisions and remarks"), notes.length, box(notes.map(noteRow))),
   ];
 }
 
 /** @param {Note} note */
-const noteRow = ({ id, kind, text }) => h("div.line", { key: id }, h("span.grow.text", prose(text)), termBadge(kind));
+const noteRow = ({ id, kind, text }) =>
+  h("div.line", { key: id }, h("span.grow.text", markdownLine(text)), termBadge(kind));
