@@ -38,7 +38,7 @@ interface NodeDetails {
 /** A memory, idea, bug, TODO or lesson. It may carry any other field, which an edit must keep. */
 interface Item { id?: string; text?: string; title?: string; status?: string; [field: string]: any }
 interface WorkItem { nodeId: string; nodeTitle: string; kind: string; item: Item }
-interface SearchHit { nodeId: string; title: string; in: string; text: string }
+interface SearchHit { nodeId: string; title: string; in: string; itemId?: string; text: string }
 interface Operation { type: string; [field: string]: unknown }
 
 interface ImportPreview {

@@ -80,8 +80,15 @@ function searchResults({ results, more }, moreButton) {
 /** @param {SearchHit} hit */
 const hitRow = (hit) => nodeRow(hit.nodeId,
   h("div.row", h("span.strong.grow.clip", hit.title), h("span.muted", word(hit.in))),
-  h("div.muted.clamp", hit.text),
+  h("div.muted.clamp", excerpt(hit)),
 );
+
+/**
+ * A hit's text has all that was searched, with the title and the ID among it.
+ * @param {SearchHit} hit
+ */
+const excerpt = ({ text, title, nodeId, itemId }) =>
+  text.split(" · ").filter((part) => ![title, nodeId, itemId].includes(part)).join(" · ");
 
 /** @param {string} view */
 export const workPanel = (view) => loaded(query(url("/api/work", { view })), workList);
