@@ -17,7 +17,7 @@ import (
 // notCodes are the names in the source that look like codes: variables of the environment, Git's own files, and
 // the placeholder in a host's plug-in.
 const notCodes = `^(COMET_|GITHUB_|CI_MERGE_REQUEST_|XDG_|PYTEST_|NODE_OPTIONS$|NO_COLOR$)` +
-	`|^GIT_(DIR|COMMON|INDEX|PREFIX|WORK|AUTHOR|COMMITTER|CONFIG|TERMINAL|SSH)|_HEAD$|^BISECT_LOG$` +
+	`|^GIT_(DIR|COMMON|INDEX|PREFIX|WORK|AUTHOR|COMMITTER|CONFIG|TERMINAL|SSH)|_HEAD$|^(BISECT_LOG|MERGE_MSG)$` +
 	`|^(VIRTUAL_ENV|CODEX_HOME|NOT_INSTALLED)$`
 
 // codesInSource maps each code to a file that has it.
