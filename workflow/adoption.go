@@ -6,15 +6,23 @@ import (
 	"comet/workflow/internal/adoption"
 )
 
-// The result of AdoptProject, and its options.
-type (
-	Adoption        = adoption.Result
-	AdoptedChange   = adoption.Change
-	AdoptedChecks   = adoption.Checks
-	AdoptedMap      = adoption.Map
-	AdoptionStatus  = adoption.Status
-	AdoptionOptions = adoption.Options
-)
+// AdoptionOptions choose what AdoptProject takes over.
+type AdoptionOptions = adoption.Options
+
+// Adoption is the result of AdoptProject.
+type Adoption = adoption.Result
+
+// AdoptedChange is one change of an Adoption.
+type AdoptedChange = adoption.Change
+
+// AdoptedChecks are the checks of an Adoption.
+type AdoptedChecks = adoption.Checks
+
+// AdoptedMap is the map of an Adoption.
+type AdoptedMap = adoption.Map
+
+// AdoptionStatus is how far one of those has been taken over.
+type AdoptionStatus = adoption.Status
 
 // The statuses of an Adoption's parts.
 const (
