@@ -13,6 +13,7 @@ import (
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/layout"
 	"comet/workflow/internal/merging"
+	"comet/workflow/internal/openspec"
 	"comet/workflow/internal/receipt"
 	"comet/workflow/internal/specs"
 	"comet/workflow/internal/state"
@@ -37,10 +38,18 @@ func (g *Gate) judgeFolders() {
 	}
 	receipt.Sort(g.receipts)
 	for _, dir := range g.touchedBelow(g.layout.ChangesRoot()) {
-		if dir != g.layout.ArchiveRoot() {
+		if dir != g.layout.ArchiveRoot() && !g.onlyAdopts(dir) {
 			g.judgeActive(dir)
 		}
 	}
+}
+
+// onlyAdopts reports whether the range gives a folder its state file and does nothing else there.
+// The change's work is then older than the range.
+func (g *Gate) onlyAdopts(dir string) bool {
+	statePath := path.Join(dir, state.FileName)
+	isOther := func(name string) bool { return files.Within(name, dir) && name != statePath }
+	return g.gainsAny(statePath) && !slices.ContainsFunc(g.names, isOther)
 }
 
 // readRow returns a change as its folder has it. One that only OpenSpec knows has no state.
@@ -109,6 +118,10 @@ func (g *Gate) judgeActive(dir string) {
 	r := g.readRow(path.Base(dir), dir)
 	if r.Abandoned || r.RunID == "" && !g.layout.HasArtifacts(dir) {
 		return
+	}
+	if r.RunID == "" {
+		artifacts, _ := openspec.Open(g.layout).ArtifactsOf(dir) // a schema that comet cannot follow leaves the usual
+		r.NameArtifacts(artifacts.Proposal, artifacts.Tasks)
 	}
 	g.Changes = append(g.Changes, Change{Name: r.Name, Dir: dir, Status: active})
 	if err := g.judgeTasks(r); err != nil {
