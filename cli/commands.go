@@ -18,25 +18,27 @@ func commands() (all []command) {
 
 func sections() []section {
 	return []section{
-		{"Start here", []command{
+		{"The basics", []command{
 			define[demoCmd]("demo",
-				"Take a sample project through all five phases, in a temporary folder.",
+				"Watch a sample change go through all five phases, in a temporary folder.",
 				"comet demo"),
 			define[initCmd]("init",
-				"Set up this project, and with --host an agent's host. It is safe to repeat.",
+				"Set up this project, and with --host connect your agent to it. It is safe to repeat.",
 				"comet init --host claude"),
 			define[adoptProjectCmd]("adopt",
 				"Take over a project's OpenSpec or Comet changes, checks and Context Guard map.",
 				"comet adopt --confirm"),
 			define[statusCmd]("status", "List the unfinished changes, each with its next step.", "comet status --all"),
 			define[fixCmd]("fix",
-				"Open a one-task hotfix, ready to edit.",
+				"Start a small change, before you edit. It is a hotfix with one task, already in Build.",
 				`comet fix "Stop the crash on empty input"`),
 			define[doneCmd]("done",
-				"Run the checks and guards, up to the archive. A command after -- is run as the check.",
-				"comet done --confirm -- go test ./...").withProgram(),
+				"Run a change's checks, show its proof, and with --confirm archive it. "+
+					"A command after -- is run as a check too.",
+				"comet done --confirm").withProgram(),
 			define[workbenchCmd]("workbench",
-				"Open the workbench in the browser, or inspect and change bindings.",
+				"Watch, review and approve in your browser. "+
+					"Its flags also set the main branch and a Session's worktree.",
 				"comet workbench").printingJSON(),
 		}, nil},
 		{"Changes", append(changeCommands(), proofCommands()...), []fold{
@@ -79,7 +81,7 @@ func sections() []section {
 			define[restoreCmd]("restore",
 				"Bring back a backup. The present content is saved first.",
 				"comet restore ../comet-backup.db"),
-			define[gcCmd]("gc", "Remove old logs, receipts, prompts and closed Sessions.", "comet gc --dry-run"),
+			define[gcCmd]("gc", "Remove old logs, signals, records of requests and closed Sessions.", "comet gc --dry-run"),
 			define[completionCmd]("completion",
 				"Print a shell's completion script.",
 				"comet completion bash").withProgram(),
@@ -91,7 +93,7 @@ func sections() []section {
 func changeCommands() []command {
 	return []command{
 		define[stateInitCmd]("state init",
-			"Open a change and select it. Documents that exist are kept; missing ones are scaffolded. "+
+			"Start a change that needs a proposal and tasks. It is selected, and missing documents are created. "+
 				"Make a branch or worktree first, with `comet classic workspace prepare`.",
 			"comet state init add-login full"),
 		define[stateCheckCmd]("state check",
@@ -100,10 +102,10 @@ func changeCommands() []command {
 		define[stateNextCmd]("state next", "Print the next step.", "comet state next add-login"),
 		define[stateGetCmd]("state get", "Print one field.", "comet state get add-login phase"),
 		define[stateSetCmd]("state set",
-			"Change fields, all or none. Fields that a gate depends on are refused.",
+			"Change fields, all or none. Fields that a guard depends on are refused.",
 			"comet state set add-login build_mode executing-plans tdd_mode tdd"),
 		define[transitionCmd]("state transition",
-			"Fire an event. One that leaves a phase runs its guard.",
+			"Move a change forward or back by an event. To leave a phase, its guard must pass.",
 			"comet state transition add-login verify-fail"),
 		define[tasksCmd]("state tasks",
 			"List the tasks, with their IDs and revision.",
@@ -121,7 +123,7 @@ func changeCommands() []command {
 			"Confirm that a file has one ticked task with this text.",
 			`comet state task-checkoff openspec/changes/add-login/tasks.md "1.1 Add the form"`),
 		define[syncPlanCmd]("state sync-plan",
-			"Copy the ticks into a plan that has checkboxes, or declare those to be steps.",
+			"Copy the ticks into a plan document that has checkboxes, or declare those to be steps.",
 			"comet state sync-plan add-login"),
 		define[checkpointCmd]("state checkpoint",
 			"Read how far the current tasks have come, or with --stage save it. What you leave out is kept.",
