@@ -25,9 +25,9 @@ export function archiveCard({ runId, name, branch, progress }) {
   };
 }
 
-/** @param {Change} change */
-export const confirmArchiveButton = (change) =>
-  decisionButton(t("Confirm archive"), change.digest, () => confirmArchive(change), primary);
+/** @param {Change} change @param {Props} props */
+export const confirmArchiveButton = (change, props) =>
+  decisionButton(t("Confirm archive"), change.digest, () => confirmArchive(change), props);
 
 /**
  * The server refuses if the change is no longer what the page showed, and says what differs.

@@ -49,7 +49,8 @@ export function nextStepText(change) {
   const { kind, askUser } = change.nextAction;
   if (change.status in endings()) return endings()[change.status];
   if (askUser) return yourSteps()[kind] ?? t("It cannot go on until you step in.");
-  return agentsSteps(change)[kind] ?? t("The agent is at work.");
+  const isMending = kind === "reconcile-task" && change.check?.outcome === "failed";
+  return agentsSteps(change)[isMending ? "check" : kind] ?? t("The agent is at work.");
 }
 
 /**
@@ -63,7 +64,7 @@ const plainFindings = () => ({
   BRANCH_PENDING: t("Nobody has said yet what becomes of its branch."),
   BUILD_PAUSED: t("It is paused until you tell the agent to go on."),
   CHANGE_ABANDONED: t("It was given up."),
-  CHECK_FAILED: t("Another check failed on this same content."),
+  CHECK_FAILED: t("A check has failed on the present content."),
   CONFIGURATION_INCOMPLETE: t("How to build it has not been chosen yet."),
   CONFLICT_MARKERS: t("A file still has the markers of a merge conflict."),
   DESIGN_DOC_MISSING: t("There is no design document yet."),

@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { nameOfSession } from "../core/project.js";
 import { word } from "../core/terms.js";
 import { sentenceOf } from "./sentences.js";
-import { prose, timeAgo } from "./text.js";
+import { markdownLine, timeAgo } from "./text.js";
 
 /** @param {JournalRecord[]} records */
 export const recordList = (records) => h("ol.records", records.map(recordRow));
@@ -16,7 +16,7 @@ function recordRow(record) {
   return h("li", { key: seq },
     timeAgo(at),
     h("span.muted.clip", { title: who }, who),
-    h("span.text", { title: kind, lang: sentence ? null : "en" }, prose(sentence ?? summary)),
+    h("span.text", { title: kind, lang: sentence ? null : "en" }, markdownLine(sentence ?? summary)),
     h("span.muted.clip", { title: change }, change),
   );
 }

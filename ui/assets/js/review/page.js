@@ -1,5 +1,6 @@
 // The review page: all that a person needs in order to confirm a change, or to send it back.
 import { specsTab } from "../change/files.js";
+import { issueRow } from "../change/wording.js";
 import { get, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
@@ -57,11 +58,22 @@ function sections(review, remarks) {
   const altersSpecs = change.specs.length + change.specIssues.length > 0;
   return [
     goal && section(t("Goal"), null, h("p.text", markdownLine(goal))),
+    warningsSection(change),
     proofSection(proof),
     codeSection(review, remarks),
     altersSpecs && section(t("Spec diff"), change.specs.length, specsTab(change)),
     notes.length > 0 && section(t("Decisions and remarks"), notes.length, box(notes.map(noteRow))),
   ];
+}
+
+/**
+ * What stops no archive, and so is for the reviewer to weigh.
+ * @param {ChangeDetails} change
+ */
+function warningsSection({ summary, guard }) {
+  const warnings = guard?.issues?.filter((issue) => issue.warning) ?? [];
+  if (summary.status !== "active" || !warnings.length) return null;
+  return section(t("Warnings"), warnings.length, box(warnings.map(issueRow)));
 }
 
 /** @param {Note} note */

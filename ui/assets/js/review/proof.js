@@ -69,5 +69,6 @@ function foldedIfLong(rows) {
 function scenarioRow({ requirement, scenario, tests, status }) {
   // Elsewhere "missing" says that nothing is archived.
   const result = status === "missing" ? badge(ways().missing, "bad") : termBadge(status);
-  return h("div.line", h("div.grow.stack", h("div.text", scenario, aside(requirement)), pathList(tests)), result);
+  const name = h("div.text", t("Scenario: {scenario}", { scenario }), aside(requirement));
+  return h("div.line", h("div.grow.stack", name, pathList(tests)), result);
 }

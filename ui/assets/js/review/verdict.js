@@ -7,7 +7,7 @@ import { t } from "../core/i18n.js";
 import { refresh, watched } from "../core/query.js";
 import { phases } from "../core/terms.js";
 import { button, controls } from "../parts/controls.js";
-import { decisionButton } from "../parts/decision.js";
+import { decisionButton, primary } from "../parts/decision.js";
 import { termBadge } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 import { dropRemarks } from "./memory.js";
@@ -21,14 +21,17 @@ export function verdictBar(review, remarks) {
   const isActive = change.status === "active";
   const count = remarks.written.length;
   const label = [t("Send back"), count > 0 && h("span.count", count)];
-  const props = { disabled: !count || !change.digest, "data-action": "send-back" };
+  const canSend = count > 0 && !!change.digest;
+  const sending = { ...(canSend && primary), disabled: !canSend, "data-action": "send-back" };
+  // A confirmation would leave the remarks unsent for ever.
+  const confirming = count > 0 ? { disabled: true, title: t("Send your remarks back, or delete them.") } : primary;
   return h("footer.verdict", h("div.column",
     !awaitsConfirmation(change) && h("p.row.muted", { role: "status" }, standing(change)),
     change.digest && editNotice(change),
     remarks.listUnplaced(),
     isActive && h("div.row", remarks.nextField(), controls(
-      decisionButton(label, change.digest, () => sendBack(review, remarks), props),
-      awaitsConfirmation(change) && confirmArchiveButton(change),
+      decisionButton(label, change.digest, () => sendBack(review, remarks), sending),
+      awaitsConfirmation(change) && confirmArchiveButton(change, confirming),
     )),
   ));
 }
