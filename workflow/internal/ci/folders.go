@@ -38,7 +38,7 @@ func (g *Gate) judgeFolders() {
 	}
 	receipt.Sort(g.receipts)
 	for _, dir := range g.touchedBelow(g.layout.ChangesRoot()) {
-		if dir != g.layout.ArchiveRoot() && !g.onlyAdopts(dir) {
+		if dir != g.layout.ArchiveRoot() {
 			g.judgeActive(dir)
 		}
 	}
@@ -116,7 +116,8 @@ func (g *Gate) gainsAny(names ...string) bool {
 
 func (g *Gate) judgeActive(dir string) {
 	r := g.readRow(path.Base(dir), dir)
-	if r.Abandoned || r.RunID == "" && !g.layout.HasArtifacts(dir) {
+	isNoChange := r.RunID == "" && !g.layout.HasArtifacts(dir)
+	if isNoChange || r.Abandoned || g.onlyAdopts(dir) {
 		return
 	}
 	if r.RunID == "" {
