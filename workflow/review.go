@@ -11,6 +11,7 @@ import (
 	"comet/workflow/internal/lookup"
 	"comet/workflow/internal/receipt"
 	"comet/workflow/internal/report"
+	"comet/workflow/internal/state"
 )
 
 // Review is the page that a reviewer reads instead of a change's files.
@@ -47,8 +48,11 @@ func (s *Service) Review(ctx context.Context, name string) (*Review, error) {
 		return nil, err
 	}
 	standing := "in " + c.Phase
-	if c.Abandoned {
+	switch {
+	case c.Abandoned:
 		standing = c.Status()
+	case c.Phase == state.Archive:
+		standing = "in its last phase"
 	}
 	return reviewOf(c.Name, report.OfDraft(s.layout.Root, draft, standing)), nil
 }

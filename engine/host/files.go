@@ -1,5 +1,19 @@
 package host
 
+import (
+	"slices"
+	"strings"
+)
+
+// IsInstalledFile reports whether `comet init --host` writes to a file. name is from the project's root.
+func IsInstalledFile(name string) bool {
+	return slices.ContainsFunc(All(), func(d Description) bool {
+		isSettings := slices.Contains([]string{d.HookFile.Path, d.ServerFile.Path, d.RuleFile.Path}, name)
+		skills := d.SkillsFolder + "/comet"
+		return isSettings || strings.HasPrefix(name, skills+"/") || strings.HasPrefix(name, skills+"-")
+	})
+}
+
 // HookFile is where a host lists its hooks. Its path is from the project's root.
 type HookFile struct {
 	Path   string

@@ -13,6 +13,7 @@ import (
 	"comet/engine/fault"
 	"comet/engine/files"
 	"comet/engine/git"
+	"comet/engine/host"
 	"comet/engine/project"
 	"comet/engine/text"
 	"comet/workflow/internal/evidence"
@@ -127,7 +128,8 @@ func (g *Gate) judgeCoverage(ctx context.Context) error {
 	covered := g.vouchersByFile()
 	required, err := g.requiresChange(ctx)
 	for _, name := range g.names {
-		if covered[name] == nil && g.inputs.IsSource(name) && !slices.Contains(g.documents, name) {
+		needsChange := g.inputs.IsSource(name) && !slices.Contains(g.documents, name) && !host.IsInstalledFile(name)
+		if needsChange && covered[name] == nil {
 			g.add(fault.Issue{
 				Code: "UNCOVERED_EDIT", Warning: !required, Path: name, Message: "this file changed under no change",
 				Remediation: "Open a change with `comet fix SUMMARY` before you edit, and archive it on this branch.",

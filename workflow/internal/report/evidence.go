@@ -90,11 +90,11 @@ func (s *subject) checks(all []notes.Note) section {
 
 func (s *subject) unchecked() section {
 	r, gaps := &s.receipt, slices.Clone(s.gaps)
-	if r.Format != 0 && !slices.ContainsFunc(r.Checks, func(check receipt.Check) bool { return !check.ByHand }) {
-		gaps = append(gaps, "No check has run on this content.")
-	}
-	if r.Format != 0 {
+	hasRun := slices.ContainsFunc(r.Checks, func(check receipt.Check) bool { return !check.ByHand })
+	if hasRun {
 		gaps = append(gaps, proofGaps(r.Proof)...)
+	} else if r.Format != 0 {
+		gaps = append(gaps, "No check has run on this content.")
 	}
 	lines := bullets(slices.Concat(gaps, r.Unchecked))
 	for _, name := range slices.Sorted(maps.Keys(r.Rechecked)) {
