@@ -98,7 +98,8 @@ type checkpointCmd struct {
 	Task       []string `placeholder:"ID" help:"A task that it covers."`
 	Agent      string   `placeholder:"ID" help:"The subagent that has them."`
 	Evidence   []string `placeholder:"TEXT" sep:"none" help:"A commit, test result or review to add."`
-	Unresolved []string `placeholder:"TEXT" sep:"none" help:"A point that is still open. Repeat it at each save."`
+	Unresolved []string `placeholder:"TEXT" sep:"none" help:"A point to keep as open."`
+	Resolved   bool     `help:"Close the points that were open before."`
 	Rounds     *int     `placeholder:"N" help:"The review rounds used."`
 	File       string   `xor:"form" placeholder:"FILE" help:"Save the JSON in this file; - is standard input."`
 	claimHolder
@@ -106,14 +107,14 @@ type checkpointCmd struct {
 
 func (cmd *checkpointCmd) run(c *call) (*reply, error) {
 	hasParts := cmd.Task != nil || cmd.Agent != "" || cmd.Evidence != nil || cmd.Unresolved != nil || cmd.Rounds != nil
-	if hasParts && cmd.Stage == "" {
+	if (hasParts || cmd.Resolved) && cmd.Stage == "" {
 		return nil, c.usage("saving a checkpoint by flags needs --stage")
 	}
 	return onChange(c, func(s *workflow.Service) (*workflow.CheckpointState, error) {
 		if cmd.Stage != "" {
 			return s.Holding(cmd.Token).AdvanceCheckpoint(c.ctx, cmd.Name, workflow.CheckpointStep{
 				Stage: cmd.Stage, TaskIDs: cmd.Task, SessionID: cmd.Agent,
-				Evidence: cmd.Evidence, Unresolved: cmd.Unresolved, ReviewRounds: cmd.Rounds,
+				Evidence: cmd.Evidence, Unresolved: cmd.Unresolved, Resolved: cmd.Resolved, ReviewRounds: cmd.Rounds,
 			})
 		}
 		if cmd.File == "" {

@@ -31,10 +31,12 @@ type CheckpointStep struct {
 	TaskIDs              []string
 	Evidence, Unresolved []string
 	ReviewRounds         *int
+	// Resolved closes the points that earlier checkpoints left open.
+	Resolved bool
 }
 
 // AdvanceCheckpoint saves a checkpoint at the tasks' present revision. One for the same tasks as the last
-// keeps its agent, evidence and rounds.
+// keeps its agent, evidence, open points and rounds.
 func (s *Service) AdvanceCheckpoint(ctx context.Context, name string, step CheckpointStep) (*CheckpointState, error) {
 	c, err := s.finder.Find(ctx, name)
 	if err != nil {
@@ -64,7 +66,16 @@ func (s *Service) AdvanceCheckpoint(ctx context.Context, name string, step Check
 		return nil, fault.New(fault.Usage, "a new checkpoint needs its tasks and their agent").
 			Hint("Run `comet state checkpoint %s --stage STAGE --task ID --agent ID`.", c.Name)
 	}
-	next.Evidence, next.Unresolved = text.List(slices.Concat(next.Evidence, step.Evidence)), text.List(step.Unresolved)
+	next.Evidence = text.List(slices.Concat(next.Evidence, step.Evidence))
+	if step.Resolved {
+		next.Unresolved = nil
+	}
+	for _, point := range step.Unresolved {
+		if !slices.Contains(next.Unresolved, point) {
+			next.Unresolved = append(next.Unresolved, point)
+		}
+	}
+	next.Unresolved = text.List(next.Unresolved)
 	if step.ReviewRounds != nil {
 		next.ReviewRounds = *step.ReviewRounds
 	}
