@@ -32,7 +32,7 @@ func (cmd *gcCmd) run(c *call) (*reply, error) {
 		verb = "Would remove"
 	}
 	summary := fmt.Sprintf("%s %s (%d KiB), %s, %s and %s.", verb, text.Count(r.Logs, "log"), r.Bytes>>10,
-		text.Count(r.Receipts, "receipt"), text.Count(r.Signals, "signal"), text.Count(r.Sessions, "closed Session"))
+		text.Count(r.Receipts, "stored request"), text.Count(r.Signals, "signal"), text.Count(r.Sessions, "closed Session"))
 	if r.ScratchCopies+r.TestRuns > 0 {
 		summary += fmt.Sprintf(" Also %s and %s.", text.Count(r.ScratchCopies, "scratch folder"), text.Count(r.TestRuns, "test run"))
 	}

@@ -63,7 +63,8 @@ func (s stateFile) driftFrom(r *changes.Row) error {
 	switch {
 	case s.err != nil:
 		cause := fault.From(s.err)
-		return fault.New(codeMalformed, "%s", cause.Message).At(r.StatePath(), cause.Line).Hint(waysOut, r.Name)
+		return fault.New(codeMalformed, "%s", cause.Message).At(r.StatePath(), cause.Line).
+			Hint("Correct the file, or run `comet state restore %s` to rewrite it from the database.", r.Name)
 	case s.state == nil:
 		return fault.New("STATE_MISSING", "the file is missing").At(r.StatePath(), 0).
 			Hint("If it is in a stash or a commit, bring it back first. "+
