@@ -119,18 +119,24 @@ func (d Dir) Read(name string, limit int64) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fault.New("FILE_UNREADABLE", "not a regular file").At(name, 0).
 			Hint("Put a plain file at that path.")
-	case info.Size() > limit:
-		return nil, tooLarge(name, limit)
 	}
 	return readUpTo(name, file, limit, info.Size())
 }
 
 // ReadAll reads a stream such as standard input, refusing more than limit bytes.
 func ReadAll(name string, r io.Reader, limit int64) ([]byte, error) {
+	if file, isFile := r.(fs.File); isFile {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return readUpTo(name, r, limit, info.Size())
+		}
+	}
 	return readUpTo(name, r, limit, 0)
 }
 
 func readUpTo(name string, r io.Reader, limit, expected int64) ([]byte, error) {
+	if expected > limit {
+		return nil, tooLarge(name, limit)
+	}
 	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
 	n, err := buffer.ReadFrom(io.LimitReader(r, limit+1))
 	if n > limit {
