@@ -26,7 +26,8 @@ func (cmd *taskClaimCmd) run(c *call) (*reply, error) {
 	return onChange(c, func(s *workflow.Service) (*workflow.Claimed, error) {
 		return s.Holding(cmd.Token).ClaimTask(c.ctx, cmd.Name, cmd.ID, time.Duration(cmd.LeaseMS)*time.Millisecond)
 	}, func(claimed *workflow.Claimed) string {
-		return fmt.Sprintf("You hold %s until %s: %s\nToken: %s", claimed.Task.ID, claimed.ExpiresAt, claimed.Task.Text, claimed.Token)
+		held := fmt.Sprintf("You hold %s until %s: %s", claimed.Task.ID, claimed.ExpiresAt, claimed.Task.Text)
+		return lines(held, "Token: "+claimed.Token)
 	})
 }
 

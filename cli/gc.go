@@ -34,7 +34,8 @@ func (cmd *gcCmd) run(c *call) (*reply, error) {
 	summary := fmt.Sprintf("%s %s (%d KiB), %s, %s and %s.", verb, text.Count(r.Logs, "log"), r.Bytes>>10,
 		text.Count(r.Receipts, "stored request"), text.Count(r.Signals, "signal"), text.Count(r.Sessions, "closed Session"))
 	if r.ScratchCopies+r.TestRuns > 0 {
-		summary += fmt.Sprintf(" Also %s and %s.", text.Count(r.ScratchCopies, "scratch folder"), text.Count(r.TestRuns, "test run"))
+		folders, runs := text.Count(r.ScratchCopies, "scratch folder"), text.Count(r.TestRuns, "test run")
+		summary += fmt.Sprintf(" Also %s and %s.", folders, runs)
 	}
 	return &reply{data: r, text: summary}, nil
 }

@@ -38,7 +38,8 @@ func (cmd *prepareCmd) run(c *call) (*reply, error) {
 	described := describeWorkspace(p.Change, p.ProjectRoot, p.ChangeBranch)
 	result := &reply{data: p, position: p.Position, text: lines(described, goThere(c, p.ProjectRoot))}
 	if p.Position == nil {
-		result.text += fmt.Sprintf("\nNext: open the change.\n  $ comet state init %s full --isolation %s", p.Change, p.Isolation)
+		open := fmt.Sprintf("comet state init %s full --isolation %s", p.Change, p.Isolation)
+		result.text += "\nNext: open the change.\n  $ " + open
 	}
 	return result, nil
 }
@@ -60,10 +61,12 @@ func goThere(c *call, root string) string {
 type resolveCmd struct{ named }
 
 func (cmd *resolveCmd) run(c *call) (*reply, error) {
-	return onChange(c, func(s *workflow.Service) (*workflow.Resolved, error) { return s.ResolveWorkspace(c.ctx, cmd.Name) },
-		func(r *workflow.Resolved) string {
-			return lines(describeWorkspace(r.Change, r.ProjectRoot, r.Branch), goThere(c, r.ProjectRoot))
-		})
+	describe := func(r *workflow.Resolved) string {
+		return lines(describeWorkspace(r.Change, r.ProjectRoot, r.Branch), goThere(c, r.ProjectRoot))
+	}
+	return onChange(c, func(s *workflow.Service) (*workflow.Resolved, error) {
+		return s.ResolveWorkspace(c.ctx, cmd.Name)
+	}, describe)
 }
 
 type probeCmd struct {

@@ -116,7 +116,9 @@ type Finished struct {
 
 // Done takes a change as far as its checks and guards allow: to the archive
 // confirmation, or with Confirm into the archive. A refusal comes with the result.
-func (s *Service) Done(ctx context.Context, name string, archiving ArchiveOptions, options RunOptions) (*Finished, error) {
+func (s *Service) Done(
+	ctx context.Context, name string, archiving ArchiveOptions, options RunOptions,
+) (*Finished, error) {
 	c, err := s.finder.Workable(ctx, name)
 	if err != nil {
 		return nil, err

@@ -82,7 +82,9 @@ func (s *Service) RunCheck(ctx context.Context, name, scope string, options RunO
 	return result, failure
 }
 
-func (s *Service) runChecks(ctx context.Context, c *changes.Change, scope string, o RunOptions) (*checks.Result, error) {
+func (s *Service) runChecks(
+	ctx context.Context, c *changes.Change, scope string, o RunOptions,
+) (*checks.Result, error) {
 	if o.Argv == nil {
 		return s.checker.RunKnown(ctx, c, scope, o.forChecker())
 	}

@@ -37,7 +37,10 @@ func (s *Service) Artifacts(ctx context.Context, name string) (*Artifacts, error
 	if err != nil {
 		return nil, err
 	}
-	a := &Artifacts{Change: c.Name, Source: "workflow", Skipped: []string{}, DesignRequired: !c.Preset(), Files: []string{}}
+	a := &Artifacts{
+		Change: c.Name, Source: "workflow", DesignRequired: !c.Preset(),
+		Skipped: []string{}, Files: []string{},
+	}
 	if options.Present {
 		a.Source = "openspec"
 	}

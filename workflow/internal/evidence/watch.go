@@ -13,7 +13,10 @@ type watch struct {
 }
 
 func newWatch(reader *Reader, content *Content, in *Inputs) *watch {
-	w := &watch{inputs: map[string]stamp{}, head: map[string]stamp{}, deleted: content.Deleted, abs: reader.Layout.Root.Abs}
+	w := &watch{
+		inputs: map[string]stamp{}, head: map[string]stamp{},
+		deleted: content.Deleted, abs: reader.Layout.Root.Abs,
+	}
 	for _, blob := range in.Files {
 		w.inputs[blob.Path] = stampOf(w.abs(blob.Path))
 	}

@@ -99,6 +99,7 @@ type row struct {
 // table is in order: the first row that applies decides.
 func (s *situation) table() []row {
 	c, r, several := s.change, s.request, len(s.Candidates) > 1
+	isRelated := r.resumes() || s.named || r.shares(c.Name+" "+c.Words)
 	return []row{
 		{s.InFlow, outOfScope, "already-in-comet-flow", "already in Comet flow", nil},
 		{r.optsOut(), outOfScope, "user-opted-out", "user opted out of Comet resume", nil},
@@ -113,7 +114,7 @@ func (s *situation) table() []row {
 		{c.Decision != "", askUser, "", "active change is at a decision point", askDecision},
 		{several, autoResume, "", "request names an active change", nil},
 		{!s.NonTrivial && r.asks() && !r.resumes(), outOfScope, "", "user asked a question without workflow work", nil},
-		{r.resumes() || s.named || r.shares(c.Name+" "+c.Words), autoResume, "", "single active change and request is related", nil},
+		{isRelated, autoResume, "", "single active change and request is related", nil},
 		{s.NonTrivial, askUser, "", "single active change exists but request looks unrelated", askUnrelated},
 		{true, outOfScope, "", "request is not workflow work", nil},
 	}

@@ -40,20 +40,22 @@ func (r request) optsOut() bool {
 }
 
 func (r request) resumes() bool {
-	return r.says("continue", "resume", "go on", "carry on", "keep going", "pick up", "proceed", "next step", "next task", "finish",
-		"继续", "接着", "恢复", "下一步", "做完")
+	return r.says("continue", "resume", "go on", "carry on", "keep going", "pick up", "proceed", "next step", "next task",
+		"finish", "继续", "接着", "恢复", "下一步", "做完")
 }
 
 func (r request) asks() bool {
-	return strings.ContainsAny(string(r), "?？") || r.says("what", "why", "how", "where", "which", "explain", "什么", "怎么", "如何", "吗", "解释")
+	hasQuestionMark := strings.ContainsAny(string(r), "?？")
+	return hasQuestionMark || r.says("what", "why", "how", "where", "which", "explain", "什么", "怎么", "如何", "吗", "解释")
 }
 
 // shares reports whether the request has a distinctive word in common with an
 // artifact: an uncommon English one, or three Chinese characters in a row.
 func (r request) shares(artifact string) bool {
 	artifact = strings.ToLower(artifact)
-	const common = " about after again because before change changes could every feature files first function implement other please " +
-		"project proposal should something support tasks tests their there these thing those update using what where which while would write "
+	const common = " about after again because before change changes could every feature files first function " +
+		"implement other please project proposal should something support tasks tests their there these thing " +
+		"those update using what where which while would write "
 	known := map[string]bool{}
 	for _, word := range words(artifact, "") {
 		known[word] = len(word) >= 5 && !strings.Contains(common, " "+word+" ")
@@ -61,7 +63,8 @@ func (r request) shares(artifact string) bool {
 	for _, gram := range hanTrigrams(artifact) {
 		known[gram] = !strings.Contains("为什么 改什么", gram)
 	}
-	return slices.ContainsFunc(append(words(string(r), ""), hanTrigrams(string(r))...), func(word string) bool { return known[word] })
+	asked := append(words(string(r), ""), hanTrigrams(string(r))...)
+	return slices.ContainsFunc(asked, func(word string) bool { return known[word] })
 }
 
 func hanTrigrams(s string) (grams []string) {
