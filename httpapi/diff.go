@@ -1,12 +1,12 @@
 package httpapi
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/rogpeppe/go-internal/diff"
-
-	"comet/engine/text"
 )
 
 type diffLine struct {
@@ -20,8 +20,9 @@ type diffLine struct {
 
 // diffLines compares two texts, whatever their line endings.
 func diffLines(before, after []byte) []diffLine {
-	before = []byte(text.LF(string(before)))
-	after = []byte(text.LF(string(after)))
+	// A CR that stands alone ends no line for Git or a compiler, so it must not shift the numbers.
+	before = bytes.ReplaceAll(before, []byte("\r\n"), []byte("\n"))
+	after = bytes.ReplaceAll(after, []byte("\r\n"), []byte("\n"))
 	unified := string(diff.Diff("before", before, "after", after))
 	_, hunks, _ := strings.Cut(unified, "+++ after\n")
 	lines := []diffLine{}
@@ -48,6 +49,30 @@ func diffLines(before, after []byte) []diffLine {
 		}
 	}
 	return lines
+}
+
+// unseenIn names what the lines of two texts' diff do not show.
+func unseenIn(before, after []byte) (unseen []string) {
+	if !utf8.Valid(before) || !utf8.Valid(after) {
+		unseen = append(unseen, "not-utf8")
+	}
+	if len(before) == 0 || len(after) == 0 {
+		return unseen
+	}
+	crlf, lf := []byte("\r\n"), []byte("\n")
+	switch had, has := bytes.Contains(before, crlf), bytes.Contains(after, crlf); {
+	case has && !had:
+		unseen = append(unseen, "crlf-added")
+	case had && !has:
+		unseen = append(unseen, "crlf-removed")
+	}
+	switch had, has := bytes.HasSuffix(before, lf), bytes.HasSuffix(after, lf); {
+	case has && !had:
+		unseen = append(unseen, "final-newline-added")
+	case had && !has:
+		unseen = append(unseen, "final-newline-removed")
+	}
+	return unseen
 }
 
 func startOf(hunkRange string) int {

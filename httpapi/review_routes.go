@@ -22,7 +22,8 @@ func (s *site) review(r *request) (*review, error) {
 
 type fileDiff struct {
 	*workflow.FileVersions
-	Diff []diffLine `json:"diff"`
+	Diff   []diffLine `json:"diff"`
+	Unseen []string   `json:"unseen,omitempty"`
 }
 
 func (s *site) fileDiff(r *request) (*fileDiff, error) {
@@ -37,7 +38,7 @@ func (s *site) fileDiff(r *request) (*fileDiff, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &fileDiff{FileVersions: file, Diff: diffLines(file.Before, file.After)}, nil
+	return &fileDiff{file, diffLines(file.Before, file.After), unseenIn(file.Before, file.After)}, nil
 }
 
 func (s *site) report(r *request) (*workflow.Review, error) {

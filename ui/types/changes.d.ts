@@ -79,8 +79,8 @@ interface Proof {
 interface ProofTest { suite: string; test: string; how: string; reason?: string | null }
 interface Scenario { requirement: string; scenario: string; tests: string[]; status: string }
 interface Note { id: string; kind: string; text: string }
-interface AlteredFile { path: string; status: string; digest: string }
-interface FileDiff { diff: DiffLine[]; omitted?: string; generated?: boolean }
+interface AlteredFile { path: string; status: string; digest: string; from?: string; kind?: string }
+interface FileDiff { diff: DiffLine[]; omitted?: string; generated?: boolean; unseen?: string[] }
 
 /** A remark that has not been sent yet. Its place has the line and the file as they were when it was written. */
 interface Remark { id: string; text: string; place?: RemarkPlace }

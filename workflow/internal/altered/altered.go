@@ -31,8 +31,12 @@ const (
 // File is one altered file.
 type File struct {
 	Path string `json:"path"`
-	// Status is created, deleted or updated.
+	// Status is created, deleted, moved or updated.
 	Status string `json:"status"`
+	// From is where a moved file was. One that was also edited counts as deleted and created.
+	From string `json:"from,omitempty"`
+	// Kind is link for a link, and executable or ordinary for a file that has become so.
+	Kind string `json:"kind,omitempty"`
 	// Digest identifies it at the base and now.
 	Digest string `json:"digest"`
 }
@@ -61,6 +65,7 @@ func (s *Source) Files() []File {
 	list := []File{}
 	for _, name := range s.after.Differences(s.before) {
 		file := File{Path: name, Status: "updated", Digest: s.shown(name).Digest()}
+		file.Kind = kindOf(s.before[name], s.after[name])
 		if s.before[name].ID == "" {
 			file.Status = "created"
 		} else if s.after[name].ID == "" {
@@ -68,7 +73,42 @@ func (s *Source) Files() []File {
 		}
 		list = append(list, file)
 	}
-	return list
+	return s.joinMoves(list)
+}
+
+func kindOf(before, after git.Blob) string {
+	switch {
+	case after.IsLink() || after.ID == "" && before.IsLink():
+		return "link"
+	case after.Mode == "" || after.Mode == before.Mode: // a receipt keeps no mode
+		return ""
+	case after.IsExecutable():
+		return "executable"
+	case before.ID != "":
+		return "ordinary"
+	}
+	return ""
+}
+
+// joinMoves makes one file of a deleted and a created one that are the same but for their path.
+func (s *Source) joinMoves(list []File) []File {
+	content := func(blob git.Blob) string { return blob.Mode + blob.ID }
+	deleted := map[string][]string{}
+	for _, file := range list {
+		if file.Status == "deleted" {
+			same := content(s.before[file.Path])
+			deleted[same] = append(deleted[same], file.Path)
+		}
+	}
+	moved := map[string]bool{}
+	for i, file := range list {
+		same := content(s.after[file.Path])
+		if origins := deleted[same]; file.Status == "created" && len(origins) > 0 {
+			list[i].Status, list[i].From = "moved", origins[0]
+			moved[origins[0]], deleted[same] = true, origins[1:]
+		}
+	}
+	return slices.DeleteFunc(list, func(file File) bool { return moved[file.Path] })
 }
 
 // Blended lists the files in which the change's own edits cannot be told from a merge's.
@@ -115,7 +155,9 @@ func (s *Source) Read(ctx context.Context, name, digest string) (*Versions, erro
 	if omitted != "" || err != nil {
 		return &Versions{Omitted: omitted}, err
 	}
-	return &Versions{Before: before, After: after, Generated: isGenerated(name, after)}, nil
+	// A file that was written by hand does not fold its own diff by gaining the mark.
+	generated := isGenerated(name, after) && (len(before) == 0 || isGenerated(name, before))
+	return &Versions{Before: before, After: after, Generated: generated}, nil
 }
 
 // read returns one version of a file, or else why it is omitted.

@@ -1,6 +1,7 @@
 // The lines of a diff, with their numbers.
 import { focus, h } from "../core/dom.js";
 import { language, t } from "../core/i18n.js";
+import { badge } from "./text.js";
 
 /**
  * What a review adds to a diff.
@@ -29,10 +30,21 @@ function rowsOf(lines, pick) {
   const rows = lines.map((line) => h("div", { "data-op": line.op },
     gutter(line, pick, line === firstEdit),
     h("span.op", line.op),
-    h("span.text", line.text),
+    h("span.text", spelledOut(line.text)),
   ));
   drawn.set(lines, { language: language(), rows });
   return rows;
+}
+
+/**
+ * Names the characters that draw nothing or turn the text around, since they can make code read as other code.
+ * @param {string} text
+ */
+function spelledOut(text) {
+  const parts = text.split(/((?!\t)[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\ufeff\u{e0000}-\u{e007f}])/u);
+  /** @param {string} character */
+  const nameOf = (character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
+  return parts.map((part, i) => (i % 2 ? badge(nameOf(part), "warn") : part));
 }
 
 /**

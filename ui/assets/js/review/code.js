@@ -7,7 +7,7 @@ import { adjust, route } from "../core/route.js";
 import { button, choice, iconButton } from "../parts/controls.js";
 import { diffView } from "../parts/diff.js";
 import { callout, loaded, section } from "../parts/layout.js";
-import { note, pathList, termBadge } from "../parts/text.js";
+import { badge, note, pathList, termBadge } from "../parts/text.js";
 import { isViewed, setViewed } from "./memory.js";
 
 /** @import { Query } from "../core/query.js" */
@@ -15,6 +15,7 @@ import { isViewed, setViewed } from "./memory.js";
 /** @import { Remarks } from "./remarks.js" */
 
 const maxUnfoldedLines = 1000;
+const maxUnfoldedWidth = 5000;
 
 /**
  * The addresses of the diffs that have come into view, and of the long ones that were asked for.
@@ -58,7 +59,7 @@ function fileBox(file, since, remarks) {
   const { run } = remarks;
   const address = url("/api/change/diff", { run, path: file.path, digest: file.digest, since });
   const viewed = isViewed(run, file);
-  const isFolded = folded.get(address) ?? viewed;
+  const isFolded = folded.get(address) ?? (viewed || !!file.from);
   /**
    * The digest names the content, so it is fetched only once.
    * @type {Query<FileDiff>}
@@ -73,14 +74,18 @@ function fileBox(file, since, remarks) {
   return h("div.box.file", { key: file.path },
     h("div.box-header",
       iconButton("chevron", t("Fold or unfold"), () => folded.set(address, !isFolded), { "aria-expanded": !isFolded }),
-      h("span.text", file.path),
+      h("span.text", file.from && h("span.muted", file.from, " → "), file.path),
       file.status !== "updated" && termBadge(file.status),
+      file.kind && badge(kinds()[file.kind], "warn"),
       lineCounts(answer.data?.diff ?? []),
       choice(t("Viewed"), { checked: viewed, onchange }),
     ),
     !isFolded && fileContent(address, answer, remarks.marginOf(file)),
   );
 }
+
+/** @returns {Record<string, string>} */
+const kinds = () => ({ link: t("Symbolic link"), executable: t("Executable"), ordinary: t("Now an ordinary file") });
 
 /** @param {DiffLine[]} lines */
 function lineCounts(lines) {
@@ -94,7 +99,7 @@ function lineCounts(lines) {
 
 /** @param {string} address @param {Query<FileDiff>} answer @param {Margin} margin */
 function fileContent(address, answer, margin) {
-  if (answer.data || answer.error) return loaded(answer, (data) => linesOrReason(data, address, margin));
+  if (answer.data || answer.error) return loaded(answer, (data) => [unseenRows(data), linesOrReason(data, address, margin)]);
   /** @param {Element} element */
   const created = (element) => whenInView(element, () => diffs.reached.add(address));
   return h("div.unread", { key: address, created });
@@ -112,6 +117,18 @@ function whenInView(element, action) {
 }
 
 /** @returns {Record<string, string>} */
+const unseenEdits = () => ({
+  "not-utf8": t("It is not UTF-8, so some characters cannot be shown."),
+  "crlf-added": t("Lines now end in CRLF."),
+  "crlf-removed": t("Lines no longer end in CRLF."),
+  "final-newline-added": t("It now ends with a newline."),
+  "final-newline-removed": t("It no longer ends with a newline."),
+});
+
+/** @param {FileDiff} file */
+const unseenRows = ({ unseen }) => unseen?.map((edit) => h("div.line.muted", unseenEdits()[edit]));
+
+/** @returns {Record<string, string>} */
 const omissions = () => ({
   binary: t("A binary file."),
   large: t("Too large to show: over 1 MiB."),
@@ -122,8 +139,9 @@ const omissions = () => ({
 /** @param {FileDiff} file @param {string} address @param {Margin} margin */
 function linesOrReason({ omitted, generated, diff }, address, margin) {
   if (omitted) return h("div.line.muted", omissions()[omitted]);
-  if (!diff.length) return h("div.line.muted", t("No line differs: it is empty, or its mode or line endings changed."));
-  const startsFolded = generated || diff.length > maxUnfoldedLines;
+  if (!diff.length) return h("div.line.muted", t("No line differs."));
+  const isLong = diff.length > maxUnfoldedLines || diff.some((line) => line.text.length > maxUnfoldedWidth);
+  const startsFolded = generated || isLong;
   if (!startsFolded || diffs.askedFor.has(address)) return diffView(diff, margin);
   return h("div.line",
     h("span.muted.grow", generated ? t("A generated file.") : t("A long diff.")),
