@@ -118,13 +118,30 @@ type Remark struct {
 }
 
 func (r Remark) note() (notes.Note, error) {
-	if r.Path == "" || strings.TrimSpace(r.Text) == "" { // a place alone is refused as an empty remark
+	if strings.TrimSpace(r.Text) == "" { // a place alone is refused as an empty remark
 		return notes.New(notes.Review, r.Text, nil)
 	}
-	name, err := files.Clean(r.Path)
-	if err != nil {
-		return notes.Note{}, err
+	words, about := r.Text, []string(nil)
+	if r.Path != "" {
+		name, err := files.Clean(r.Path)
+		if err != nil {
+			return notes.Note{}, err
+		}
+		words, about = r.placedIn(name), []string{name}
 	}
+	if excess := len(text.OneLine(words)) - notes.MaxText; excess > 0 {
+		const message = "the remark %q is %d bytes too long for one task"
+		return notes.Note{}, fault.New("INVALID_ARGUMENT", message, text.Clip(r.Text, 60), excess).
+			Hint("Split it into several remarks.")
+	}
+	note, err := notes.New(notes.Review, words, about)
+	if fault.Is(err, "INVALID_PATH") { // notes.md cannot list every name, but the words still say where
+		return notes.New(notes.Review, words, nil)
+	}
+	return note, err
+}
+
+func (r Remark) placedIn(name string) string {
 	words := name + ": " + r.Text
 	if r.Line > 0 {
 		words = fmt.Sprintf("%s:%d: %s", name, r.Line, r.Text)
@@ -132,7 +149,7 @@ func (r Remark) note() (notes.Note, error) {
 	if quote := strings.TrimSpace(r.Quote); quote != "" {
 		words += " (the line read: " + text.Clip(quote, 120) + ")"
 	}
-	return notes.New(notes.Review, words, []string{name})
+	return words
 }
 
 func notesOf(remarks []Remark) (noted []notes.Note, err error) {

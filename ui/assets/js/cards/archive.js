@@ -1,11 +1,9 @@
 // A verified change, whose archive a person confirms on its review page.
-import { post } from "../core/api.js";
 import { t } from "../core/i18n.js";
 import { href } from "../core/route.js";
 import { linkButton } from "../parts/controls.js";
-import { decisionButton, primary } from "../parts/decision.js";
+import { primary } from "../parts/decision.js";
 import { gitBranch, note, titleLink } from "../parts/text.js";
-import { notify } from "../parts/toast.js";
 
 /** @param {Change} change */
 export const awaitsConfirmation = (change) => change.nextAction.kind === "confirm-archive";
@@ -23,17 +21,4 @@ export function archiveCard({ runId, name, branch, progress }) {
     body: note(t("Verification passed, with {completed} of {total} tasks done.", progress)),
     buttons: linkButton(t("Review"), reviewHref(runId), primary),
   };
-}
-
-/** @param {Change} change @param {Props} props */
-export const confirmArchiveButton = (change, props) =>
-  decisionButton(t("Confirm archive"), change.digest, () => confirmArchive(change), props);
-
-/**
- * The server refuses if the change is no longer what the page showed, and says what differs.
- * @param {Change} shown
- */
-async function confirmArchive({ runId, name, stateVersion, digest }) {
-  await post("/api/change/confirm", { runId, stateVersion, digest });
-  notify(t("Confirmed. The agent can now archive {name}.", { name }));
 }

@@ -4,27 +4,21 @@ import { issueRow } from "../change/wording.js";
 import { get, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { query, watched } from "../core/query.js";
 import { href } from "../core/route.js";
 import { button } from "../parts/controls.js";
 import { box, loaded, page, section } from "../parts/layout.js";
 import { gitBranch, markdownLine, termBadge } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 import { codeSection } from "./code.js";
+import { heldReview, moveOn } from "./held.js";
 import { proofSection } from "./proof.js";
 import { Remarks } from "./remarks.js";
 import { verdictBar } from "./verdict.js";
 
-/** @import { Query } from "../core/query.js" */
-
 /** @param {string} run */
 export function reviewPage(run) {
-  const address = url("/api/change/review", { run });
-  /** @type {Query<Review>} */
-  const review = query(address);
+  const review = heldReview(run);
   const change = review.data?.change.summary;
-  // What awaits a decision stands still while it is read. The bar below tells of an edit.
-  if (!change?.digest) watched(address);
   const title = h("span.crumbs",
     h("a", { href: href("changes") }, t("Changes")),
     h("a", { href: href("changes", { run }) }, change?.name),
@@ -32,7 +26,8 @@ export function reviewPage(run) {
   );
   const tools = change && [gitBranch(change.branch), button(t("Copy report"), () => copyReport(change))];
   const remarks = new Remarks(run);
-  return h("div.review", { key: run, onkeydown: sendBackOnCtrlEnter },
+  const created = () => change && moveOn(); // what an earlier visit has left is not being read
+  return h("div.review", { key: run, created, onkeydown: sendBackOnCtrlEnter },
     page(title, tools, loaded(review, (data) => sections(data, remarks))),
     review.data && verdictBar(review.data, remarks),
   );

@@ -55,6 +55,12 @@ export class Remarks {
     return field(this.run, next, { Enter: add, Escape: () => focus("main") });
   }
 
+  /** For a change that has ended, and so has no such field any more. */
+  leftInNextField() {
+    const next = this.written.find((remark) => remark.id === nextId);
+    return next && remarkRow(this.run, next, null);
+  }
+
   get written() {
     return this.all.filter((remark) => remark.text.trim());
   }

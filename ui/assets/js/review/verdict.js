@@ -1,15 +1,16 @@
 // The bar under a review: Confirm, or Send back with remarks.
-import { awaitsConfirmation, confirmArchiveButton } from "../cards/archive.js";
+import { awaitsConfirmation } from "../cards/archive.js";
 import { nextStepText } from "../change/wording.js";
 import { post, url } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { refresh, watched } from "../core/query.js";
+import { watched } from "../core/query.js";
 import { phases } from "../core/terms.js";
 import { button, controls } from "../parts/controls.js";
 import { decisionButton, primary } from "../parts/decision.js";
-import { termBadge } from "../parts/text.js";
+import { note, termBadge } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
+import { moveOn } from "./held.js";
 import { dropRemarks } from "./memory.js";
 import { asSent } from "./remarks.js";
 
@@ -25,13 +26,16 @@ export function verdictBar(review, remarks) {
   const sending = { ...(canSend && primary), disabled: !canSend, "data-action": "send-back" };
   // A confirmation would leave the remarks unsent for ever.
   const confirming = count > 0 ? { disabled: true, title: t("Send your remarks back, or delete them.") } : primary;
+  const confirm = () => moveOn(() => confirmArchive(change));
   return h("footer.verdict", h("div.column",
     !awaitsConfirmation(change) && h("p.row.muted", { role: "status" }, standing(change)),
     change.digest && editNotice(change),
+    !isActive && count > 0 && note(t("It ended before you sent these remarks. Copy what you want to keep.")),
     remarks.listUnplaced(),
+    !isActive && remarks.leftInNextField(),
     isActive && h("div.row", remarks.nextField(), controls(
-      decisionButton(label, change.digest, () => sendBack(review, remarks), sending),
-      awaitsConfirmation(change) && confirmArchiveButton(change, confirming),
+      decisionButton(label, change.digest, () => moveOn(() => sendBack(review, remarks)), sending),
+      awaitsConfirmation(change) && decisionButton(t("Confirm archive"), change.digest, confirm, confirming),
     )),
   ));
 }
@@ -43,7 +47,7 @@ function editNotice({ runId, digest }) {
   if (!latest || latest.summary.digest === digest) return null;
   return h("p.row", { role: "status" },
     h("span.tinted", { "data-tone": "warn" }, t("This changed while you were looking at it.")),
-    button(t("Show it as it is now"), refresh),
+    button(t("Show it as it is now"), () => moveOn()),
   );
 }
 
@@ -64,4 +68,13 @@ async function sendBack({ change, files }, { run, all, written }) {
   await post("/api/change/send-back", { runId: run, digest, remarks });
   dropRemarks(run, all);
   notify(t("{name} is back in Build, with your remarks as its next steps.", { name }));
+}
+
+/**
+ * The server refuses if the change is no longer what the page showed, and says what differs.
+ * @param {Change} shown
+ */
+async function confirmArchive({ runId, name, stateVersion, digest }) {
+  await post("/api/change/confirm", { runId, stateVersion, digest });
+  notify(t("Confirmed. The agent can now archive {name}.", { name }));
 }
