@@ -5,6 +5,7 @@ import { listen } from "./core/live.js";
 import { refresh, refreshOnly } from "./core/query.js";
 import { watchKeys } from "./keys.js";
 import { isUploading } from "./map/uploads.js";
+import { watchingDecisions } from "./parts/decision.js";
 import { shell } from "./shell.js";
 
 let countTimer = 0;
@@ -35,7 +36,7 @@ function ignoreStrayFiles(event) {
 
 watchDrafts();
 watchKeys();
-mount(document.body, shell);
+mount(document.body, () => watchingDecisions(shell));
 listen(catchUp);
 addEventListener("hashchange", redraw);
 addEventListener("focus", catchUp); // editing a file such as tasks.md makes no commit, and so no event

@@ -77,7 +77,8 @@ function testItemLine(item, verdict) {
 const verdictView = ({ verdict, summary }) => [termBadge(verdict), h("div.text", summary)];
 
 /** @param {Assignment} assignment @param {string} action one of its `controls` */
-function controlButton({ taskId, title, resultVersion, digest }, action) {
+function controlButton(assignment, action) {
+  const { taskId, title, resultVersion, digest } = assignment;
   /** @param {string} [reason] */
   const send = (reason) => post("/api/task-control", { taskId, action, reason, resultVersion, digest });
   /** @param {string} label @param {Props} [props] */
@@ -85,10 +86,11 @@ function controlButton({ taskId, title, resultVersion, digest }, action) {
   /** @param {string} label */
   const afterAsking = (label) =>
     decisionDialogButton(label, digest, { body: () => h("p.text", title), submit: () => send() });
+  const whatElse = t("What else should change? This replaces the feedback so far.");
   switch (action) {
     case "approve-plan": return atOnce(t("Approve plan"), primary);
-    case "reject-plan": return withReason(t("Reject plan"), digest, send);
-    case "rework": return reworkButton(digest, send);
+    case "reject-plan": return withReason(t("Reject plan"), assignment, send);
+    case "rework": return withReason(t("Send back for rework"), assignment, send, whatElse);
     case "retest": return afterAsking(t("Let another Tester take it"));
     case "resume": return atOnce(t("Resume"), primary);
     case "complete": return atOnce(t("Close task"));
@@ -98,15 +100,6 @@ function controlButton({ taskId, title, resultVersion, digest }, action) {
   }
 }
 
-/** @param {string} digest @param {(reason?: string) => Promise<unknown>} send */
-function reworkButton(digest, send) {
-  const question = t("What else should change? This replaces the feedback so far.");
-  return decisionDialogButton(t("Send back for rework"), digest, {
-    body: () => labelled(question, h("textarea", { name: "reason", rows: 4 })),
-    submit: (form) => send(String(form.get("reason")).trim() || undefined),
-  });
-}
-
 /** @param {Assignment} assignment */
 function reviewButtons(assignment) {
   const approve = async () => {
@@ -114,7 +107,7 @@ function reviewButtons(assignment) {
     notify(t("Approved. The summary is now a memory in Main."));
   };
   return [
-    withReason(t("Reject"), assignment.digest, (reason) => review(assignment, "rejected", reason)),
+    withReason(t("Reject"), assignment, (reason) => review(assignment, "rejected", reason)),
     assignment.outcome === "success" && decisionButton(t("Approve"), assignment.digest, approve, primary),
   ];
 }
@@ -125,11 +118,29 @@ function review({ sessionId, taskId, resultVersion, digest, nodeId, itemId, kind
   return post("/api/task-review?view=main", { operationId: crypto.randomUUID(), ...result, decision, reason });
 }
 
-/** @param {string} label @param {string} digest @param {(reason: string) => Promise<unknown>} send */
-function withReason(label, digest, send) {
-  const question = t("What should change? The agent will read this.");
+/**
+ * The reasons that are typed and not sent, by assignment. They outlast a dialog whose decision is refused.
+ * @type {Map<string, string>}
+ */
+const unsentReasons = new Map();
+
+/**
+ * @param {string} label @param {Assignment} assignment @param {(reason?: string) => Promise<unknown>} send
+ * @param {string} [optionalQuestion] asks for a reason that may be left out
+ */
+function withReason(label, { taskId, title, digest }, send, optionalQuestion) {
+  const question = optionalQuestion ?? t("What should change? The agent will read this.");
+  const reason = () => unsentReasons.get(taskId) ?? "";
+  /** @param {FieldEvent} event */
+  const oninput = ({ target }) => unsentReasons.set(taskId, target.value);
   return decisionDialogButton(label, digest, {
-    body: () => labelled(question, h("textarea", { name: "reason", rows: 4, required: true })),
-    submit: (form) => send(String(form.get("reason"))),
+    body: () => [
+      h("p.text", title),
+      labelled(question, h("textarea", { rows: 4, required: !optionalQuestion, value: reason(), oninput })),
+    ],
+    submit: async () => {
+      await send(reason().trim() || undefined);
+      unsentReasons.delete(taskId);
+    },
   });
 }

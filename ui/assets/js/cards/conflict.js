@@ -79,11 +79,16 @@ function disputeCard(dispute) {
   const { digest, heading, sides, fields, settle } = dispute;
   const canMix = new Set(fields.map((field) => choiceName(dispute, field))).size > 1;
   const isChosen = fields.every((field) => choices.has(choiceName(dispute, field)));
+  /** @param {SelectOption} side */
+  const wholeSideButton = ([take, label]) => {
+    const overrulesAChoice = fields.some((field) => (choices.get(choiceName(dispute, field)) ?? take) !== take);
+    return decisionButton(label, digest, () => settle({ take, except: [], digest }), { disabled: overrulesAChoice });
+  };
   return {
     heading,
     body: fields.map((field) => [field.view, canMix && sideChoice(dispute, field)]),
     buttons: [
-      sides.map(([take, label]) => decisionButton(label, digest, () => settle({ take, except: [], digest }))),
+      sides.map(wholeSideButton),
       canMix && decisionButton(t("Keep as chosen"), digest, () => settleAsChosen(dispute), { disabled: !isChosen }),
     ],
   };

@@ -1,17 +1,17 @@
 // Adding, moving, cancelling, restoring and deleting nodes, and their flows.
-import { post } from "../core/api.js";
+import { Refusal, post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { adjust } from "../core/route.js";
 import { word } from "../core/terms.js";
 import { choice, labelled } from "../parts/controls.js";
 import { ask } from "../parts/dialog.js";
-import { loaded } from "../parts/layout.js";
+import { box, loaded } from "../parts/layout.js";
 import { NodePicker } from "../parts/picker.js";
 import { note } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
 import { editNode, editTree } from "./edits.js";
-import { pathTo, subtreeIds, treeOf } from "./tree.js";
+import { pathTo, readTree, subtree, treeOf } from "./tree.js";
 import { randomDigits } from "./values.js";
 
 /** @import { Tree, TreeNode } from "./tree.js" */
@@ -101,23 +101,33 @@ function cancelOperations(tree, { id, parentId }, keepChildren) {
 export const restoreNode = (target) => editNode(target, () => ({ proposal: "accepted", isNew: false }));
 
 /** @param {string} view @param {{ id: string, title: string }} node */
-export function askToDelete(view, { id, title }) {
+export async function askToDelete(view, { id, title }) {
+  const shown = subtree(await readTree(view, treeOf(view).data), id);
+  const below = shown.slice(1).map((node) => h("div.line.text", node.title));
   ask({
     title: t("Delete {title} for good?", { title }),
     confirm: t("Delete"),
     danger: true,
-    body: () => note(t("Its children, memories, bugs and flows go with it. This cannot be undone.")),
+    body: () => [
+      note(t("Its children, memories, bugs and flows go with it. This cannot be undone.")),
+      below.length > 0 && box(below),
+    ],
     submit: async () => {
-      await editTree(view, (tree) => deleteOperations(tree, id));
+      await editTree(view, (tree) => deleteOperations(tree, id, shown));
       adjust({ node: "" });
     },
   });
 }
 
-/** @param {Tree} tree @param {string} id @returns {Operation[]} */
-function deleteOperations(tree, id) {
+/** @param {Tree} tree @param {string} id @param {OutlineNode[]} shown @returns {Operation[]} */
+function deleteOperations(tree, id, shown) {
+  const going = subtree(tree, id);
+  const shownIds = new Set(shown.map((node) => node.id));
+  if (going[0]?.proposal !== "cancelled" || going.some((node) => !shownIds.has(node.id))) {
+    throw new Refusal("VERSION_CONFLICT", t("This changed while you were looking at it."));
+  }
   const deletion = { type: "delete", id };
-  const goneIds = new Set(subtreeIds(tree, id));
+  const goneIds = new Set(going.map((node) => node.id));
   const remainingFlows = tree.flows.filter((flow) => !goneIds.has(flow.from) && !goneIds.has(flow.to));
   if (remainingFlows.length === tree.flows.length) return [deletion];
   return [deletion, setFlows(remainingFlows)];

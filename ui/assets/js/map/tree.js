@@ -106,12 +106,13 @@ export const treeOf = (view) => query(url("/api/outline", { view }), (known) => 
 export const pathTo = (node) => (node ? [...pathTo(node.parent), node] : []);
 
 /**
- * The IDs of a node and all below it, cancelled or not.
- * @param {Tree} tree @param {string} id @returns {string[]}
+ * A node and all below it, cancelled or not.
+ * @param {Tree} tree @param {string} id
  */
-export function subtreeIds(tree, id) {
-  const children = tree.byParentId.get(id) ?? [];
-  return [id, ...children.flatMap((child) => subtreeIds(tree, child.id))];
+export function subtree(tree, id) {
+  /** @param {OutlineNode} node @returns {OutlineNode[]} */
+  const from = (node) => [node, ...(tree.byParentId.get(node.id) ?? []).flatMap(from)];
+  return tree.outlineNodes.filter((node) => node.id === id).flatMap(from);
 }
 
 /** @param {Flow} flow @param {string | undefined} nodeId */

@@ -2,6 +2,8 @@
 import { h } from "../core/dom.js";
 import { asText } from "../core/format.js";
 import { t } from "../core/i18n.js";
+import { currentView } from "../core/project.js";
+import { treeOf } from "../map/tree.js";
 
 /** @typedef {[name: string, value: Value]} Side */
 
@@ -18,6 +20,17 @@ function entriesOf(side) {
   if (side.title) return [t("under {parent}", { parent: side.title })];
   if (typeof side.value === "string") return side.value.split("\n");
   return Array.isArray(side.value) ? side.value : [side.value];
+}
+
+/**
+ * A flow is told by its nodes' titles, as far as this map has them.
+ * @param {any} entry
+ */
+function inWords(entry) {
+  if (!entry?.from || !entry.to || entry.text || entry.title) return asText(entry);
+  const nodes = treeOf(currentView()).data?.byId;
+  const ends = [entry.from, entry.to].map((id) => nodes?.get(id)?.title ?? id).join(" → ");
+  return entry.label ? `${ends} · ${entry.label}` : ends;
 }
 
 /**
@@ -39,7 +52,7 @@ export function compare([leftName, leftValue], [rightName, rightValue]) {
   const onlyLeft = unmatched(left, right);
   const onlyRight = unmatched(right, left);
   if (!onlyLeft.length && !onlyRight.length) {
-    return h("div.compare", column(leftName, left.map(asText), 0), column(rightName, right.map(asText), 0));
+    return h("div.compare", column(leftName, left.map(inWords), 0), column(rightName, right.map(inWords), 0));
   }
   const sameCount = left.length - onlyLeft.length;
   return h("div.compare",
@@ -53,8 +66,8 @@ export function compare([leftName, leftValue], [rightName, rightValue]) {
  * @param {unknown[]} entries @param {unknown[]} others
  */
 function toldApart(entries, others) {
-  const otherWords = new Set(others.map(asText));
-  return entries.map((entry) => (otherWords.has(asText(entry)) ? asJSON(entry) : asText(entry)));
+  const otherWords = new Set(others.map(inWords));
+  return entries.map((entry) => (otherWords.has(inWords(entry)) ? asJSON(entry) : inWords(entry)));
 }
 
 /** @param {string} name @param {string[]} lines @param {number} sameCount */

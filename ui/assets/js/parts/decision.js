@@ -9,8 +9,32 @@ import { ask } from "./dialog.js";
 /** As long as a double click may take. */
 const pauseMs = 500;
 
-/** While one decision is on its way, and for a moment after, the next card may slide under the pointer. */
-let paused = false;
+/** No click decides while a decision is on its way, nor for a moment after another may have slid under the pointer. */
+let pauses = 0;
+
+/**
+ * What the buttons of the page settle, in their order.
+ * @type {unknown[]}
+ */
+let offered = [];
+
+/**
+ * Draws the page, and pauses if one decision has taken the place of another.
+ * @param {() => Child} view
+ */
+export function watchingDecisions(view) {
+  const before = offered;
+  offered = [];
+  const page = view();
+  if (offered.slice(0, before.length).some((shown, i) => shown !== before[i])) void pausing(async () => redraw());
+  return page;
+}
+
+/** @param {string | number | undefined} shown @returns {Props} */
+function offer(shown) {
+  offered.push(shown);
+  return { key: shown, "aria-disabled": pauses > 0 };
+}
 
 /**
  * Other content gets another button, so a press that began before a refresh decides nothing. The press that brings
@@ -21,7 +45,7 @@ let paused = false;
  * @param {Props} [props]
  */
 export const decisionButton = (label, shown, decide, props) =>
-  button(label, once(decide), { key: shown, "aria-disabled": paused, ...props });
+  button(label, once(decide), { ...offer(shown), ...props });
 
 /**
  * A decision that asks first. Its dialog keeps what was shown when it opened.
@@ -34,17 +58,17 @@ export function decisionDialogButton(label, shown, dialog) {
 
 /** @param {string} shown @param {() => Promise<unknown>} dismiss */
 export const dismissButton = (shown, dismiss) =>
-  iconButton("close", t("Dismiss this card"), once(dismiss), { key: shown, "aria-disabled": paused });
+  iconButton("close", t("Dismiss this card"), once(dismiss), offer(shown));
 
 /** @param {() => Promise<unknown>} decide @returns {(event?: MouseEvent) => unknown} */
-const once = (decide) => (event) => (paused || (event?.detail ?? 0) > 1 ? undefined : pausing(decide));
+const once = (decide) => (event) => (pauses > 0 || (event?.detail ?? 0) > 1 ? undefined : pausing(decide));
 
 /** @type {Props} */
 export const primary = { "data-tone": "accent" };
 
 /** @param {() => Promise<unknown>} decide */
 async function pausing(decide) {
-  paused = true;
+  pauses++;
   try {
     await decide();
   } finally {
@@ -53,6 +77,6 @@ async function pausing(decide) {
 }
 
 function resume() {
-  paused = false;
+  pauses--;
   redraw();
 }

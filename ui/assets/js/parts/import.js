@@ -119,7 +119,7 @@ function lostRow({ id, title, lists }) {
     h("span.strong.text", title),
     facts(Object.entries(lists).map(([name, entries]) => [word(name), h("div.text", asText(entries))])),
     underWay?.map(({ label, title }) =>
-      callout("warn", t("{label} is assigned “{title}”. Cancel that under Team first.", { label, title }))),
+      callout("warn", t("{label} is assigned “{title}”, which is cancelled with it.", { label, title }))),
   );
 }
 

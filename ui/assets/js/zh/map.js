@@ -102,6 +102,6 @@ export const map = {
   "Zoom in": "放大",
   "Zoom out": "缩小",
   "{count} more. Search to find one.": "还有 {count} 项，可通过搜索查找。",
-  "{label} is assigned “{title}”. Cancel that under Team first.": "{label} 正在处理“{title}”。请先在“团队”中取消。",
+  "{label} is assigned “{title}”, which is cancelled with it.": "{label} 正在处理“{title}”，该任务会随之取消。",
   "{name} is larger than 8 MiB.": "{name} 超过 8 MiB。",
 };
