@@ -80,9 +80,8 @@ function nextStep(change) {
 
 /** @param {ChangeDetails} details */
 function timelineTab({ summary, timeline }) {
-  const last = timeline[timelineLength - 1];
-  const older = last && linkButton(t("Older"), href("journal", { change: summary.runId, before: last.seq }));
-  return [recordList(timeline), controls(older)];
+  const older = href("journal", { change: summary.runId, before: timeline[0]?.seq });
+  return [timeline.length >= timelineLength && controls(linkButton(t("Older"), older)), recordList(timeline)];
 }
 
 /** @param {string} command */

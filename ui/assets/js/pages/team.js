@@ -3,7 +3,9 @@ import { assignmentCard } from "../cards/assignment.js";
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
-import { allAssignments, allSessions, isOver, ofVisibleSession, remoteSessions, visibleSessions } from "../core/project.js";
+import {
+  allAssignments, allSessions, answersTo, isOver, ofVisibleSession, remoteSessions, visibleSessions,
+} from "../core/project.js";
 import { query } from "../core/query.js";
 import { href, pinnedId } from "../core/route.js";
 import { word } from "../core/terms.js";
@@ -57,12 +59,19 @@ function memberRow(session) {
 }
 
 /**
+ * An assignment that no longer occupies its Session, and is not over yet.
+ * @param {Session} session
+ */
+const handedIn = (session) =>
+  allAssignments().data?.find((assignment) => !isOver(assignment) && answersTo(session, assignment.sessionId));
+
+/**
  * What a Session does, from the most general down to its present step.
  * @param {Session} session
  */
 function workLines(session) {
   const { name, change, plan } = session;
-  const assignment = assignmentOf(session);
+  const assignment = assignmentOf(session) ?? handedIn(session);
   /** @param {string} title @param {string} standing */
   const line = (title, standing) => (title === name ? standing : [title, aside(standing)]);
   const lines = [

@@ -10,8 +10,8 @@ export const recordList = (records) => h("ol.records", records.map(recordRow));
 
 /** @param {JournalRecord} record */
 function recordRow(record) {
-  const { seq, at, kind, change, summary, session, sessionId, actor } = record;
-  const who = actor === "agent" && sessionId ? nameOfSession(sessionId, session ?? word(actor)) : word(actor);
+  const { seq, at, kind, change, summary } = record;
+  const who = authorOf(record);
   const sentence = sentenceOf(record);
   return h("li", { key: seq },
     timeAgo(at),
@@ -19,4 +19,13 @@ function recordRow(record) {
     h("span.text", { title: kind, lang: sentence ? null : "en" }, markdownLine(sentence ?? summary)),
     h("span.muted.clip", { title: change }, change),
   );
+}
+
+/**
+ * An edit of a file is recorded under whoever noticed it, who need not be its author.
+ * @param {JournalRecord} record
+ */
+function authorOf({ kind, actor, session, sessionId }) {
+  if (kind === "task.edit") return "";
+  return actor === "agent" && sessionId ? nameOfSession(sessionId, session ?? word(actor)) : word(actor);
 }
