@@ -81,8 +81,13 @@ func (r Reports) Value() (driver.Value, error) { return text.Encode(r), nil }
 // Scan implements sql.Scanner.
 func (r *Reports) Scan(src any) error { return store.ScanJSON(src, r) }
 
+// lookUp returns an assignment, or nil.
+func lookUp(tx *store.Tx, id string) (*Record, error) {
+	return store.One[Record](tx, "SELECT * FROM dispatches WHERE id = ?", id)
+}
+
 func load(tx *store.Tx, id string) (*Record, error) {
-	r, err := store.One[Record](tx, "SELECT * FROM dispatches WHERE id = ?", id)
+	r, err := lookUp(tx, id)
 	if err != nil {
 		return nil, err
 	}

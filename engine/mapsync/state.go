@@ -123,21 +123,27 @@ func (s *state) save(tx *store.Tx) error {
 
 // StatusOf returns the result of the last sync, without using the network.
 func StatusOf(tx *store.Tx) (*Status, error) {
+	s, err := presentState(tx)
+	if err != nil {
+		return nil, err
+	}
+	return &s.Status, nil
+}
+
+// presentState is the stored one, with the nodes that are unpushed now.
+func presentState(tx *store.Tx) (*state, error) {
 	s, err := loadState(tx)
 	if err != nil {
 		return nil, err
 	}
 	s.Unpushed, err = s.countUnpushed(tx)
-	return &s.Status, err
+	return s, err
 }
 
 // WholeStatusOf is StatusOf for the person who settles the conflicts: nothing is cut.
 func WholeStatusOf(tx *store.Tx) (*Status, error) {
-	s, err := loadState(tx)
+	s, err := presentState(tx)
 	if err != nil {
-		return nil, err
-	}
-	if s.Unpushed, err = s.countUnpushed(tx); err != nil {
 		return nil, err
 	}
 	if len(s.Conflicts) == 0 {
