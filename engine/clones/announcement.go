@@ -29,6 +29,8 @@ type Announcement struct {
 	Live      bool   `json:"live"`
 	StartedAt string `json:"startedAt"`
 	SeenAt    string `json:"seenAt"`
+	// SentAt is by the same clock as SeenAt, so the two say how long the Session had been silent.
+	SentAt string `json:"sentAt"`
 }
 
 // Value implements driver.Valuer.
@@ -50,7 +52,7 @@ func (a *Announcement) Check() error {
 		return errors.New("it lacks a lineage, an id or a clone")
 	case !slices.Contains([]string{sessions.Executor, sessions.Tester, sessions.Coordinator}, a.Role):
 		return fmt.Errorf("there is no role %q", text.Clip(a.Role, 40))
-	case !IsTime(a.StartedAt) || !IsTime(a.SeenAt):
+	case !IsTime(a.StartedAt) || !IsTime(a.SeenAt) || !IsTime(a.SentAt):
 		return errors.New("a time is malformed")
 	case len(a.Aliases) > maxAliases || slices.ContainsFunc(lines, func(line string) bool { return !IsLine(line) }):
 		return fmt.Errorf("it has over %d aliases, or a name that is not %d bytes of plain text", maxAliases, maxLine)
@@ -75,7 +77,7 @@ func IsTime(s string) bool {
 	return err == nil && store.Timestamp(t) == s
 }
 
-func announcementOf(s *sessions.Session, lineage *sessions.Lineage, clone string) Announcement {
+func announcementOf(s *sessions.Session, lineage *sessions.Lineage, clone, now string) Announcement {
 	name := ""
 	if s.Renamed {
 		name = line(s.Name)
@@ -92,6 +94,7 @@ func announcementOf(s *sessions.Session, lineage *sessions.Lineage, clone string
 		Live:      s.Live(),
 		StartedAt: s.StartedAt,
 		SeenAt:    s.SeenAt,
+		SentAt:    now,
 	}
 }
 
@@ -100,10 +103,23 @@ const seenStep = 15 * time.Minute
 
 // isNewsAfter reports whether a says more than what was last sent.
 func (a Announcement) isNewsAfter(sent Announcement) bool {
-	seen, _ := time.Parse(time.RFC3339, a.SeenAt)
-	if store.Timestamp(seen.Add(-seenStep)) >= sent.SeenAt {
+	if timeOf(a.SeenAt).Sub(timeOf(sent.SeenAt)) >= seenStep {
 		return true
 	}
-	a.SeenAt = sent.SeenAt
+	a.SeenAt, a.SentAt = sent.SeenAt, sent.SentAt
 	return text.Encode(a) != text.Encode(sent)
+}
+
+// heardAt is when the Session was last seen, by this clock. The other may be hours off,
+// but by this one the announcement was sent between the last sync and now.
+func (a Announcement) heardAt(lastSync, now string) string {
+	sent := timeOf(min(max(a.SentAt, lastSync), now))
+	silence := max(timeOf(a.SentAt).Sub(timeOf(a.SeenAt)), 0)
+	return store.Timestamp(sent.Add(-silence))
+}
+
+// timeOf gives the zero time for "".
+func timeOf(timestamp string) time.Time {
+	t, _ := time.Parse(time.RFC3339, timestamp)
+	return t
 }

@@ -45,20 +45,20 @@ func Unsent(tx *store.Tx, clone string, hasWork func(*store.Tx, string) (bool, e
 		return changes, err
 	}
 	for _, holder := range holders {
-		announced := holder.SeenAt >= quietSince(tx)
-		if !announced {
-			if announced, err = hasWork(tx, holder.LineageID()); err != nil {
+		if holder.SeenAt < quietSince(tx) {
+			working, err := hasWork(tx, holder.LineageID())
+			if err != nil {
 				return changes, err
 			}
-		}
-		if !announced {
-			continue
+			if !working {
+				continue
+			}
 		}
 		lineage, err := sessions.LoadLineage(tx, holder.LineageID())
 		if err != nil {
 			return changes, err
 		}
-		if a := announcementOf(&holder, lineage, clone); a.isNewsAfter(sent[lineage.ID]) {
+		if a := announcementOf(&holder, lineage, clone, tx.Timestamp()); a.isNewsAfter(sent[lineage.ID]) {
 			changes.Announced = append(changes.Announced, a)
 		}
 		delete(sent, lineage.ID)
@@ -104,8 +104,7 @@ func (a Announcement) receive(tx *store.Tx, lastSync string) error {
 	if err != nil || known != nil && known.Own {
 		return err
 	}
-	// The other clock may be hours off. By this one, the news came between the last sync and now.
-	heard := row{LineageID: a.LineageID, HeardAt: min(max(a.SeenAt, lastSync), tx.Timestamp()), Body: a}
+	heard := row{LineageID: a.LineageID, HeardAt: a.heardAt(lastSync, tx.Timestamp()), Body: a}
 	return heard.save(tx)
 }
 

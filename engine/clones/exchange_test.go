@@ -101,3 +101,13 @@ func TestOtherClonesAreHeardByThisClock(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAnnouncementIsNoSignOfLife(t *testing.T) {
+	const silence = 5 * time.Hour
+	here, there := newClone(t, "paris", silence), newClone(t, "oslo", -9*time.Hour)
+	there.now = there.now.Add(silence)
+	here.hear(there)
+	if got, want := must(here.find("dev")).HeardAt, store.Timestamp(here.now.Add(-silence-time.Minute)); got != want {
+		t.Errorf("it was heard from at %s, want %s", got, want)
+	}
+}

@@ -54,15 +54,19 @@ func Holder(tx *store.Tx, lineageID string) (*Session, error) {
 	return r.session(), nil
 }
 
+// answersTo takes an ID or an address, also that of a Session from which s has carried on.
+func (s *Session) answersTo(name string) bool {
+	matches := func(id string) bool { return name == id || name == id+"@"+s.Clone }
+	return matches(s.ID) || slices.ContainsFunc(s.Aliases, matches)
+}
+
 // Find returns the Session of another clone that has an ID or an address, or nil.
 func Find(tx *store.Tx, name string) (*Session, error) {
 	all, err := Sessions(tx)
 	if err != nil {
 		return nil, err
 	}
-	found := slices.DeleteFunc(all, func(s *Session) bool {
-		return s.Address != name && !slices.Contains(s.Aliases, name) && s.ID != name
-	})
+	found := slices.DeleteFunc(all, func(s *Session) bool { return !s.answersTo(name) })
 	switch len(found) {
 	case 0:
 		return nil, nil
