@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"comet/engine/clones"
+	"comet/engine/dispatch"
 	"comet/engine/fault"
 	"comet/engine/mapsync"
 	"comet/engine/store"
@@ -29,6 +30,8 @@ type syncCmd struct {
 type syncStatus struct {
 	*mapsync.Status
 	Sessions []*clones.Session `json:"sessions"`
+	// Unsent counts the assignments of which the remote lacks an event.
+	Unsent int `json:"unsent"`
 }
 
 // syncer shows its steps on standard error, once a sync has taken a second.
@@ -112,18 +115,39 @@ func (cmd *syncCmd) confirmed() string {
 	return text.Command(append(argv, "--confirm")...)
 }
 
-func showSyncStatus(c *call) (*reply, error) {
-	status, err := store.View(c.ctx, c.db, func(tx *store.Tx) (s syncStatus, err error) {
-		if s.Status, err = mapsync.StatusOf(tx); err != nil {
-			return s, err
-		}
-		s.Sessions, err = clones.Sessions(tx)
+func loadSyncStatus(tx *store.Tx) (s syncStatus, err error) {
+	if s.Status, err = mapsync.StatusOf(tx); err != nil {
 		return s, err
-	})
+	}
+	if s.Sessions, err = clones.Sessions(tx); err != nil || s.Team != mapsync.TeamOn {
+		return s, err
+	}
+	unsent, err := dispatch.Unsent(tx, s.Clone)
+	s.Unsent = len(unsent)
+	return s, err
+}
+
+func showSyncStatus(c *call) (*reply, error) {
+	status, err := store.View(c.ctx, c.db, loadSyncStatus)
 	if err != nil {
 		return nil, err
 	}
-	out := []string{describeSync(status.Status)}
+	return &reply{data: status, text: lines(describeSync(status.Status), describeTeam(status))}, nil
+}
+
+func describeTeam(status syncStatus) string {
+	if status.Team == mapsync.TeamOff {
+		return "Sessions and assignments stay in this clone."
+	}
+	if status.Team != mapsync.TeamOn {
+		return teamOffer(status.Status)
+	}
+	var out []string
+	if status.Unsent > 0 {
+		out = append(out, "The next sync will send "+text.Count(status.Unsent, "assignment")+".")
+	}
+	count := text.Count(len(status.Sessions), "Session")
+	out = append(out, fmt.Sprintf("This clone is called %q. Other clones have announced %s.", status.Clone, count))
 	for _, s := range status.Sessions {
 		state := "ended"
 		if s.Live {
@@ -132,7 +156,7 @@ func showSyncStatus(c *call) (*reply, error) {
 		out = append(out, fmt.Sprintf("  %s: %s, %s, last heard from at %s (%s)",
 			s.Address, s.Role, state, s.HeardAt, s.Label))
 	}
-	return &reply{data: status, text: lines(append(out, teamOffer(status.Status))...)}, nil
+	return lines(out...)
 }
 
 // watchSync prints each round that was not idle, and ends with the status.

@@ -178,5 +178,12 @@ func openItem(main *maps.Map, a Assignment) (*maps.WorkItem, error) {
 	case !tree.Open(work.Item):
 		return nil, fault.New("TODO_CLOSED", "%s is done", id).Hint("Reopen it first.")
 	}
+	hidden, err := main.Hidden(work.Node)
+	if err != nil {
+		return nil, err
+	}
+	if hidden {
+		return nil, fault.New("NOT_FOUND", "the node of %s is cancelled", id).Hint("Restore it first, in the workbench.")
+	}
 	return work, nil
 }

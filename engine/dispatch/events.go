@@ -42,7 +42,11 @@ func commitAndWake(ctx context.Context, s *maps.Service, do event) (*View, error
 	if err != nil {
 		return nil, err
 	}
-	return view, wake(ctx, s.DB, runtime.GOOS, view)
+	err = wake(ctx, s.DB, runtime.GOOS, view)
+	if view.awaitsSync() && !s.Caller.Human() { // a person's workbench syncs by itself
+		view.addNotice("Other clones hear of this at the next sync: run `comet sync`.")
+	}
+	return view, err
 }
 
 // roleOf returns "" for the human.

@@ -104,7 +104,7 @@ func HandOff(ctx context.Context, s *maps.Service, id string, handoff Handoff) (
 		return nil, err
 	}
 	if view.Travel != neverSent && !here.pushed(ctx) {
-		view.Notice = kept.pushAdvice()
+		view.addNotice(kept.pushAdvice())
 	}
 	return view, nil
 }

@@ -62,12 +62,15 @@ func (r *Record) movedIn() string {
 	return history[len(history)-1].Clone
 }
 
-func (r *Record) withdrawn() bool {
-	return slices.ContainsFunc(r.History.items(), func(s step) bool { return s.Event == "withdraw" })
-}
+func (s step) withdraws() bool { return s.Event == "withdraw" }
 
-// restarts counts the times that a report which had been made became due again within its round.
-func (r *Record) restarts() int {
-	handedOver := slices.DeleteFunc(r.History.items(), func(s step) bool { return s.Event != "retest" })
-	return len(handedOver) + len(r.Losses.items())
+func (s step) editsItem() bool { return len(s.Replaced) > 0 }
+
+func wasWithdrawn(history []step) bool { return slices.ContainsFunc(history, step.withdraws) }
+
+func (r *Record) withdrawn() bool { return wasWithdrawn(r.History.items()) }
+
+// retests counts the times that a test was taken from its Tester.
+func (r *Record) retests() int {
+	return len(slices.DeleteFunc(r.History.items(), func(s step) bool { return s.Event != "retest" }))
 }

@@ -9,8 +9,7 @@ import (
 	"comet/engine/text"
 )
 
-// rivals returns the assignments of r's item that were made here in ignorance of r, the latest first:
-// those from its turn on, if one has the same turn, or r is not settled, or the event that settled it is overruled.
+// rivals returns the assignments of r's item that the remote lacks and that cannot stand beside r, the latest first.
 func (a arrival) rivals(tx *store.Tx, r *Record) ([]*Record, error) {
 	isNew, overrules := a.ours == nil, len(a.overruled) > 0
 	if !isNew && !overrules || r.withdrawn() {
@@ -24,7 +23,9 @@ func (a arrival) rivals(tx *store.Tx, r *Record) ([]*Record, error) {
 	}
 	rivals = slices.DeleteFunc(rivals, (*Record).withdrawn)
 	sameTurn := slices.ContainsFunc(rivals, func(rival *Record) bool { return rival.Turn == r.Turn })
-	if isNew && !sameTurn && r.in(settled()) { // they came after it
+	// Later ones can follow a settled assignment, unless the race for its end has changed the item under them.
+	itemDisputed := overrules && slices.ContainsFunc(slices.Concat(a.overruled, a.news()), step.editsItem)
+	if r.in(settled()) && !sameTurn && !itemDisputed {
 		return nil, nil
 	}
 	return rivals, nil

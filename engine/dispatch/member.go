@@ -2,8 +2,10 @@ package dispatch
 
 import (
 	"comet/engine/clones"
+	"comet/engine/fault"
 	"comet/engine/sessions"
 	"comet/engine/store"
+	"comet/engine/text"
 )
 
 // member is the Session that holds a lineage, in this clone or another.
@@ -39,7 +41,10 @@ func memberOf(tx *store.Tx, lineageID string) (member, error) {
 
 // memberNamed returns the Session with an ID or an address. One of this clone comes first.
 func memberNamed(tx *store.Tx, name string) (member, error) {
-	here, unknown := sessions.Require(tx, name)
+	here, err := sessions.Load(tx, name)
+	if err != nil {
+		return member{}, err
+	}
 	if here != nil {
 		return memberHere(here), nil
 	}
@@ -48,7 +53,9 @@ func memberNamed(tx *store.Tx, name string) (member, error) {
 		return member{}, err
 	}
 	if elsewhere == nil {
-		return member{}, unknown
+		return member{}, fault.New("UNKNOWN_SESSION", "no Session %q is registered or announced", text.Clip(name, 80)).
+			Hint("`comet sql \"SELECT id, name FROM v_sessions\"` lists this clone's. " +
+				"Another clone's appear in `comet sync --status`, once both clones have synced.")
 	}
 	return memberElsewhere(elsewhere), nil
 }

@@ -30,23 +30,37 @@ func (a Arrivals) Receive(tx *store.Tx) (Received, error) {
 	if err := tx.Exec(drop, neverSent, store.List[string](a.Dropped)); err != nil {
 		return Received{}, err
 	}
-	moved, err := a.compare(tx)
-	if err != nil {
-		return Received{}, err
+	// The withdrawn go last: until then, this clone's copy of one that has lost a race is known for a rival.
+	var standing, withdrawn []*Shared
+	for i := range a.Changed {
+		if theirs := &a.Changed[i]; wasWithdrawn(theirs.History) {
+			withdrawn = append(withdrawn, theirs)
+		} else {
+			standing = append(standing, theirs)
+		}
 	}
-	result := Received{Moved: len(moved)}
-	for _, arrival := range moved {
-		lost, err := arrival.take(tx)
+	var result Received
+	var moved []arrival
+	for _, batch := range [][]*Shared{standing, withdrawn} {
+		arrivals, err := compare(tx, batch)
 		if err != nil {
 			return Received{}, err
 		}
-		result.Lost = append(result.Lost, lost...)
+		for _, arrival := range arrivals {
+			lost, err := arrival.take(tx)
+			if err != nil {
+				return Received{}, err
+			}
+			result.Lost = append(result.Lost, lost...)
+		}
+		moved = append(moved, arrivals...)
 	}
 	for _, arrival := range slices.Backward(moved) {
 		if err := arrival.fitIntoQueue(tx); err != nil {
 			return Received{}, err
 		}
 	}
+	result.Moved = len(moved)
 	return result, nil
 }
 
@@ -59,10 +73,12 @@ type arrival struct {
 	kept, overruled []step
 }
 
+// news are the events that only the remote has. There is at least one, unless the assignment is new here.
+func (a arrival) news() []step { return a.theirs.History[len(a.kept):] }
+
 // compare notes how much the remote has of each assignment, and returns those that bring news, oldest first.
-func (a Arrivals) compare(tx *store.Tx) (moved []arrival, err error) {
-	for i := range a.Changed {
-		theirs := &a.Changed[i]
+func compare(tx *store.Tx, changed []*Shared) (moved []arrival, err error) {
+	for _, theirs := range changed {
 		ours, err := lookUp(tx, theirs.ID)
 		if err != nil {
 			return nil, err
@@ -74,7 +90,11 @@ func (a Arrivals) compare(tx *store.Tx) (moved []arrival, err error) {
 		history := ours.History.items()
 		shared := sharedSteps(history, theirs.History)
 		if shared < len(theirs.History) {
-			moved = append(moved, arrival{theirs, ours, history[:shared:shared], history[shared:]})
+			overruled := history[shared:]
+			if wasWithdrawn(theirs.History) { // both have come to the same end, so that event is no loss
+				overruled = slices.DeleteFunc(slices.Clone(overruled), step.withdraws)
+			}
+			moved = append(moved, arrival{theirs, ours, history[:shared:shared], overruled})
 		}
 		travel := sent
 		if shared < len(history) {
@@ -110,7 +130,7 @@ func (a arrival) take(tx *store.Tx) (lost []string, err error) {
 		lost = append(lost, told)
 	}
 	if len(a.overruled) > 0 {
-		winner := a.theirs.History[len(a.kept)]
+		winner := a.news()[0]
 		why := fmt.Sprintf("%s in %s came first, and the task is %s", winner.Event, winner.Clone, r.Stage)
 		told, err := r.undo(tx, a.ours, a.overruled, why)
 		if err != nil {
@@ -133,12 +153,12 @@ func (a arrival) merged(tx *store.Tx) *Record {
 	r.Travel, r.Delivery, r.Losses = sent, stored, columnOf[string](nil)
 	r.UpdatedAt = min(r.UpdatedAt, tx.Timestamp()) // the other clock may be ahead
 	if a.ours != nil {
-		r.History = columnOf(append(a.kept, a.theirs.History[len(a.kept):]...))
+		r.History = columnOf(append(a.kept, a.news()...))
 		r.Delivery, r.Losses = a.ours.Delivery, a.ours.Losses
 		// No version is used twice here, so a decision on what was shown before is refused.
 		r.Version = max(r.Version, a.ours.Version+1)
 	}
-	for _, s := range a.theirs.History[len(a.kept):] {
+	for _, s := range a.news() {
 		r.noteDelivery(s.By, s.To)
 	}
 	return r

@@ -56,12 +56,14 @@ func (p report) send(ctx context.Context, s *maps.Service, id string) (*View, er
 	})
 }
 
-// receiptScope changes at a restart, so that a report which is due again does not pass for a retry.
+// receiptScope changes with each retest and each lost race, so that a report which is due again
+// does not pass for a retry. A lost race may take a retest back, so their sum would not do.
 func (r *Record) receiptScope() string {
-	if n := r.restarts(); n > 0 {
-		return fmt.Sprint("task:", r.ID, ":", n)
+	retests, losses := r.retests(), len(r.Losses.items())
+	if retests+losses == 0 {
+		return "task:" + r.ID
 	}
-	return "task:" + r.ID
+	return fmt.Sprintf("task:%s:%d:%d", r.ID, retests, losses)
 }
 
 func (p report) fire(tx *store.Tx, caller sessions.Caller, r *Record, theirs options) error {

@@ -2,6 +2,8 @@ package dispatch
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"comet/engine/attachments"
 	"comet/engine/maps"
@@ -9,6 +11,7 @@ import (
 	"comet/engine/sessions"
 	"comet/engine/store"
 	"comet/engine/text"
+	"comet/engine/tree"
 )
 
 // View is an assignment as callers see it.
@@ -28,7 +31,7 @@ type View struct {
 	Lost []string `json:"lost,omitempty"`
 	// Attachments are where the files of its item can be opened.
 	Attachments []string `json:"attachments,omitempty"`
-	// Notice says why the Session could not be woken, or that a commit has yet to be pushed.
+	// Notice says why the Session could not be woken, or that an event or a commit has yet to be pushed.
 	Notice string `json:"notice,omitempty"`
 }
 
@@ -60,12 +63,55 @@ func (r *Record) view(tx *store.Tx) (*View, error) {
 	if r.Stage == awaitingCI && holder.clone != "" {
 		view.Next = r.Reports.Handoff.fetchAdvice() + " " + view.Next
 	}
+	if view.Next, err = r.nextWithItem(tx, view.Next); err != nil {
+		return nil, err
+	}
 	if r.testerID() == "" {
 		return view, nil
 	}
 	checker, err := memberOf(tx, r.testerID())
 	view.Tester = text.Opt(checker.label)
 	return view, err
+}
+
+// nextWithItem corrects the next step of work in progress, if its item has left Main or been closed meanwhile.
+func (r *Record) nextWithItem(tx *store.Tx, next string) (string, error) {
+	if r.in(settled()) || r.Stage == cancelling {
+		return next, nil
+	}
+	main, err := maps.OpenMain(tx, system())
+	if err != nil {
+		return "", err
+	}
+	work, err := r.item(main)
+	if err != nil {
+		return "", err
+	}
+	if work == nil {
+		return r.ItemID + " was deleted or assigned anew, so no result can be approved. " +
+			"The Coordinator or the user runs `comet map task cancel " + r.ID + "`.", nil
+	}
+	hidden, err := main.Hidden(work.Node)
+	switch {
+	case err != nil:
+		return "", err
+	case hidden:
+		return "The node of " + r.ItemID + " has been cancelled in Main. " + next, nil
+	case !tree.Open(work.Item):
+		return r.ItemID + " is already " + work.Item.Text("status") + " in Main. " + next, nil
+	}
+	return next, nil
+}
+
+// addNotice keeps the earlier ones.
+func (v *View) addNotice(notice string) { v.Notice = strings.TrimSpace(v.Notice + " " + notice) }
+
+// awaitsSync reports whether another clone has a part in the assignment, and lacks one of its events.
+func (v *View) awaitsSync() bool {
+	if v.Clone != "" {
+		return v.Travel != sent
+	}
+	return v.Travel == sentInPart && slices.ContainsFunc(v.History.items(), func(s step) bool { return s.Clone != "" })
 }
 
 // LocateAttachments fills in the Attachments of the views that are not over.
