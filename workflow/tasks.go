@@ -135,7 +135,7 @@ func (s *Service) SyncPlan(ctx context.Context, name string) (*Tasks, error) {
 		return result, nil
 	}
 	for _, place := range unmapped[:min(len(unmapped), rules.NamedUnmapped)] {
-		result.Issues = append(result.Issues, place.Issue(c.Name, string(c.Plan)))
+		result.Issues = append(result.Issues, place.IssueOf(c.Name, string(c.Plan)))
 	}
 	places := text.Count(len(unmapped), "place")
 	return result, fault.New("PLAN_MAPPING_REQUIRED", "the plan and tasks.md do not correspond in %s", places).

@@ -120,7 +120,7 @@ func (r *run) adoptTracked(ctx context.Context, c *changes.Change, confirm bool)
 		issues = append(issues, *loaded.Blocker)
 	}
 	if unmapped := loaded.Unmapped.OrZero(); len(unmapped) > 0 {
-		issues = append(issues, unmapped[0].Issue(c.Name, string(c.Plan)))
+		issues = append(issues, unmapped[0].IssueOf(c.Name, string(c.Plan)))
 	}
 	change := &Change{
 		Name: c.Name, Status: Kept, Workflow: text.Opt(c.Workflow), Phase: text.Opt(c.Phase),

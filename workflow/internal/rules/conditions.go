@@ -220,7 +220,7 @@ func planMaps(f *Facts) []fault.Issue {
 	}
 	issues, unmapped := f.PlanDocument.get().Problems(), f.Unmapped.get()
 	for _, place := range unmapped[:min(len(unmapped), NamedUnmapped)] {
-		issues = append(issues, place.Issue(f.Name, string(f.Plan)))
+		issues = append(issues, place.IssueOf(f.Name, string(f.Plan)))
 	}
 	return issues
 }

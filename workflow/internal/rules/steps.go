@@ -112,7 +112,7 @@ func reconcilePlan(f *Facts) *Action {
 	if len(unmapped) == 0 {
 		return nil
 	}
-	action := remedy("reconcile-plan", []fault.Issue{unmapped[0].Issue(f.Name, string(f.Plan))})
+	action := remedy("reconcile-plan", []fault.Issue{unmapped[0].IssueOf(f.Name, string(f.Plan))})
 	action.Argv = f.command("sync-plan")
 	if f.Tasks.NeedsIDs {
 		action.Argv = f.command("tasks", "--assign-ids")

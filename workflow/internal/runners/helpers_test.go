@@ -135,7 +135,7 @@ func (s *sample) same(argv ...string) outcome {
 	plain := s.start(&runners.Run{Argv: argv, Env: s.env}, "")
 	files := s.files()
 	asked := s.run(runners.Request{Argv: argv})
-	varying := regexp.MustCompile(`\(cached\)|Duration .*| \(?[\d.]+ ?ms\)?|[\d.]+ ?m?s\b(, estimated \d+ s)?` +
+	varying := regexp.MustCompile(`\(cached\)|Duration .*| \(?[\d.]+ ?ms\)?| \([\d.]+ s\)|[\d.]+ ?m?s\b(, estimated \d+ s)?` +
 		`|duration_ms:? [\d.]+|\d\d:\d\d:\d\d|0x[0-9a-f]+\??|goroutine \d+`)
 	seen := func(o outcome) []any {
 		return []any{o.exitCode, varying.ReplaceAllString(o.stdout, ""), varying.ReplaceAllString(o.stderr, "")}

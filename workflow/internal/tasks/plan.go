@@ -137,8 +137,8 @@ func (p *Plan) Synced(done map[text.Opt]bool) ([]byte, bool) {
 // Legacy reports whether the plan copies the tasks' ticks.
 func (p *Plan) Legacy() bool { return len(p.boxes) > 0 && len(p.authorities) == 0 }
 
-// Issue describes an unmapped place as a finding.
-func (u Unmapped) Issue(change, path string) fault.Issue {
+// IssueOf describes an unmapped place as a finding.
+func (u Unmapped) IssueOf(change, path string) fault.Issue {
 	remedy := "Give it the ID of the task that it means, or add the work to tasks.md. " +
 		"Ask the user if unsure; never match by position or title."
 	if u.mayBeStep {
