@@ -175,13 +175,13 @@ func (r *Record) advance(t transition) {
 		if from == planRejected {
 			r.Reports.Feedback = ""
 		}
+		r.Reports.Handoff, r.Reports.Verdict = nil, nil // those of the round that was sent back
 	case finished, awaitingCI: // the feedback was on an earlier result
 		r.Reports.Feedback = ""
 		r.setTesterID("")
 	case rework:
 		r.Round++
 		r.Outcome, r.Summary = "", ""
-		r.Reports = Reports{Feedback: r.Reports.Feedback}
 		r.setTesterID("")
 	}
 }

@@ -67,12 +67,13 @@ const (
 )
 
 // Reports are what the Sessions have said of an assignment in its current round.
+// Those of a round that was sent back stay until the next plan, since the Executor works from them.
 type Reports struct {
 	Plan    *PlanContent `json:"plan"`
 	Handoff *Handoff     `json:"handoff"`
 	Verdict *Verdict     `json:"verdict"`
 	// Feedback is why it was last sent back.
-	Feedback string `json:"feedback,omitempty"`
+	Feedback string `json:"feedback"`
 }
 
 // Value implements driver.Valuer.
