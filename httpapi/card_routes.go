@@ -30,16 +30,24 @@ func (s *site) listCards(r *request) (object, error) {
 	return object{"cards": cards}, err
 }
 
-// needs gives the subjects of some kinds of card, in the lists that came before cards.
-func (s *site) needs(r *request) (object, error) {
+// needs holds the subjects of some kinds of card, in the lists that came before cards.
+type needs struct {
+	Proposals    []oversight.Proposal         `json:"proposals"`
+	Archives     []workflow.Waiting           `json:"archives"`
+	Reviews      []oversight.Assignment       `json:"reviews"`
+	Publications []oversight.ShownPublication `json:"publications"`
+	Conflicts    []oversight.Conflict         `json:"conflicts"`
+}
+
+func (s *site) needs(r *request) (needs, error) {
 	cards, err := s.cards(r)
 	byNode := oversight.Subjects[[]oversight.Conflict](cards, oversight.KindConflict)
-	return object{
-		"proposals":    oversight.Subjects[oversight.Proposal](cards, oversight.KindProposal),
-		"archives":     oversight.Subjects[workflow.Waiting](cards, oversight.KindArchive),
-		"reviews":      oversight.Subjects[oversight.Assignment](cards, oversight.KindPlan, oversight.KindResult),
-		"publications": oversight.Subjects[oversight.Publication](cards, oversight.KindPublication),
-		"conflicts":    text.List(slices.Concat(byNode...)),
+	return needs{
+		Proposals:    oversight.Subjects[oversight.Proposal](cards, oversight.KindProposal),
+		Archives:     oversight.Subjects[workflow.Waiting](cards, oversight.KindArchive),
+		Reviews:      oversight.Subjects[oversight.Assignment](cards, oversight.KindPlan, oversight.KindResult),
+		Publications: oversight.Subjects[oversight.ShownPublication](cards, oversight.KindPublication),
+		Conflicts:    text.List(slices.Concat(byNode...)),
 	}, err
 }
 

@@ -68,7 +68,7 @@ type survey struct {
 	sync         *mapsync.Status
 	conflicts    []Conflict
 	proposals    []Proposal
-	publications []Publication
+	publications []ShownPublication
 	dismissed    map[string]string
 }
 

@@ -30,9 +30,13 @@ func (s Service) Needs(ctx context.Context) (*Needs, error) {
 	if err != nil {
 		return nil, err
 	}
+	publications := []Publication{}
+	for _, card := range Subjects[ShownPublication](cards, KindPublication) {
+		publications = append(publications, card.Publication)
+	}
 	return &Needs{
 		Proposals:    Subjects[Proposal](cards, KindProposal),
-		Publications: Subjects[Publication](cards, KindPublication),
+		Publications: publications,
 		Conflicts:    append([]Conflict{}, slices.Concat(Subjects[[]Conflict](cards, KindConflict)...)...),
 	}, nil
 }

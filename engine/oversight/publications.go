@@ -15,23 +15,28 @@ const maxPublications = 20
 type Publication struct {
 	Where
 	*archives.Readiness
+}
+
+// ShownPublication is a Publication as its card shows it.
+type ShownPublication struct {
+	Publication
 	// Diff is what publishing would write. It is given once the work is ready.
 	Diff []tree.Change `json:"diff,omitempty"`
 }
 
-func publicationOf(ctx context.Context, s *maps.Service, where Where) (*Publication, error) {
+func publicationOf(ctx context.Context, s *maps.Service, where Where) (*ShownPublication, error) {
 	readiness, err := archives.Ready(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	publication := &Publication{Where: where, Readiness: readiness}
+	publication := &ShownPublication{Publication: Publication{where, readiness}}
 	if readiness.Status == "ready" {
 		publication.Diff, err = maps.Read(ctx, s, (*maps.Map).Unpublished)
 	}
 	return publication, err
 }
 
-func (p *Publication) shown() shown.Parts {
+func (p *ShownPublication) shown() shown.Parts {
 	return shown.Parts{
 		{Name: "the standing", Content: p.Status},
 		{Name: "the archived work", Content: p.Summaries},
