@@ -99,7 +99,9 @@ function lineCounts(lines) {
 
 /** @param {string} address @param {Query<FileDiff>} answer @param {Margin} margin */
 function fileContent(address, answer, margin) {
-  if (answer.data || answer.error) return loaded(answer, (data) => [unseenRows(data), linesOrReason(data, address, margin)]);
+  /** @param {FileDiff} file */
+  const view = (file) => [unseenRows(file), linesOrReason(file, address, margin)];
+  if (answer.data || answer.error) return loaded(answer, view);
   /** @param {Element} element */
   const created = (element) => whenInView(element, () => diffs.reached.add(address));
   return h("div.unread", { key: address, created });

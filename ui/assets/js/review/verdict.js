@@ -6,7 +6,7 @@ import { h } from "../core/dom.js";
 import { t } from "../core/i18n.js";
 import { watched } from "../core/query.js";
 import { phases } from "../core/terms.js";
-import { button, controls } from "../parts/controls.js";
+import { controls } from "../parts/controls.js";
 import { decisionButton, primary } from "../parts/decision.js";
 import { note, termBadge } from "../parts/text.js";
 import { notify } from "../parts/toast.js";
@@ -47,7 +47,7 @@ function editNotice({ runId, digest }) {
   if (!latest || latest.summary.digest === digest) return null;
   return h("p.row", { role: "status" },
     h("span.tinted", { "data-tone": "warn" }, t("This changed while you were looking at it.")),
-    button(t("Show it as it is now"), () => moveOn()),
+    decisionButton(t("Show it as it is now"), digest, () => moveOn()),
   );
 }
 
