@@ -14,17 +14,6 @@ func hostVars() kong.Vars {
 	return kong.Vars{"hosts": strings.Join(names, ","), "hostsInWords": oneOf(names)}
 }
 
-// wakeableHosts names the hosts whose Sessions can be woken.
-func wakeableHosts() string {
-	var titles []string
-	for _, h := range host.All() {
-		if h.Wake != nil {
-			titles = append(titles, h.Title)
-		}
-	}
-	return oneOf(titles)
-}
-
 // oneOf writes "a, b or c".
 func oneOf(words []string) string {
 	last := len(words) - 1

@@ -33,7 +33,7 @@ func teamCommands() []command {
 			"As the Tester, report passed, failed or incomplete.",
 			"comet map task verdict TASK --input -").printingJSON(),
 		define[assignmentWakeCmd]("map task wake",
-			"Try again to wake a "+wakeableHosts()+" Session, if nothing was sent.",
+			"Try again to wake an assignment's Session, if nothing was sent.",
 			"comet map task wake TASK").printingJSON(),
 		defineControl("approve-plan",
 			"As the Coordinator, approve an assignment's plan."),

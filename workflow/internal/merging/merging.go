@@ -63,12 +63,12 @@ func (m *Merger) Try(ctx context.Context, r *changes.Row) ([]specs.File, []fault
 
 // Wording returns a hash of what the deltas say of each requirement, or nil if they cannot be read.
 func (m *Merger) Wording(r *changes.Row) fingerprints.Fingerprint {
-	deltas, err := m.deltas(r)
+	wordings, err := specs.ReadWording(m.Layout.Root, r.Dir)
 	if err != nil {
 		return nil
 	}
 	hashes := fingerprints.Fingerprint{}
-	for requirement, wording := range deltas.Wording() {
+	for requirement, wording := range wordings {
 		hashes[requirement] = fingerprints.OfText([]byte(wording))
 	}
 	return hashes

@@ -68,11 +68,34 @@ func list(root files.Dir, dir string) (capabilities, others []string, err error)
 
 // Load reads and checks the deltas of the change in dir.
 func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
+	c, err := loadDeltas(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	c.name, c.specsRoot = name, specsRoot
+	c.Issues = append(c.Issues, c.strays(dir)...)
+	return c, nil
+}
+
+// ReadWording maps each requirement that the deltas in dir name to all that they say of it.
+// Frequent commands call it, so it reads none of the other documents.
+func ReadWording(root files.Dir, dir string) (map[string]string, error) {
+	if !root.Exists(path.Join(dir, "specs")) {
+		return nil, nil
+	}
+	c, err := loadDeltas(root, dir)
+	if err != nil {
+		return nil, err
+	}
+	return c.wording(), nil
+}
+
+func loadDeltas(root files.Dir, dir string) (*Change, error) {
 	options, err := ReadOptions(root, dir)
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{Options: options, root: root, name: name, specsRoot: specsRoot}
+	c := &Change{Options: options, root: root}
 	capabilities, others, err := list(root, path.Join(dir, "specs"))
 	if err != nil {
 		return nil, err
@@ -103,12 +126,10 @@ func Load(root files.Dir, specsRoot, dir, name string) (*Change, error) {
 			c.Issues = append(c.Issues, issues(findings, deltaPath, "")...)
 		}
 	}
-	c.Issues = append(c.Issues, c.strays(dir)...)
 	return c, nil
 }
 
-// Wording maps each requirement that the deltas name, with its capability, to all that they say of it.
-func (c *Change) Wording() map[string]string {
+func (c *Change) wording() map[string]string {
 	all := map[string]string{}
 	for _, d := range c.deltas {
 		for name, wording := range d.Wording() {

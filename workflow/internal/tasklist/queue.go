@@ -44,6 +44,12 @@ const (
 )
 
 func firstReady(tx *store.Tx, runID string) (*tasks.Task, error) {
+	// Most tasks wait for none, and this query costs far less to compile.
+	const firstOpen = "SELECT " + taskColumns + " FROM tasks WHERE run_id = ? AND NOT completed ORDER BY position LIMIT 1"
+	task, err := store.One[tasks.Task](tx, firstOpen, runID)
+	if task == nil || len(task.After) == 0 {
+		return task, err
+	}
 	return store.One[tasks.Task](tx, readyTasks+" ORDER BY position LIMIT 1", runID)
 }
 
