@@ -131,18 +131,24 @@ func (ld *Loader) weighEvidence(ctx context.Context, c *changes.Change, l *Loade
 	if c.Phase == state.Archive {
 		return nil
 	}
-	if !l.Quick || l.Tasks.Next == nil {
+	needsCheck := !verdict.Holds()
+	if c.Phase == state.Build {
+		repair, err := judge.Scope(ctx, state.Verify)
+		if err != nil {
+			return err
+		}
+		l.Repair = rules.Known(repair)
+		needsCheck = needsCheck || !repair.Holds()
+	}
+	// Without pins this searches the project's folders, so it waits until a check may be the next step.
+	if needsCheck && (!l.Quick || l.Tasks.Next == nil) {
 		l.Checks = ld.Checker.Known()
 	}
-	noneKnown := verdict.Command == nil && len(l.Checks.For(c.Phase)) == 0
+	noneKnown := !verdict.Holds() && verdict.Command == nil && len(l.Checks.For(c.Phase)) == 0
 	if noneKnown && len(l.Records) > 0 && l.Records[0].Cwd == "." {
 		verdict.Command = new(l.Records[0].Command()) // the best guess at this scope's command
 	}
-	if c.Phase == state.Build {
-		verdict, err = judge.Scope(ctx, state.Verify)
-		l.Repair = rules.Known(verdict)
-	}
-	return err
+	return nil
 }
 
 func (ld *Loader) rehearseArchive(ctx context.Context, c *changes.Change, l *Loaded) error {

@@ -67,6 +67,9 @@ func (p *Prover) scenarios(tx *store.Tx, c *changes.Change, checks []*check) (sc
 	for capability, links := range deltas.Links() {
 		scenarios = append(scenarios, scenariosOf(capability, links)...)
 	}
+	if len(scenarios) == 0 {
+		return nil, nil
+	}
 	var runs []results.Run
 	exhaustive := true
 	for _, c := range checks {

@@ -58,7 +58,7 @@ type Facts struct {
 	// Proof is not among quick facts, and is loaded unless ProofMode is off.
 	Proof     Fact[*proof.Proof]
 	ProofMode project.ProofMode
-	// Checks are the pinned commands, or else the detected ones.
+	// Checks are the pinned commands, or else the detected ones. They are loaded only if evidence is lacking.
 	Checks project.Checks
 	// ConfirmationEnded is why the user's yes no longer counts, or "". It is not among quick facts.
 	ConfirmationEnded Fact[string]
