@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ func (a *authorship) isOthers(file, written string) bool {
 
 // writtenAt returns when a file was last written, or "" if it is gone.
 func writtenAt(root files.Dir, file string) string {
-	if info := root.Stat(file); info != nil {
+	if info, err := os.Lstat(root.Abs(file)); err == nil {
 		return store.Timestamp(info.ModTime())
 	}
 	return ""
