@@ -71,7 +71,8 @@ func lostTests(f *Facts, p *proof.Proof) []fault.Issue {
 		names = append(names, text.Clip(text.OneLine(test.Test), 80)+" "+verbs[test.How])
 	}
 	which := lost[0].Test
-	if len(lost) > 1 || len(which) > 80 || which != text.Printable(text.OneLine(which)) || which[0] == '-' {
+	isPlain := which != "" && which[0] != '-' && len(which) <= 80 && which == text.Printable(text.OneLine(which))
+	if len(lost) > 1 || !isPlain {
 		which = "--all"
 	}
 	accept := quoted([]string{"comet", "proof", "accept", f.Name, which, "--reason", "WHY"})
