@@ -177,7 +177,11 @@ func (r *Run) commandsFor(ctx context.Context, c *changes.Change, scope string) 
 		}
 		return append(project.Commands{*r.Given}, pinned...), nil
 	}
-	verdict, err := judge.Scope(ctx, scope)
+	weigh := judge.Scope
+	if c.Phase == state.Verify {
+		weigh = judge.Phase // as the guard will, which also counts a pin's later run in the other scope
+	}
+	verdict, err := weigh(ctx, scope)
 	if err != nil || verdict.Holds() {
 		return nil, err
 	}
