@@ -128,8 +128,7 @@ func (g *Gate) judgeCoverage(ctx context.Context) error {
 	covered := g.vouchersByFile()
 	required, err := g.requiresChange(ctx)
 	for _, name := range g.names {
-		needsChange := g.inputs.IsSource(name) && !slices.Contains(g.documents, name) && !host.IsInstalledFile(name)
-		if needsChange && covered[name] == nil {
+		if covered[name] == nil && g.needsChange(name) {
 			g.add(fault.Issue{
 				Code: "UNCOVERED_EDIT", Warning: !required, Path: name, Message: "this file changed under no change",
 				Remediation: "Open a change with `comet fix SUMMARY` before you edit, and archive it on this branch.",
@@ -137,6 +136,10 @@ func (g *Gate) judgeCoverage(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+func (g *Gate) needsChange(name string) bool {
+	return g.inputs.IsSource(name) && !slices.Contains(g.documents, name) && !host.IsInstalledFile(name)
 }
 
 // settings returns the configuration as it is now, and as it was at the base. A branch cannot relax its own gate.
