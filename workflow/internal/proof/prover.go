@@ -138,9 +138,12 @@ func (p *Prover) Read(ctx context.Context, c *changes.Change, judge *evidence.Ju
 		case last == nil || last.Checks != now.key:
 			proof.Pending = !now.failing
 		default:
-			if err := proof.take(tx, last); err != nil {
+			if err := proof.take(last); err != nil {
 				return err
 			}
+		}
+		if err := proof.addReasons(tx, c.RunID); err != nil {
+			return err
 		}
 		proof.Scenarios, err = p.scenarios(tx, c, now.checks)
 		return err
@@ -156,18 +159,22 @@ func (p *Prover) Last(ctx context.Context, c *changes.Change) (*Proof, error) {
 			return nil, err
 		}
 		proof := &Proof{}
-		err = proof.take(tx, last)
+		if err := proof.take(last); err != nil {
+			return nil, err
+		}
+		err = proof.addReasons(tx, c.RunID)
 		return proof.finish(), err
 	})
 }
 
-// take reads stored findings, and adds the reasons that were given for them.
-func (p *Proof) take(tx *store.Tx, last *stored) error {
-	if err := store.ScanJSON(last.Findings, &p.findings); err != nil {
-		return err
-	}
+func (p *Proof) take(last *stored) error {
 	p.checks = last.Checks
-	accepted, err := results.LoadAcceptances(tx, last.RunID)
+	return store.ScanJSON(last.Findings, &p.findings)
+}
+
+// addReasons adds those that were given for the findings, and the waiver, which needs no finding.
+func (p *Proof) addReasons(tx *store.Tx, runID string) error {
+	accepted, err := results.LoadAcceptances(tx, runID)
 	for i, test := range p.Lost {
 		p.Lost[i].Reason = text.Opt(accepted[results.Lost][test.key()])
 	}

@@ -92,11 +92,11 @@ func (s *subject) unchecked() section {
 	r, gaps := &s.receipt, slices.Clone(s.gaps)
 	hasRun := slices.ContainsFunc(r.Checks, func(check receipt.Check) bool { return !check.ByHand })
 	if hasRun {
-		gaps = append(gaps, proofGaps(r.Proof)...)
+		gaps = append(gaps, runGaps(r.Proof)...)
 	} else if r.Format != 0 {
 		gaps = append(gaps, "No check has run on this content.")
 	}
-	lines := bullets(slices.Concat(gaps, r.Unchecked))
+	lines := bullets(slices.Concat(gaps, standingGaps(r.Proof), r.Unchecked))
 	for _, name := range slices.Sorted(maps.Keys(r.Rechecked)) {
 		const caveat = " was edited between two changes. The checks ran on it; the proof leaves it out."
 		lines = append(lines, "- "+Code(name)+caveat)
@@ -104,7 +104,8 @@ func (s *subject) unchecked() section {
 	return section{"Not checked", []list{s.fromReceipt("", lines)}}
 }
 
-func proofGaps(p *proof.Proof) (gaps []string) {
+// runGaps says what the checks that have run leave open.
+func runGaps(p *proof.Proof) (gaps []string) {
 	if p == nil {
 		return []string{"No proof was worked out: nothing is known test by test."}
 	}
@@ -114,10 +115,17 @@ func proofGaps(p *proof.Proof) (gaps []string) {
 	if p.Tests.Skipped > 0 {
 		gaps = append(gaps, "Skipped: "+text.Count(p.Tests.Skipped, "test")+".")
 	}
+	return append(gaps, p.Unsure...)
+}
+
+// standingGaps are those that hold whether or not a check has run.
+func standingGaps(p *proof.Proof) (gaps []string) {
+	if p == nil {
+		return nil
+	}
 	if p.Waiver != "" {
 		gaps = append(gaps, "The user waived the strict proof: "+p.Waiver)
 	}
-	gaps = append(gaps, p.Unsure...)
 	for _, scenario := range p.Scenarios {
 		if len(scenario.Tests) == 0 {
 			gaps = append(gaps, "No test is linked to the scenario: "+scenario.Scenario)
