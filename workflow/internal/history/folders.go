@@ -79,6 +79,8 @@ type folder struct {
 	capabilities []string
 	// receipt lists the files that it changed, and is nil if there is no receipt.
 	receipt map[string]bool
+	// receiptBase is the commit that those files were compared with. It may lie before base.
+	receiptBase string
 	// noted are the paths that its notes name.
 	noted []string
 	// prose is the text of its own documents, and wording that of its notes and delta specs.
@@ -209,13 +211,14 @@ func (f *folder) readReceipt() {
 		return
 	}
 	var receipt struct {
+		Base  string                     `json:"base"`
 		Files map[string]json.RawMessage `json:"files"`
 	}
 	if json.Unmarshal(file.Text, &receipt) != nil || receipt.Files == nil {
 		f.damage = append(f.damage, receiptName+" is not a receipt that this comet can read")
 		return
 	}
-	f.receipt = map[string]bool{}
+	f.receipt, f.receiptBase = map[string]bool{}, receipt.Base
 	for name := range receipt.Files {
 		if cleaned, err := files.Clean(name); err == nil {
 			f.receipt[cleaned] = true

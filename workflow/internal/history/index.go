@@ -51,7 +51,7 @@ type Status struct {
 const (
 	ledgerKey = "history"
 	// format goes up when the same history would give other rows.
-	format = 1
+	format = 2
 )
 
 // ledger is how far the index has got.

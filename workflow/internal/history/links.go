@@ -58,7 +58,7 @@ func (l *linker) fromCommits(uncommitted []git.Edit) error {
 // fromReceipt links the files of the receipt, each by the change's surest commits that touched it.
 func (l *linker) fromReceipt() error {
 	folder := stepFolder(l.folder.dir)
-	sure, unsure := []spans.Tied{}, []spans.Tied{}
+	sure, unsure := l.history.BeforeOpening(folder, l.folder.receiptBase), []spans.Tied{}
 	for _, commit := range l.history.CommitsOf(folder) {
 		if commit.Tie <= spans.Alone {
 			sure = append(sure, commit)

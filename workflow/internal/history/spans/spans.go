@@ -214,6 +214,14 @@ func (h *History) dormant(change *life, at int) bool {
 	return !change.archived && h.newestFinished[at] > last
 }
 
+// BeforeOpening returns the commits that a change took in by being measured from a commit before its own start.
+func (h *History) BeforeOpening(folder, measuredFrom string) (tied []Tied) {
+	for _, at := range h.graph.lineDownTo(h.lives.in[folder].base, h.graph.find(measuredFrom)) {
+		tied = append(tied, Tied{&h.graph.commits[at], Alone})
+	}
+	return tied
+}
+
 // After returns the commits that followed a change's archive, oldest first, and at most limit of them.
 func (h *History) After(folder string, limit int) (after []*Commit) {
 	end := h.lives.in[folder].end
