@@ -54,24 +54,61 @@ func (r *Run) Advance(ctx context.Context, c *changes.Change) error {
 		return r.report(ctx, c) // a review or a lost test's reason may have come since
 	}
 	for c.Phase != state.Archive {
-		if c.Phase == state.Build || c.Phase == state.Verify {
-			if err := r.check(ctx, c); err != nil {
-				return err
-			}
-		}
-		if c.Phase == state.Verify {
-			if err := r.report(ctx, c); err != nil {
-				return err
-			}
-		}
-		result, err := r.Machine.Guard(ctx, c, c.Phase, true)
-		if err != nil {
+		if err := r.leavePhase(ctx, c); err != nil {
 			return err
 		}
-		r.Steps = append(r.Steps, result.Event)
-		r.Warn(result.Issues)
 	}
 	return nil
+}
+
+func (r *Run) leavePhase(ctx context.Context, c *changes.Change) error {
+	if c.Phase != state.Build && c.Phase != state.Verify {
+		return r.guard(ctx, c)
+	}
+	loaded, err := r.Facts.Load(ctx, c, facts.Thorough)
+	if err != nil {
+		return err
+	}
+	r.Warn(loaded.Warnings)
+	ready, err := rules.AwaitsChecksAlone(loaded.Facts)
+	if err != nil {
+		return err
+	}
+	if !ready { // the guard lists what is missing, without a wait for the tests
+		return withoutOwnSteps(r.guard(ctx, c), loaded.Facts)
+	}
+	if err := r.check(ctx, c, loaded); err != nil {
+		return err
+	}
+	return r.guard(ctx, c)
+}
+
+// guard leaves the phase, in Verify after writing the report.
+func (r *Run) guard(ctx context.Context, c *changes.Change) error {
+	if c.Phase == state.Verify {
+		if err := r.report(ctx, c); err != nil {
+			return err
+		}
+	}
+	result, err := r.Machine.Guard(ctx, c, c.Phase, true)
+	if err != nil {
+		return err
+	}
+	r.Steps = append(r.Steps, result.Event)
+	r.Warn(result.Issues)
+	return nil
+}
+
+// withoutOwnSteps takes from a guard's refusal what the next `comet done` will do by itself. err may be nil.
+func withoutOwnSteps(err error, f *rules.Facts) error {
+	if !fault.Is(err, guards.CodeRefused) {
+		return err
+	}
+	left := f.LeftToCaller(fault.From(err).Issues)
+	if len(fault.Blocking(left)) == 0 { // the files have changed since f was loaded
+		return err
+	}
+	return fault.Refusal(guards.CodeRefused, left, "the %s guard of %s refuses", f.Phase, f.Name)
 }
 
 // Warn adds the warnings that are not known yet.
@@ -111,16 +148,7 @@ func (r *Run) revisit(ctx context.Context, c *changes.Change) error {
 
 // check runs what the phase's guard needs, and ticks a fix's task once that passes. Build runs the
 // verify checks too, so that a failure shows where source may still be edited.
-func (r *Run) check(ctx context.Context, c *changes.Change) error {
-	loaded, err := r.Facts.Load(ctx, c, facts.Thorough)
-	if err != nil {
-		return err
-	}
-	r.Warn(loaded.Warnings)
-	// Otherwise the guard lists what is missing, without a wait for the tests.
-	if ready, err := rules.AwaitsChecksAlone(loaded.Facts); !ready || err != nil {
-		return err
-	}
+func (r *Run) check(ctx context.Context, c *changes.Change, loaded *facts.Loaded) error {
 	for _, scope := range []string{state.Build, state.Verify} {
 		commands, err := r.commandsFor(ctx, c, scope)
 		if err != nil {

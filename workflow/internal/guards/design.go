@@ -123,7 +123,7 @@ func (m *Machine) rehearseDesign(ctx context.Context, trial changes.Change, desi
 	if err != nil || !outcome.Blocked {
 		return err
 	}
-	return fault.Refusal(codeRefused, outcome.Issues, "%s cannot leave Design yet", trial.Name)
+	return fault.Refusal(CodeRefused, outcome.Issues, "%s cannot leave Design yet", trial.Name)
 }
 
 // ArtifactProblems checks a change's documents as the Open guard does, in any phase.

@@ -24,7 +24,8 @@ import (
 	"comet/workflow/internal/tasklist"
 )
 
-const codeRefused = "CLASSIC_GUARD_CHECK_FAILED"
+// CodeRefused is the code of a guard's refusal.
+const CodeRefused = "CLASSIC_GUARD_CHECK_FAILED"
 
 // Machine makes the transitions of one worktree's changes, up to the Archive phase.
 type Machine struct {
@@ -64,7 +65,7 @@ func (m *Machine) Guard(ctx context.Context, c *changes.Change, phase string, ap
 	case judged.Blocker != nil:
 		return result, c.RequireWorkable()
 	case outcome.Blocked:
-		return result, fault.Refusal(codeRefused, outcome.Issues,
+		return result, fault.Refusal(CodeRefused, outcome.Issues,
 			"the %s guard of %s refuses: %d of %d conditions hold", phase, c.Name, outcome.Passed, outcome.Total)
 	case !apply || !hasExit:
 		return result, nil

@@ -84,17 +84,28 @@ func AwaitsChecksAlone(f *Facts) (bool, error) {
 
 // beyondDone returns the blocking issues that `comet done` does not settle by itself.
 func (f *Facts) beyondDone(issues []fault.Issue) []fault.Issue {
-	return slices.DeleteFunc(fault.Blocking(issues), func(issue fault.Issue) bool {
-		switch issue.Code {
-		case codeEvidenceRequired:
-			return true
-		case codeTasksOpen:
-			return f.FixIsNext()
-		case codeReportMissing:
-			return f.doneWritesReport()
-		}
-		return false
+	return slices.DeleteFunc(fault.Blocking(issues), f.doneSettles)
+}
+
+// LeftToCaller returns the issues less those that only wait for `comet done`. A check that has failed needs more.
+func (f *Facts) LeftToCaller(issues []fault.Issue) []fault.Issue {
+	verdict := f.Evidence.OrZero()
+	return slices.DeleteFunc(slices.Clone(issues), func(issue fault.Issue) bool {
+		hasFailed := issue.Code == codeEvidenceRequired && verdict != nil && verdict.Failing
+		return f.doneSettles(issue) && !hasFailed
 	})
+}
+
+func (f *Facts) doneSettles(issue fault.Issue) bool {
+	switch issue.Code {
+	case codeEvidenceRequired:
+		return true
+	case codeTasksOpen:
+		return f.FixIsNext()
+	case codeReportMissing:
+		return f.doneWritesReport()
+	}
+	return false
 }
 
 func decide(f *Facts, phase string, conditions []condition) (Outcome, error) {
