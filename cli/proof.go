@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"comet/engine/text"
@@ -23,7 +24,7 @@ func proofCommands() []command {
 }
 
 type proofShowCmd struct {
-	orSelected
+	orLastArchived
 	All bool `help:"List every test, however many."`
 }
 
@@ -68,6 +69,9 @@ func describeProofState(state *workflow.ProofState) string {
 		add("scenario, "+scenario.Status, scenario.Scenario, strings.Join(scenario.Tests, ", "), "")
 	}
 	out := []string{p.Summary + ".", columns(rows), describeUnsure(p)}
+	if state.LastArchived {
+		out = slices.Insert(out, 0, "No change is active here. This is the proof of "+state.Change+", the last archived.")
+	}
 	if p.Waiver != "" {
 		out = append(out, "  The user has waived a strict proof: "+p.Waiver)
 	}

@@ -13,9 +13,12 @@ func reviewCommands() []command {
 	}
 }
 
-type reportCmd struct {
+// orLastArchived is the argument of a command that is of use just after an archive.
+type orLastArchived struct {
 	Name string `arg:"" optional:"" help:"The change; the selected one, or else the last archived, if omitted."`
 }
+
+type reportCmd struct{ orLastArchived }
 
 func (cmd *reportCmd) run(c *call) (*reply, error) {
 	review := func(s *workflow.Service) (*workflow.Review, error) { return s.Review(c.ctx, cmd.Name) }

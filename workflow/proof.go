@@ -1,7 +1,9 @@
 package workflow
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"time"
 
 	"comet/engine/fault"
@@ -10,6 +12,8 @@ import (
 	"comet/workflow/internal/baseline"
 	"comet/workflow/internal/changes"
 	"comet/workflow/internal/facts"
+	"comet/workflow/internal/layout"
+	"comet/workflow/internal/lookup"
 	"comet/workflow/internal/proof"
 	"comet/workflow/internal/results"
 	"comet/workflow/internal/scratch"
@@ -29,14 +33,47 @@ type ProofState struct {
 	Position
 	// Proof is nil if there is none: with `proof: off`, or before Build.
 	Proof *Proof `json:"proof"`
+	// LastArchived means that no change was named or active, so this is the one that was archived last.
+	LastArchived bool `json:"lastArchived,omitempty"`
 }
 
 // ShowProof returns a change's proof, and runs nothing. Without all, long lists are cut.
+// With no name it takes the selected change, or if none is active, the one that was archived last.
 func (s *Service) ShowProof(ctx context.Context, name string, all bool) (*ProofState, error) {
 	c, err := s.finder.Find(ctx, name)
 	if err != nil {
+		return s.lastArchivedProof(ctx, all, err)
+	}
+	return s.proofOf(ctx, c, all)
+}
+
+// lastArchivedProof returns lookup's failure if no archived change can take the place of an active one.
+func (s *Service) lastArchivedProof(ctx context.Context, all bool, failure error) (*ProofState, error) {
+	dir, err := s.archivedInstead(ctx, failure)
+	if dir == "" {
+		return nil, cmp.Or(err, failure)
+	}
+	name := layout.ArchivedName(path.Base(dir))
+	r, err := s.changes.Named(ctx, name)
+	if err != nil {
 		return nil, err
 	}
+	// The name may be another change's by now, and of one that another clone archived there is only the receipt.
+	if r != nil && r.Dir == dir {
+		shown, err := s.proofOf(ctx, &changes.Change{Row: *r}, all)
+		if err != nil {
+			return nil, err
+		}
+		if shown.Proof != nil {
+			shown.LastArchived = true
+			return shown, nil
+		}
+	}
+	return nil, fault.New(lookup.CodeRequired, "no change is active here").
+		Hint("Run `comet report` to see how %s, which was archived last, was checked.", name)
+}
+
+func (s *Service) proofOf(ctx context.Context, c *changes.Change, all bool) (*ProofState, error) {
 	loaded, position, err := s.look(ctx, c, facts.Thorough)
 	if err != nil {
 		return nil, err
@@ -48,7 +85,7 @@ func (s *Service) ShowProof(ctx context.Context, name string, all bool) (*ProofS
 	if !all {
 		shown = shown.Short()
 	}
-	return &ProofState{position, shown}, err
+	return &ProofState{Position: position, Proof: shown}, err
 }
 
 // AcceptProof answers for lost tests, and with the user's approval for known failures or for `proof: strict`.

@@ -75,23 +75,30 @@ func (s *Service) reviewArchived(c *changes.Change) (*Review, error) {
 
 // reviewFolder looks in the archive for a change that lookup has not found, and otherwise returns its failure.
 func (s *Service) reviewFolder(ctx context.Context, name string, failure error) (*Review, error) {
-	dir := ""
-	switch {
-	case lookup.IsFree(failure):
+	dir, err := s.archivedInstead(ctx, failure)
+	if err != nil {
+		return nil, err
+	}
+	if lookup.IsFree(failure) {
 		if dirs := s.layout.ArchivedDirs(name); len(dirs) > 0 {
 			dir = dirs[0]
-		}
-	case fault.Is(failure, lookup.CodeRequired):
-		active, err := s.finder.ActiveHere(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if len(active) == 0 {
-			dir = receipt.LastArchived(s.layout)
 		}
 	}
 	if dir == "" {
 		return nil, failure
 	}
 	return reviewOf(layout.ArchivedName(path.Base(dir)), report.OfArchived(s.layout.Root, dir)), nil
+}
+
+// archivedInstead returns the folder that was archived last, if lookup has failed only because no change was named
+// and none is active here. Otherwise it returns "".
+func (s *Service) archivedInstead(ctx context.Context, failure error) (string, error) {
+	if !fault.Is(failure, lookup.CodeRequired) {
+		return "", nil
+	}
+	active, err := s.finder.ActiveHere(ctx)
+	if len(active) > 0 || err != nil {
+		return "", err
+	}
+	return receipt.LastArchived(s.layout), nil
 }
