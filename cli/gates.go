@@ -116,7 +116,7 @@ func describeArchive(a *workflow.Archived) string {
 		out = append(out, "  "+describeMerge(spec.Path, spec.Added, spec.Modified, spec.Removed, spec.Renamed))
 	}
 	if m := a.Memory; m != nil && len(m.NodeIDs) > 0 {
-		out = append(out, "  the map remembers it on "+text.Some(m.NodeIDs, 5))
+		out = append(out, "  the map remembers it on "+text.Some(m.NodeTitles, 5))
 	}
 	if m := a.Memory; m != nil && len(m.Unclassified) > 0 {
 		unowned := text.Some(m.Unclassified, 5)

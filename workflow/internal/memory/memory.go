@@ -98,6 +98,8 @@ type Memory struct {
 	NodeIDs      []string `json:"nodeIds"`
 	Unclassified []string `json:"unclassified"`
 	Ungranted    []string `json:"ungranted,omitempty"`
+	// NodeTitles are those of NodeIDs, for people.
+	NodeTitles []string `json:"-"`
 }
 
 // Record adds the memory in the archive's transaction. Files that nobody owns do not block it.
@@ -123,8 +125,16 @@ func (w *Work) Record(tx *store.Tx, runID string) (*Memory, error) {
 		return nil, err
 	}
 	found := result.Reconciliation
-	return &Memory{
+	memory := &Memory{
 		Summary: text.Clip(w.work.Summary, 200), NodeIDs: found.NodeIDs(),
 		Unclassified: found.Unclassified[:min(len(found.Unclassified), 20)], Ungranted: found.Ungranted,
-	}, nil
+	}
+	for _, id := range memory.NodeIDs {
+		node, err := m.Require(id)
+		if err != nil {
+			return nil, err
+		}
+		memory.NodeTitles = append(memory.NodeTitles, text.OneLine(node.Title()))
+	}
+	return memory, nil
 }
