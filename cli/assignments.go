@@ -9,6 +9,20 @@ import (
 	"comet/engine/store"
 )
 
+// onAssignment is onMap for an operation on one assignment.
+func onAssignment(c *call, operation func(*maps.Service) (*dispatch.View, error)) (*reply, error) {
+	c.speakPlainlyOutsideHosts()
+	result, err := onMap(c, operation)
+	return withText(result, describeAssignment), err
+}
+
+// onReport is onRequest for an operation on one assignment.
+func onReport[R any](c *call, name string, operation func(*maps.Service, R) (*dispatch.View, error)) (*reply, error) {
+	c.speakPlainlyOutsideHosts()
+	result, err := onRequest(c, name, operation)
+	return withText(result, describeAssignment), err
+}
+
 type assignmentListCmd struct{}
 
 type assignmentList struct {
@@ -16,7 +30,8 @@ type assignmentList struct {
 }
 
 func (*assignmentListCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (assignmentList, error) {
+	c.speakPlainlyOutsideHosts()
+	result, err := onMap(c, func(s *maps.Service) (assignmentList, error) {
 		assignments, err := store.View(c.ctx, s.DB, func(tx *store.Tx) ([]*dispatch.View, error) {
 			views, err := dispatch.List(tx, s.Caller)
 			if err != nil {
@@ -26,6 +41,7 @@ func (*assignmentListCmd) run(c *call) (*reply, error) {
 		})
 		return assignmentList{assignments}, err
 	})
+	return withText(result, describeAssignments), err
 }
 
 type assignCmd struct {
@@ -46,7 +62,9 @@ func (cmd *assignCmd) run(c *call) (*reply, error) {
 		Mode:        cmd.Mode,
 		Brief:       cmd.Brief,
 	}
-	return onMap(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Assign(c.ctx, s, assignment) })
+	return onAssignment(c, func(s *maps.Service) (*dispatch.View, error) {
+		return dispatch.Assign(c.ctx, s, assignment)
+	})
 }
 
 // assigned is the argument of a command about one assignment.
@@ -57,7 +75,7 @@ type assigned struct {
 type assignmentStartCmd struct{ assigned }
 
 func (cmd *assignmentStartCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Start(c.ctx, s, cmd.ID) })
+	return onAssignment(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Start(c.ctx, s, cmd.ID) })
 }
 
 type assignmentFinishCmd struct {
@@ -67,7 +85,7 @@ type assignmentFinishCmd struct {
 }
 
 func (cmd *assignmentFinishCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (*dispatch.View, error) {
+	return onAssignment(c, func(s *maps.Service) (*dispatch.View, error) {
 		return dispatch.Finish(c.ctx, s, cmd.ID, cmd.Outcome, cmd.Summary)
 	})
 }
@@ -81,7 +99,7 @@ type assignmentPlanCmd struct {
 
 func (cmd *assignmentPlanCmd) run(c *call) (*reply, error) {
 	source := cmd.source(cmd.Path != nil || cmd.Step != nil)
-	return onRequest(c, source, func(s *maps.Service, plan dispatch.PlanRequest) (*dispatch.View, error) {
+	return onReport(c, source, func(s *maps.Service, plan dispatch.PlanRequest) (*dispatch.View, error) {
 		plan.Content.Paths = append(plan.Content.Paths, cmd.Path...)
 		for _, step := range cmd.Step {
 			plan.Content.Steps = append(plan.Content.Steps, step)
@@ -99,7 +117,7 @@ type assignmentHandoffCmd struct {
 
 func (cmd *assignmentHandoffCmd) run(c *call) (*reply, error) {
 	source := cmd.source(cmd.Summary != "" || cmd.Check != nil)
-	return onRequest(c, source, func(s *maps.Service, handoff dispatch.Handoff) (*dispatch.View, error) {
+	return onReport(c, source, func(s *maps.Service, handoff dispatch.Handoff) (*dispatch.View, error) {
 		handoff.Summary = cmp.Or(cmd.Summary, handoff.Summary)
 		for _, description := range cmd.Check {
 			id := strconv.Itoa(len(handoff.CITodo.Items) + 1)
@@ -112,7 +130,7 @@ func (cmd *assignmentHandoffCmd) run(c *call) (*reply, error) {
 type assignmentTestCmd struct{ assigned }
 
 func (cmd *assignmentTestCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Test(c.ctx, s, cmd.ID) })
+	return onAssignment(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Test(c.ctx, s, cmd.ID) })
 }
 
 type assignmentVerdictCmd struct {
@@ -121,7 +139,7 @@ type assignmentVerdictCmd struct {
 }
 
 func (cmd *assignmentVerdictCmd) run(c *call) (*reply, error) {
-	return onRequest(c, cmd.Input, func(s *maps.Service, verdict dispatch.Verdict) (*dispatch.View, error) {
+	return onReport(c, cmd.Input, func(s *maps.Service, verdict dispatch.Verdict) (*dispatch.View, error) {
 		return dispatch.Judge(c.ctx, s, cmd.ID, verdict)
 	})
 }
@@ -129,7 +147,7 @@ func (cmd *assignmentVerdictCmd) run(c *call) (*reply, error) {
 type assignmentWakeCmd struct{ assigned }
 
 func (cmd *assignmentWakeCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Wake(c.ctx, s, cmd.ID) })
+	return onAssignment(c, func(s *maps.Service) (*dispatch.View, error) { return dispatch.Wake(c.ctx, s, cmd.ID) })
 }
 
 type assignmentControlCmd struct {
@@ -140,7 +158,7 @@ type assignmentControlCmd struct {
 }
 
 func (cmd *assignmentControlCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (*dispatch.View, error) {
+	return onAssignment(c, func(s *maps.Service) (*dispatch.View, error) {
 		return dispatch.Control(c.ctx, s, cmd.ID, cmd.event, cmd.Reason)
 	})
 }

@@ -35,7 +35,8 @@ func TestCommandReferenceMatchesTheGrammar(t *testing.T) {
 func reference(t *testing.T) string {
 	var out strings.Builder
 	out.WriteString("# Commands\n\n`task docs` writes this page from the command line's grammar.\n\n" +
-		"A command marked JSON always prints bare JSON. " +
+		"A command marked JSON prints bare JSON, " +
+		"although `workbench` and `map task` give a person at a terminal text. " +
 		"The others print text, or with `--json` an envelope whose `data` is the result. " +
 		"A failure has `error.code`, `error.message` and `error.hint`; see [Errors](errors.md).\n\n" +
 		"Every command takes:\n")

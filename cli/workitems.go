@@ -7,7 +7,9 @@ type takeCmd struct {
 }
 
 func (cmd *takeCmd) run(c *call) (*reply, error) {
-	return onMap(c, func(s *maps.Service) (*maps.Taken, error) {
+	c.speakPlainlyOutsideHosts()
+	result, err := onMap(c, func(s *maps.Service) (*maps.Taken, error) {
 		return maps.Write(c.ctx, s, func(m *maps.Map) (*maps.Taken, error) { return m.Take(cmd.Item) })
 	})
+	return withText(result, describeTaken), err
 }
