@@ -8,6 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"comet/engine/fault"
 	"comet/engine/files"
@@ -137,6 +139,9 @@ func (s *Source) shown(name string) shown.Parts {
 
 // Read returns an altered file, provided that it is still as digest says. s may be nil.
 func (s *Source) Read(ctx context.Context, name, digest string) (*Versions, error) {
+	if s != nil && strings.ContainsRune(name, utf8.RuneError) {
+		name = s.spelledAs(name, digest)
+	}
 	if s == nil || s.before[name] == s.after[name] {
 		return nil, fault.New("NOT_FOUND", "this change has not altered %s", text.Clip(name, 200)).
 			Hint("Choose one of the files that its review lists.")
@@ -158,6 +163,22 @@ func (s *Source) Read(ctx context.Context, name, digest string) (*Versions, erro
 	// A file that was written by hand does not fold its own diff by gaining the mark.
 	generated := isGenerated(name, after) && (len(before) == 0 || isGenerated(name, before))
 	return &Versions{Before: before, After: after, Generated: generated}, nil
+}
+
+// spelledAs finds a name that is not UTF-8 by its form in JSON, which replaces each stray byte.
+// Several can have one form, and then the digest tells them apart.
+func (s *Source) spelledAs(spelling, digest string) string {
+	found := spelling
+	for _, name := range s.after.Differences(s.before) {
+		if string([]rune(name)) != spelling {
+			continue
+		}
+		found = name
+		if s.shown(name).Digest() == digest {
+			break
+		}
+	}
+	return found
 }
 
 // read returns one version of a file, or else why it is omitted.
