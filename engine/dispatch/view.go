@@ -45,6 +45,15 @@ func holderOf(tx *store.Tx, lineageID string) (*sessions.Session, error) {
 }
 
 func (r *Record) view(tx *store.Tx) (*View, error) {
+	main, err := maps.OpenMain(tx, system())
+	if err != nil {
+		return nil, err
+	}
+	return r.viewIn(main)
+}
+
+func (r *Record) viewIn(main *maps.Map) (*View, error) {
+	tx := main.Tx()
 	holder, err := memberOf(tx, r.lineageID())
 	if err != nil {
 		return nil, err
@@ -63,7 +72,7 @@ func (r *Record) view(tx *store.Tx) (*View, error) {
 	if r.Stage == awaitingCI && holder.clone != "" {
 		view.Next = r.Reports.Handoff.fetchAdvice() + " " + view.Next
 	}
-	if view.Next, err = r.nextWithItem(tx, view.Next); err != nil {
+	if view.Next, err = r.nextWithItem(main, view.Next); err != nil {
 		return nil, err
 	}
 	if r.testerID() == "" {
@@ -75,13 +84,9 @@ func (r *Record) view(tx *store.Tx) (*View, error) {
 }
 
 // nextWithItem corrects the next step of work in progress, if its item has left Main or been closed meanwhile.
-func (r *Record) nextWithItem(tx *store.Tx, next string) (string, error) {
+func (r *Record) nextWithItem(main *maps.Map, next string) (string, error) {
 	if r.in(settled()) || r.Stage == cancelling {
 		return next, nil
-	}
-	main, err := maps.OpenMain(tx, system())
-	if err != nil {
-		return "", err
 	}
 	work, err := r.item(main)
 	if err != nil {
@@ -149,9 +154,13 @@ func List(tx *store.Tx, caller sessions.Caller) ([]*View, error) {
 	if err != nil {
 		return nil, err
 	}
+	main, err := maps.OpenMain(tx, system())
+	if err != nil {
+		return nil, err
+	}
 	views := make([]*View, len(records))
 	for i := range records {
-		if views[i], err = records[i].view(tx); err != nil {
+		if views[i], err = records[i].viewIn(main); err != nil {
 			return nil, err
 		}
 	}
