@@ -37,6 +37,8 @@ type Details struct {
 	} `json:"evidence"`
 	SpecIssues []fault.Issue `json:"specIssues"`
 	Timeline   []store.Event `json:"timeline"`
+	// TimelineCut means that the journal has older records of it.
+	TimelineCut bool `json:"timelineCut"`
 
 	Documents []Document `json:"-"`
 	// Specs is what archiving would write, or has written.
@@ -113,7 +115,11 @@ func (s *Service) addHistory(ctx context.Context, c *changes.Change, d *Details)
 	if err != nil {
 		return err
 	}
-	d.Timeline, err = s.changes.DB.History(ctx, store.Filter{Subject: c.RunID, Limit: 200})
+	const timelineLength = 200
+	d.Timeline, err = s.changes.DB.History(ctx, store.Filter{Subject: c.RunID, Limit: timelineLength + 1})
+	if len(d.Timeline) > timelineLength {
+		d.Timeline, d.TimelineCut = d.Timeline[1:], true
+	}
 	return err
 }
 

@@ -27,6 +27,8 @@ interface ChangeDetails {
   specs: { path: string; diff: DiffLine[] }[];
   specIssues: Issue[];
   timeline: JournalRecord[];
+  /** The Journal has older records. */
+  timelineCut: boolean;
 }
 
 /** A checkbox of tasks.md. */

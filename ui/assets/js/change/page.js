@@ -21,9 +21,6 @@ import { nextStepText } from "./wording.js";
 
 /** @typedef {{ name: string, title: string, view: (details: ChangeDetails) => Child }} Tab */
 
-/** How many records the server gives with a change. The Journal has the rest. */
-const timelineLength = 200;
-
 /** @returns {Tab[]} */
 const tabs = () => [
   { name: "", title: t("Overview"), view: overviewTab },
@@ -79,9 +76,9 @@ function nextStep(change) {
 }
 
 /** @param {ChangeDetails} details */
-function timelineTab({ summary, timeline }) {
+function timelineTab({ summary, timeline, timelineCut }) {
   const older = href("journal", { change: summary.runId, before: timeline[0]?.seq });
-  return [timeline.length >= timelineLength && controls(linkButton(t("Older"), older)), recordList(timeline)];
+  return [timelineCut && controls(linkButton(t("Older"), older)), recordList(timeline)];
 }
 
 /** @param {string} command */
