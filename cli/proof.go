@@ -70,7 +70,8 @@ func describeProofState(state *workflow.ProofState) string {
 	}
 	out := []string{p.Summary + ".", columns(rows), describeUnsure(p)}
 	if state.LastArchived {
-		out = slices.Insert(out, 0, "No change is active here. This is the proof of "+state.Change+", the last archived.")
+		which := "No change is active here. This is the proof of " + state.Change + ", which was archived last."
+		out = slices.Insert(out, 0, which)
 	}
 	if p.Waiver != "" {
 		out = append(out, "  The user has waived a strict proof: "+p.Waiver)
