@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"comet/engine/fault"
 	"comet/engine/files"
@@ -129,13 +130,22 @@ func (g *Gate) judgeCoverage(ctx context.Context) error {
 	required, err := g.requiresChange(ctx)
 	for _, name := range g.names {
 		if covered[name] == nil && g.needsChange(name) {
-			g.add(fault.Issue{
-				Code: "UNCOVERED_EDIT", Warning: !required, Path: name, Message: "this file changed under no change",
-				Remediation: "Open a change with `comet fix SUMMARY` before you edit, and archive it on this branch.",
-			})
+			g.add(uncovered(name, required))
 		}
 	}
 	return err
+}
+
+func uncovered(name string, blocks bool) fault.Issue {
+	issue := fault.Issue{
+		Code: "UNCOVERED_EDIT", Warning: !blocks, Path: name, Message: "this file changed under no change",
+		Remediation: "Open a change with `comet fix SUMMARY` before you edit, and archive it on this branch.",
+	}
+	if !utf8.ValidString(name) {
+		issue.Message = "no receipt can list this file, because its name is not UTF-8"
+		issue.Remediation = "Give the file a UTF-8 name, or review it by hand."
+	}
+	return issue
 }
 
 func (g *Gate) needsChange(name string) bool {
