@@ -7,16 +7,13 @@ import (
 	"strings"
 
 	"comet/engine/dispatch"
-	"comet/engine/host"
 	"comet/engine/maps"
 	"comet/engine/text"
 )
 
-// speakPlainlyOutsideHosts keeps JSON for an agent, since some hosts give its commands a terminal.
+// speakPlainlyOutsideHosts keeps JSON wherever a variable names the Session, since some hosts give an agent a terminal.
 func (c *call) speakPlainlyOutsideHosts() {
-	platform := c.identity().Platform
-	isCallers := func(d host.Description) bool { return d.Name == platform }
-	if !slices.ContainsFunc(host.All(), isCallers) {
+	if !c.identity().Attested {
 		c.speakPlainlyOnTerminal()
 	}
 }
