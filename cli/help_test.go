@@ -26,9 +26,8 @@ func TestEveryCommandHasHelpWithAnExampleThatParses(t *testing.T) {
 			if process.Args, err = shell.Split("comet " + line); err != nil {
 				t.Fatal(err)
 			}
-			process.Args = process.Args[1:]
-			c := &call{Process: process, ctx: t.Context()}
-			if runner, err := c.parse(); runner == nil || c.command.name != cmd.name {
+			named, _ := findCommand(process.Args[1:])
+			if runner, err := parsed(t, process.Args[1:]...); runner == nil || named.name != cmd.name {
 				t.Errorf("%s does not parse as %s: %v", cmd.example, cmd.name, err)
 			}
 		})

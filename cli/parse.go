@@ -9,6 +9,9 @@ import (
 
 // parse finds the command and fills in its flags. It returns no runner if it has printed help instead.
 func (c *call) parse() (runner, error) {
+	if hook := installedHook(c.Args); hook != nil {
+		return hook, nil
+	}
 	before, after := c.Args, []string(nil)
 	if i := slices.Index(c.Args, "--"); i >= 0 {
 		before, after = c.Args[:i], c.Args[i:]

@@ -5,12 +5,16 @@ package host
 import (
 	"encoding/json"
 	"slices"
+	"sync"
 )
 
 // All returns every host, in the order in which comet lists and installs them.
-func All() []Description {
+func All() []Description { return slices.Clone(described()) }
+
+// described builds the descriptions once, since one hook asks for them several times. Nothing alters them.
+var described = sync.OnceValue(func() []Description {
 	return []Description{claude(), codex(), cursor(), copilot(), gemini(), openCode()}
-}
+})
 
 // Description is all that comet knows of one host.
 type Description struct {
