@@ -40,7 +40,7 @@ tasks:
   bench:
     desc: Time whole processes, as ratios within one run
     cmds:
-      - go test ./fixtures/bench -run '^$' -bench '{{.CLI_ARGS | default "."}}' -benchtime 1x -timeout 60m
+      - go test ./fixtures/bench -run '^$' -bench {{.CLI_ARGS | default "."}} -benchtime 1x -timeout 60m
 
   torture:
     desc: Run the full form of the reliability tests, then the race detector on the server
