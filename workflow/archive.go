@@ -153,6 +153,9 @@ func (s *Service) Done(
 		return nil, err
 	}
 	result.Position = position
+	if result.Failed != nil {
+		result.Failed.Position = position
+	}
 	if shown := cmp.Or(loaded.Proof.OrZero(), run.Proof); shown.InBrief() != nil {
 		result.Proof = shown.Short()
 	}

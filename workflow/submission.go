@@ -61,6 +61,9 @@ func (s *Service) Submission(ctx context.Context, runID string) (*Submission, er
 		return nil, err
 	}
 	submission.Notes = text.List(notes.Standing(notes.Parse(noted)))
+	for i := range submission.Notes {
+		submission.Notes[i].Change = text.Opt(c.Name)
+	}
 	receipt, err := place.Receipt(ctx)
 	if err != nil {
 		return nil, err
