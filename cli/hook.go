@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"comet/cli/hooks"
+	"comet/cli/internal/hookcall"
 	"comet/engine/host"
 )
 
@@ -14,17 +15,13 @@ type hookCmd struct {
 	Platform string `required:"" enum:"${hosts}" placeholder:"HOST" help:"${hostsInWords}."`
 }
 
-// installedHook reads the one form that `comet init` installs, and returns nil for any other arguments. A host starts
-// it before every tool call, and building a grammar would take as long as the rest of its work.
+// installedHook spares a hook the cost of a grammar. It returns nil for arguments that need one.
 func installedHook(args []string) *hookCmd {
-	if len(args) != 4 || args[0] != "hook" || args[2] != "--platform" {
+	request, installed := hookcall.Installed(args)
+	if !installed {
 		return nil
 	}
-	event, platform := args[1], args[3]
-	if !slices.Contains(hooks.Events(), event) || !slices.Contains(host.Names(), platform) {
-		return nil
-	}
-	return &hookCmd{Event: event, Platform: platform}
+	return &hookCmd{Event: string(request.Event), Platform: request.Host.Name}
 }
 
 func (cmd *hookCmd) run(c *call) (*reply, error) {

@@ -1,23 +1,17 @@
-// Package hooks answers a host's hooks: it reads the payload, tells the
-// conversation, and words the answer as the host's description says.
+// Package hooks answers a host's hooks: it passes each event on to the conversation, and asks for the user's consent.
 package hooks
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"path/filepath"
+	"slices"
 
+	"comet/cli/internal/hookcall"
 	"comet/engine/fault"
-	"comet/engine/files"
 	"comet/engine/host"
 	"comet/engine/project"
 	"comet/engine/sessions"
-	"comet/engine/shell"
 	"comet/engine/store"
-	"comet/engine/system"
-	"comet/engine/text"
 	"comet/workflow/conversation"
 )
 
@@ -30,42 +24,24 @@ func Events() (names []string) {
 }
 
 // Request is what `comet hook` was started with.
-type Request struct {
-	Event host.Event
-	Host  host.Description
-	// Root overrides the folder that the host reports.
-	Root   string
-	Stdin  io.Reader
-	Getenv func(string) string
-}
+type Request = hookcall.Request
 
-// hook is one Request, and what has been learned about it so far.
-type hook struct {
-	Request
-	// borrowed means that Host is running a hook that was installed for another.
-	borrowed bool
-	payload  host.Payload
-	effects  shell.Effects
-	// project is nil outside a comet project.
-	project *project.Project
+type hook struct{ hookcall.Call }
+
+// LastRuns says when each of a host's hooks last ran in this clone, and warns of a failure within the last day.
+func LastRuns(p *project.Project, h host.Description) (string, []fault.Issue) {
+	return hookcall.LastRuns(p, h)
 }
 
 // Run returns what to print, and comet's own fault if there was one. A fault
 // never stops the host: the tool runs, and the reply says that it went unchecked.
 func Run(ctx context.Context, request Request) (output string, failure error) {
-	h := &hook{Request: request}
+	h := &hook{hookcall.Call{Request: request}}
 	answer, failure := h.answer(ctx)
 	if failure != nil {
 		answer = unchecked(h.Event, failure)
 	}
-	if h.project != nil {
-		noteRun(h.project, h.Host.Name, h.Event, failure)
-	}
-	reply := h.Host.Reply(h.Event, answer)
-	if reply == nil {
-		return "", failure
-	}
-	return text.Encode(reply) + "\n", failure
+	return h.Reply(answer, failure), failure
 }
 
 // unchecked tells the user of comet's own fault, and the agent too where the event can carry it.
@@ -87,22 +63,13 @@ func (h *hook) answer(ctx context.Context) (_ host.Answer, err error) {
 		}
 	}()
 	var nothing host.Answer
-	unreadable := h.read()
-	cwd, err := filepath.Abs(h.folder())
-	if err != nil {
+	if err := h.Read(); err != nil || h.NeedsNoAnswer() {
 		return nothing, err
 	}
-	h.effects = effectsOf(h.Host, h.payload.Tool, cwd, project.Home(h.Getenv))
-	h.project = h.findProject(cwd)
-	if unreadable != nil || h.project == nil {
-		return nothing, unreadable
-	}
-	if h.borrowed && hasOwnHooks(h.project, h.Host) { // they answer this event too
-		return nothing, nil
-	}
 	var answer host.Answer
-	if !h.isIdle() {
-		if answer, err = h.answerIn(ctx, h.project); err != nil {
+	signsIn := h.PrecedesComet() && slices.ContainsFunc(h.Effects.Comet, conversation.SignsIn)
+	if signsIn || !h.IsIdle() {
+		if answer, err = h.answerIn(ctx, h.Project); err != nil {
 			return nothing, err
 		}
 	}
@@ -110,37 +77,6 @@ func (h *hook) answer(ctx context.Context) (_ host.Answer, err error) {
 		return answer, nil
 	}
 	return h.beforeCommand(ctx, answer)
-}
-
-func (h *hook) toolKind() host.ToolKind { return h.Host.KindOf(h.payload.Tool.Name) }
-
-func (h *hook) read() error {
-	const source = "the hook's input"
-	raw, err := files.ReadAll(source, h.Stdin, 4*files.MaxRequest)
-	if err != nil {
-		return err
-	}
-	input, err := text.Decode(source, raw)
-	if err != nil {
-		return err
-	}
-	// A borrower must get its answer in its own words.
-	if borrower, borrowed := h.Host.Borrower(input); borrowed {
-		h.Host, h.borrowed = borrower, true
-	}
-	h.payload, err = h.Host.Read(input)
-	if err != nil {
-		return fault.New("INVALID_JSON", "%s: %v", source, err).
-			Hint("Check --platform in the host's settings, with `comet doctor`.")
-	}
-	return nil
-}
-
-func (h *hook) folder() string {
-	if h.payload.Folder == "" && len(h.payload.Roots) > 0 {
-		return h.payload.Roots[0]
-	}
-	return cmp.Or(system.Current.Abs("", h.payload.Folder), h.payload.Folder, ".")
 }
 
 func (h *hook) answerIn(ctx context.Context, p *project.Project) (host.Answer, error) {
@@ -153,10 +89,18 @@ func (h *hook) answerIn(ctx context.Context, p *project.Project) (host.Answer, e
 	if err != nil || !used {
 		return host.Answer{}, err
 	}
-	caller := sessions.Identity{ID: h.payload.SessionID, Platform: h.Host.Name, Attested: true}
+	caller := sessions.Identity{ID: h.Payload.SessionID, Platform: h.Host.Name, Attested: true}
 	talk, err := conversation.Join(ctx, db, p, caller)
 	if err != nil {
 		return host.Answer{}, err
 	}
 	return h.tell(ctx, talk)
+}
+
+// inUse tells a comet project from a repository in which someone merely ran a command that reads.
+func inUse(ctx context.Context, db *store.DB, p *project.Project) (bool, error) {
+	if p.Root.Exists(project.ConfigPath) {
+		return true, nil
+	}
+	return store.View(ctx, db, (*store.Tx).HasJournal)
 }

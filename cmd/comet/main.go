@@ -6,9 +6,12 @@ import (
 	"os"
 
 	"comet/cli"
+	"comet/cli/early"
 )
 
 func main() {
-	process := cli.Process{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv}
+	process := cli.Process{
+		Args: os.Args[1:], Stdin: early.Stdin(), Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv,
+	}
 	os.Exit(cli.Run(context.Background(), process))
 }

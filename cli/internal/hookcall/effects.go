@@ -1,7 +1,6 @@
-package hooks
+package hookcall
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -55,13 +54,4 @@ func readings(cwd, path string) []string {
 		return []string{asGiven, cleaned}
 	}
 	return []string{asGiven}
-}
-
-// didNotHappen reports a write whose file is missing, or a removal whose file is still there.
-func didNotHappen(w shell.Write) bool {
-	_, err := os.Lstat(w.Path)
-	if w.Tree && w.Entry {
-		return err == nil
-	}
-	return err != nil && !w.Tree
 }

@@ -1,27 +1,25 @@
-package hooks
+package hookcall
 
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"path/filepath"
 
 	"comet/engine/files"
 	"comet/engine/host"
 	"comet/engine/project"
-	"comet/engine/store"
 )
 
 // findProject returns the comet project of the host's folder, else of a file to
 // be written, else of another folder that the host has open; or nil.
-func (h *hook) findProject(cwd string) *project.Project {
+func (c *Call) findProject(cwd string) *project.Project {
 	const maxWrites = 8
-	starts := []string{cmp.Or(h.Root, cwd)}
-	for _, write := range h.effects.Writes[:min(len(h.effects.Writes), maxWrites)] {
+	starts := []string{cmp.Or(c.Root, cwd)}
+	for _, write := range c.Effects.Writes[:min(len(c.Effects.Writes), maxWrites)] {
 		starts = append(starts, project.Resolve(write.Path))
 	}
-	for _, start := range append(starts, h.payload.Roots...) {
-		if p := projectAround(start, h.Getenv); p != nil && p.InUse() {
+	for _, start := range append(starts, c.Payload.Roots...) {
+		if p := projectAround(start, c.Getenv); p != nil && p.InUse() {
 			return p
 		}
 	}
@@ -40,14 +38,6 @@ func projectAround(path string, getenv func(string) string) *project.Project {
 		}
 		path = parent
 	}
-}
-
-// inUse tells a comet project from a repository in which someone merely ran a command that reads.
-func inUse(ctx context.Context, db *store.DB, p *project.Project) (bool, error) {
-	if p.Root.Exists(project.ConfigPath) {
-		return true, nil
-	}
-	return store.View(ctx, db, (*store.Tx).HasJournal)
 }
 
 func hasOwnHooks(p *project.Project, h host.Description) bool {

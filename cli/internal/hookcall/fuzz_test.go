@@ -1,4 +1,4 @@
-package hooks
+package hookcall
 
 import (
 	"path/filepath"
@@ -16,18 +16,18 @@ func FuzzPayload(f *testing.F) {
 	cwd := f.TempDir()
 	f.Fuzz(func(t *testing.T, input string) {
 		for _, description := range host.All() {
-			h := &hook{Request: Request{Host: description, Stdin: strings.NewReader(input)}}
-			if h.read() != nil {
+			c := &Call{Request: Request{Host: description, Stdin: strings.NewReader(input)}}
+			if c.readPayload() != nil {
 				continue
 			}
-			h.folder()
-			h.toolFailed()
-			tool := h.payload.Tool
-			h.effects = effectsOf(h.Host, tool, cwd, cwd)
-			if tool.Name == "Write" && !h.mayWrite() {
+			c.folder()
+			c.toolFailed()
+			tool := c.Payload.Tool
+			c.Effects = effectsOf(c.Host, tool, cwd, cwd)
+			if tool.Name == "Write" && !c.mayWrite() {
 				t.Error("a write passed for a read")
 			}
-			for _, write := range h.effects.Writes {
+			for _, write := range c.Effects.Writes {
 				if !filepath.IsAbs(write.Path) {
 					t.Errorf("%q is not absolute", write.Path)
 				}
