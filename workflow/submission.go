@@ -60,10 +60,7 @@ func (s *Service) Submission(ctx context.Context, runID string) (*Submission, er
 	if err != nil {
 		return nil, err
 	}
-	submission.Notes = text.List(notes.Standing(notes.Parse(noted)))
-	for i := range submission.Notes {
-		submission.Notes[i].Change = text.Opt(c.Name)
-	}
+	submission.Notes = text.List(notes.OfChange(c.Name, noted))
 	receipt, err := place.Receipt(ctx)
 	if err != nil {
 		return nil, err

@@ -148,11 +148,7 @@ func (x *Index) show(tx *store.Tx, found *Found, matches []match, limit int, fir
 // notesIn reads the file itself, so that a note which was retired or mended a moment ago is shown as it is.
 func (x *Index) notesIn(dir string) []notes.Note {
 	content, _ := x.Layout.Root.Read(path.Join(dir, notes.FileName), files.MaxDocument) // the status names the damage
-	standing := notes.Standing(notes.Parse(content), notes.Decision, notes.DeadEnd, notes.Review)
-	for i := range standing {
-		standing[i].Change = text.Opt(nameIn(dir))
-	}
-	return standing
+	return notes.OfChange(nameIn(dir), content, notes.Decision, notes.DeadEnd, notes.Review)
 }
 
 // Ranked puts the wanted notes first, then those that name no file, then those about other files.

@@ -55,6 +55,15 @@ func Standing(all []Note, kinds ...Kind) (standing []Note) {
 	return standing
 }
 
+// OfChange returns the standing notes in a change's notes.md, each with that change's name.
+func OfChange(name string, content []byte, kinds ...Kind) []Note {
+	standing := Standing(Parse(content), kinds...)
+	for i := range standing {
+		standing[i].Change = text.Opt(name)
+	}
+	return standing
+}
+
 const idLength = 8
 
 // derivedID names a note that was written without an ID. It is the same in every clone.
