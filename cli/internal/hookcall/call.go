@@ -1,5 +1,5 @@
-// Package hookcall reads what a host tells a hook, and words the reply. It must not import the
-// database, because package early runs it before that is initialised.
+// Package hookcall reads what a host tells a hook, and words the reply. Keep its imports few: package early
+// cannot end a hook until Go has initialised all of them.
 package hookcall
 
 import (
